@@ -55,10 +55,17 @@ def test_no_command_writes_over_what_it_reads(cli, command):
     assert contents() == before
 
 
-def test_an_earlier_output_is_replaced(cli):
-    for _ in range(2):
-        assert cli("lexicon", "export", "glossary.csv", "new.json").exit_code == 0
-    assert "bistro" in ps.Lexicon.load("new.json")
+@pytest.mark.parametrize("command", ["lexicon export glossary.csv {}"])
+def test_only_force_replaces_a_file(cli, command):
+    out, arguments = Path("out.json"), command.format("out.json").split()
+    out.write_text("edited by hand")
+    refusal = cli(*arguments)
+    assert (refusal.exit_code, out.read_text()) == (2, "edited by hand")
+    assert "--force" in refusal.stderr
+    assert cli(*arguments, "--force").exit_code == 0
+    assert out.read_text() != "edited by hand"
+    out.write_text("")
+    assert cli(*arguments).exit_code == 0
 
 
 def check_no_formulas(rows):

@@ -3,8 +3,7 @@ from typing import Any
 import click
 
 import polyseme as ps
-from polyseme.cli import options, output
-from polyseme.cli.overwriting import check_outputs
+from polyseme.cli import options, output, overwriting
 
 _COLUMNS = ("name", "language", "format", "words", "synsets", "label")
 
@@ -86,10 +85,11 @@ def get(which: str | None, as_json: bool, **settings: Any) -> None:
 @click.argument("source", metavar="NAME|PATH")
 @click.argument("out", type=click.Path(dir_okay=False))
 @click.option("--format", help="lmf, solr, csv, tsv, json or xlsx.  [default: by OUT's suffix]")
-def export(source: str, out: str, format: str | None) -> None:
+@overwriting.force
+def export(source: str, out: str, format: str | None, force: bool) -> None:
     """Write a lexicon as WN-LMF (.xml), Solr synonyms (.txt) or a glossary.
 
     A glossary is .csv, .tsv, .json or .xlsx. A further .gz, .xz or .bz2 compresses the file.
     """
-    check_outputs([out], [source])
+    overwriting.check_outputs([out], [source], force=force)
     ps.Lexicon.load(source).export(out, format)

@@ -5,6 +5,7 @@ from scipy.sparse import csr_array
 
 from polyseme.lexicon import Lexicon, wordnet
 from polyseme.lexicon.thesaurus import KIND, PATH, Thesaurus, distinct
+from polyseme.spaces.kmeans import fit_centres, nearest_centres
 from polyseme.spaces.quantizing import SCALE, quantized, unit
 from polyseme.spaces.senses import sense_vectors
 from polyseme.storage import Store
@@ -53,25 +54,11 @@ def _by_shared_words(thesaurus: Thesaurus) -> np.ndarray:
 
 
 def _clustered(lexicon: Lexicon, vectors: np.ndarray, sample: np.ndarray) -> Thesaurus:
-    """Spherical k-means. All its products are whole numbers, so every machine finds the same."""
-    points = vectors[sample].astype(np.float32)
-    centres = points[np.arange(CATEGORIES) * len(points) // CATEGORIES]
-    for _ in range(_ROUNDS):
-        nearest, _ = _nearest(points, centres)
-        places = (nearest, np.arange(len(points)))
-        sums = csr_array((np.ones(len(points)), places), (CATEGORIES, len(points))) @ points
-        lengths = np.sqrt((sums * sums).sum(axis=1, keepdims=True))
-        centres = np.rint(sums * SCALE / lengths.clip(1)).astype(np.float32)
-    nearest, closeness = _nearest(vectors, centres)
+    centres = fit_centres(vectors[sample], CATEGORIES, _ROUNDS)
+    nearest = nearest_centres(vectors, centres)
+    closeness = np.einsum("ij,ij->i", vectors, centres[nearest])
     categories = np.unique(nearest, return_inverse=True)[1].astype(np.int32)
     return Thesaurus(lexicon, _names(lexicon, categories, closeness / SCALE**2), categories)
-
-
-def _nearest(points: np.ndarray, centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    nearest = np.concatenate(
-        [(block @ centres.T).argmax(axis=1) for block in np.array_split(points, 64)]
-    )
-    return nearest, np.einsum("ij,ij->i", points, centres[nearest])
 
 
 def _names(lexicon: Lexicon, categories: np.ndarray, closeness: np.ndarray) -> list[str]:

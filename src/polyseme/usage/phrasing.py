@@ -7,6 +7,7 @@ forms lead one to expect. The classes are learned: they are much like parts of s
 import numpy as np
 from scipy.sparse import csr_array
 
+from polyseme.spaces.kmeans import fit_centres, nearest_centres
 from polyseme.spaces.profiles import Profiles
 from polyseme.spaces.profiles.counts import NONE, Counts
 from polyseme.spaces.quantizing import unit
@@ -70,10 +71,6 @@ def _classes(pairs: csr_array) -> np.ndarray:
         return classes
     sides = pairs[_COMMONEST:, :_COMMONEST].toarray(), pairs[:_COMMONEST, _COMMONEST:].T.toarray()
     points = unit(np.sqrt(np.hstack(sides)))
-    sample = points[:_SAMPLE]
-    centres = sample[np.arange(_CLASSES) * len(sample) // _CLASSES]
-    for _ in range(_ROUNDS):
-        is_member = np.eye(_CLASSES, dtype=np.float32)[(sample @ centres.T).argmax(axis=1)]
-        centres = unit(is_member.T @ sample)
-    classes[_COMMONEST:] = _COMMONEST + (points @ centres.T).argmax(axis=1)
+    centres = fit_centres(points[:_SAMPLE], _CLASSES, _ROUNDS)
+    classes[_COMMONEST:] = _COMMONEST + nearest_centres(points, centres)
     return classes

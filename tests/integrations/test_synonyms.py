@@ -3,11 +3,13 @@ import pytest
 
 import polyseme as ps
 from polyseme.integrations.synonyms import export_synonyms, used_synonyms
+from polyseme.lexicon.formats.solr import lines_of
 
 TEXTS = [
     "He drove the car down the highway and parked the cars in a garage.",
     "The machine in the factory cuts steel. The nail is one inch long.",
     "The doctor examined the patient in the hospital.",
+    "Acme Inc continues to sell coffee and sugar, and pays 10 cts a share.",
 ]
 
 
@@ -30,8 +32,17 @@ def test_a_word_stays_out_of_a_sense_that_the_index_does_not_use_it_in(index, wn
     assert "machine" in used_synonyms(index, min_share=0)[car]
 
 
-def test_stop_words_are_never_synonyms(index):
-    assert not {"in", "be"} & {word for row in used_synonyms(index).values() for word in row}
+def test_words_that_would_mislead_a_search_engine_are_left_out(index):
+    words = {word for row in used_synonyms(index).values() for word in row}
+    assert not words & {"in", "be", "java", "refined sugar", "go on", "CT", "INC"}
+    assert "factory" in words
+    assert {synset.pos for synset in used_synonyms(index, pos="n")} == {"n"}
+
+
+def test_special_characters_are_escaped_as_lucene_reads_them():
+    # Lucene 8.7's SolrSynonymParser gives these words back from this line.
+    words = ["#tag", "a,b", "x=>y", "end\\"]
+    assert list(lines_of([words])) == [r"\#tag, a\,b, x\=>y, end\\" + "\n"]
 
 
 def test_inflections_count_towards_the_least_count(index, wn):

@@ -2,8 +2,8 @@
 
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from functools import cache, partial
+from typing import Any
 
 import numpy as np
 
@@ -11,53 +11,59 @@ from polyseme.documents.decoding import AnyPath
 from polyseme.errors import InputError, PolysemeWarning
 from polyseme.lexicon import Lexicon, Synset
 from polyseme.lexicon.formats.solr import lines_of
+from polyseme.lexicon.layout import pos_number
 from polyseme.progress import progress
 from polyseme.search import Index
 from polyseme.storage import replacing
 from polyseme.text.folding import fold
 from polyseme.text.languages import Language, get_language
 
+_PRIOR_USES = 5
+"""The lexicon's own idea of how a word's senses share it counts as this many uses."""
+
 
 def used_synonyms(
-    index: Index | AnyPath, *, min_count: int = 1, min_share: float = 0.3
+    index: Index | AnyPath, *, pos: str | None = None, min_count: int = 1, min_share: float = 0.5
 ) -> dict[Synset, list[str]]:
     """The synonyms of each sense that the index uses, commonest sense first.
 
-    A search engine expands a word wherever it stands. So a word that the index has stays in a
-    sense only if that sense has at least `min_share` of its uses, and a sense needs `min_count`
-    uses by such words. Words that the index never has stay, since queries may.
+    A search engine expands a word wherever it stands. So a word stays in a sense only if that
+    sense has over `min_share` of its uses, and a sense needs `min_count` uses by such words.
     """
-    if min_count < 1 or not 0 <= min_share <= 1:
+    if min_count < 1 or not 0 <= min_share < 1:
         raise InputError(
-            f"The least count must be 1 or more and the least share from 0 to 1, "
+            f"The least count must be 1 or more and the least share from 0 to under 1, "
             f"not {min_count} and {min_share}."
         )
     index = index if isinstance(index, Index) else Index.open(index)
     lexicon, language = _lexicon_of(index), get_language(index.language)
     totals, uses = _counted(index, lexicon, language)
+    # An index of another language holds the English counterparts of its lexicon's synsets.
+    held = np.arange(len(lexicon)) if lexicon is index.lexicon else lexicon.counterparts()
+    is_used = np.isin(held, list(uses))
+    is_used &= pos is None or lexicon.tables.synset_pos == pos_number(pos)
     found = []
-    for synset, counts in _own_synsets(index, lexicon, uses):
-        spellings = {fold(lemma): lemma.replace("_", " ") for lemma in synset.lemmas}
+    for synset in map(lexicon.synset, np.flatnonzero(is_used).tolist()):
+        counts = uses[held[synset.index]]
+        spellings = {fold(lemma): lemma.replace("_", " ") for lemma in reversed(synset.lemmas)}
         words = [
             word
-            for word in spellings
-            if counts[word] >= min_share * totals[word] and _is_term(spellings[word], language)
+            for word in dict.fromkeys(map(fold, synset.lemmas))
+            if _is_term(spellings[word], language)
+            and counts[word] + _PRIOR_USES * _usual_share(spellings[word], synset)
+            > min_share * (totals[word] + _PRIOR_USES)
         ]
-        if len(words) > 1 and (count := sum(counts[word] for word in words)) >= min_count:
+        count = sum(counts[word] for word in words)
+        # "Sugar" finds "refined sugar" already, and the rule would score it twice.
+        words = [w for w in words if not any(f" {v} " in f" {w} " for v in words if v != w)]
+        if len(words) > 1 and count >= min_count:
             found.append((-count, synset, [spellings[word] for word in words]))
     return {synset: words for _, synset, words in sorted(found)}
 
 
-def synonym_lines(synonyms: dict[Synset, list[str]]) -> list[str]:
-    """The lines of a synonym file. Senses with the same words share one."""
-    return list(lines_of(synonyms.values()))
-
-
-def export_synonyms(
-    index: Index | AnyPath, out: AnyPath, *, min_count: int = 1, min_share: float = 0.3
-) -> int:
+def export_synonyms(index: Index | AnyPath, out: AnyPath, **limits: Any) -> int:
     """Write `used_synonyms` as a file in Solr's format, and give its number of rules."""
-    lines = synonym_lines(used_synonyms(index, min_count=min_count, min_share=min_share))
+    lines = list(lines_of(used_synonyms(index, **limits).values()))
     with replacing(out) as file:
         file.write("".join(lines).encode())
     return len(lines)
@@ -94,7 +100,7 @@ def _counted(
         for lemma in lemmas_of(spelling):
             totals[lemma] += count
     for (spelling, synset), count in tagged.items():
-        for lemma in lemmas_of(spelling):
+        for lemma in lemmas_of(spelling) if not _is_mistaken(lexicon, spelling, synset) else ():
             uses[synset][lemma] += count
     return totals, uses
 
@@ -104,17 +110,26 @@ def _lemmas(lexicon: Lexicon, language: Language, spelling: str) -> set[str]:
     return set(map(fold, lexicon.lemmas(spelling) or lexicon.lemmas(language.form(spelling).lemma)))
 
 
-def _own_synsets(
-    index: Index, lexicon: Lexicon, uses: dict[int, Counter[str]]
-) -> Iterator[tuple[Synset, Counter[str]]]:
-    """An index of another language holds the English counterparts of its lexicon's synsets."""
-    held = np.arange(len(lexicon)) if lexicon is index.lexicon else lexicon.counterparts()
-    for number in np.flatnonzero(np.isin(held, list(uses))).tolist():
-        yield Synset(lexicon, number), uses[held[number]]
+def _is_mistaken(lexicon: Lexicon, spelling: str, synset: int) -> bool:
+    """Whether it was tagged as initials that it only resembles: Inc as INC, or cts as CT."""
+    if synset >= len(lexicon) or lexicon.language != "en":
+        return False
+    lemmas = {s.lemma for s in lexicon.senses(spelling) if s.synset.index == synset}
+    return bool(lemmas) and all(
+        lemma.isupper() and spelling not in (lemma, lemma.lower(), f"{lemma}s") for lemma in lemmas
+    )
+
+
+def _usual_share(word: str, synset: Synset) -> float:
+    """The share of a word's uses that mean the synset, by the lexicon's counts."""
+    senses = synset.lexicon.senses(word)
+    own = sum(sense.count + 0.5 for sense in senses if sense.synset == synset)
+    return own / sum(sense.count + 0.5 for sense in senses) if own else 0.0
 
 
 def _is_term(word: str, language: Language) -> bool:
-    """WordNet has "in" for inch and "C" for carbon. Elasticsearch refuses a rule of a stop word."""
+    """WordNet has "C" for carbon and "in" for inch, and a stop filter makes "go" of "go on"."""
     pieces = language.split(word)
-    is_letter = len(word) == 1 and language.code != "zh"
-    return not is_letter and not all(language.form(piece).is_stop for piece in pieces)
+    if not pieces or (len(word) == 1 and language.code != "zh"):
+        return False
+    return not (language.form(pieces[0]).is_stop or language.form(pieces[-1]).is_stop)

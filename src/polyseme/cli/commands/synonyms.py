@@ -2,8 +2,7 @@ from typing import Any
 
 import click
 
-from polyseme.cli import options, output
-from polyseme.cli.overwriting import check_outputs
+from polyseme.cli import options, output, overwriting
 
 
 @click.command()
@@ -20,18 +19,21 @@ from polyseme.cli.overwriting import check_outputs
 )
 @click.option(
     "--min-share",
-    type=click.FloatRange(0, 1),
-    default=0.3,
+    type=click.FloatRange(0, 1, max_open=True),
+    default=0.5,
     show_default=True,
-    help="The share of a word's uses that a sense needs to keep that word.",
+    help="The share of a word's uses that a sense must exceed to keep that word.",
 )
+@options.pos
+@overwriting.force
 @options.as_json
-def synonyms(index: str, out: str | None, as_json: bool, **limits: Any) -> None:
+def synonyms(index: str, out: str | None, force: bool, as_json: bool, **limits: Any) -> None:
     """Write a Solr or Elasticsearch synonym file for the senses that an index uses."""
-    from polyseme.integrations.synonyms import export_synonyms, synonym_lines, used_synonyms
+    from polyseme.integrations.synonyms import export_synonyms, used_synonyms
+    from polyseme.lexicon.formats.solr import lines_of
 
     if out is not None:
-        check_outputs([out], [index])
+        overwriting.check_outputs([out], [index], force=force)
         record = {"file": out, "rules": export_synonyms(index, out, **limits)}
         output.print_records([record], list(record), as_json=as_json)
     elif as_json:
@@ -40,4 +42,4 @@ def synonyms(index: str, out: str | None, as_json: bool, **limits: Any) -> None:
             for synset, words in used_synonyms(index, **limits).items()
         )
     else:
-        output.write("".join(synonym_lines(used_synonyms(index, **limits))))
+        output.write("".join(lines_of(used_synonyms(index, **limits).values())))

@@ -43,6 +43,25 @@ def test_near_senses_count_for_less_than_the_word(tmp_path):
     assert 'close to "dog"' in near.why[0]
 
 
+def test_a_known_item_comes_before_texts_on_its_subject(tmp_path):
+    texts = {
+        "subject": "Stone, granite and marble: stone upon stone, and rock.",
+        "apart": "A stone lay by the mason.",
+        "named": "The meeting was closed late on Friday evening by Mason Stone, who then left town.",
+    }
+    assert ids(build(texts, tmp_path).search("mason stone")) == ["named", "apart", "subject"]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_query_of_names_and_codes_is_not_taken_for_another_language(index):
+    assert ids(index.search("kubectl nginx systemd journalctl tsconfig soup"))[0] == "soup"
+
+
+def test_each_word_of_the_query_has_one_reason(tmp_path):
+    [hit] = build({"a": "An auto, cars and a car wash."}, tmp_path).search("car")
+    assert (marked(hit)[:2], hit.why) == (["auto", "cars"], ['has "cars" as car.n.01'])
+
+
 def test_context_chooses_the_sense(index):
     assert ids(index.search("river bank"))[0] == "shore"
     assert ids(index.search("bank account"))[0] == "lender"
@@ -130,7 +149,7 @@ def test_threads_and_processes_share_an_index(index):
 def test_a_title_is_searched(tmp_path):
     documents = [Document("a", "It erupted.", {"Title": "Volcanoes"}), Document("b", "")]
     [hit] = Index.build(documents, tmp_path).search("volcano", method="bm25")
-    assert (hit.id, hit.snippet, hit.highlights) == ("a", "It erupted.", [])
+    assert (hit.title, hit.snippet, hit.highlights) == ("Volcanoes", "It erupted.", [])
 
 
 def test_values_that_json_or_utf8_cannot_hold(tmp_path):
@@ -222,10 +241,12 @@ def test_a_glossary_gives_the_senses(tmp_path):
 
 def test_an_english_query_finds_german_through_an_added_wordnet(tmp_path):
     words = {"02958343-n": "Auto", "09411430-n": "Fluss", "02084071-n": "Hund"}
+    words |= {"15032376-n": "Gift", "13265011-n": "Geschenk"}
     rows = "".join(f"{id}\tdeu:lemma\t{word}\n" for id, word in words.items())
     (tmp_path / "wn-data-deu.tab").write_text(f"# Test\tdeu\t-\tCC0\n{rows}")
     add_lexicon(tmp_path / "wn-data-deu.tab", "german")
     texts = {"cars": "Die Autos stehen still.", "dogs": "Die Hundehütte ist leer."}
+    texts |= {"poison": "Das Gift wirkt.", "present": "Das Geschenk freut sie."}
     build(texts, tmp_path / "index", language="de")
     remove_lexicon("german")
     index = Index.open(tmp_path / "index")
@@ -233,3 +254,7 @@ def test_an_english_query_finds_german_through_an_added_wordnet(tmp_path):
         ("cars", ["Autos"])
     ]
     assert ids(index.search(kind_of="animal.n.01")) == ["dogs"]
+    assert [index.search("gift", language=code)[0].id for code in ("de", "en")] == [
+        "poison",
+        "present",
+    ]

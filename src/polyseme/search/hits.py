@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from polyseme import notebook
 from polyseme.documents.store import Passage
 from polyseme.lexicon import Synset
+from polyseme.search.entries import title_of
 from polyseme.search.reasons import Match
 
 SNIPPET_LENGTH = 300
@@ -49,6 +50,11 @@ class Hit:
         return self._found[0].fields
 
     @property
+    def title(self) -> str:
+        """The document's field of that name, in any case, or ""."""
+        return title_of(self._found[0]._replace(text="")).strip()
+
+    @property
     def snippet(self) -> str:
         """The paragraph or, of a long one, the stretch with the most matches."""
         return self.text[slice(*self._window)]
@@ -58,7 +64,7 @@ class Hit:
         """Where the matches start and end in `snippet`. They do not overlap."""
         first, last = self._window
         spans: list[tuple[int, int]] = []
-        for start, end, _ in sorted(self._found[1]):
+        for start, end, _, _ in sorted(self._found[1]):
             if first <= start and end <= last:
                 start, end = start - first, end - first
                 if spans and start < spans[-1][1]:
@@ -68,8 +74,11 @@ class Hit:
 
     @property
     def why(self) -> list[str]:
-        reasons = {match.reason.casefold(): match.reason for match in self._found[1]}
-        return list(reasons.values())
+        """The best match for each word, phrase or kind in the query."""
+        reasons: dict[str, str] = {}
+        for match in self._found[1]:
+            reasons.setdefault(match.sought, match.reason)
+        return list(dict.fromkeys(reasons.values()))
 
     def to_dict(self) -> dict[str, Any]:
         names = ("id", "rank", "score", "snippet", "highlights", "why", "start", "fields")
@@ -87,7 +96,7 @@ class Hit:
         lead = SNIPPET_LENGTH // 6
 
         def variety(start: int) -> int:
-            return len({m.reason for m in matches if start <= m.start < start + 4 * lead})
+            return len({m.sought for m in matches if start <= m.start < start + 4 * lead})
 
         start = max((match.start for match in matches[:40]), key=variety, default=0)
         start = max(0, min(start - lead, len(text) - SNIPPET_LENGTH))

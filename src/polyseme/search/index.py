@@ -23,7 +23,7 @@ from polyseme.search.hits import Hit, Results, SenseCount
 from polyseme.search.nearness import Nearness
 from polyseme.search.query import Request, parse
 from polyseme.search.ranking import MeaningRanking, WordRanking
-from polyseme.search.reasons import Match, find_matches
+from polyseme.search.reasons import Match, Matches
 from polyseme.search.scoring import WordScorer
 from polyseme.search.senses import TAG, mean_vector
 from polyseme.search.settings import saved_analyzer
@@ -117,49 +117,24 @@ class Index:
             raise InputError(
                 f"top must be at least 1 and offset at least 0, not {top} and {offset}."
             )
-        own = []
+        filters, by_meaning = self._field_filters(where or {}), method == "meaning"
         if lexicon is not None:
-            word, condition = self._own_senses(lexicon, sense)
-            query, sense, own = query.strip() or word, None, [condition]
-        by_meaning, senses, kinds = (
-            method == "meaning",
-            self._synsets(sense),
-            self._synsets(kind_of),
-        )
-        request = parse(
-            query,
-            self._analyzer,
-            with_senses=by_meaning,
-            language=language,
-            senses=senses,
-            kinds=kinds,
-        )
+            word, own = self._own_senses(lexicon, sense)
+            query, sense, filters = query.strip() or word, None, [own, *filters]
+        senses, kinds = self._synsets(sense), self._synsets(kind_of)
+        request = parse(query, self._analyzer, language, senses, kinds, with_senses=by_meaning)
         if not (query.strip() or senses or kinds or where):
             raise InputError("The query is empty. Give some words, a sense, a kind or a field.")
-        filters = own + self._filters(request, where or {})
-        conditions = filters + ([self._any("senses", senses)] if senses else [])
+        filters += map(self._store.phrase, request.phrases)
+        filters += self._any("kinds", kinds)
         nearness = Nearness(request.clues, self.lexicon)
-        words = WordScorer(request.clues, nearness, self._catalog)
-        parts = (
-            request,
-            all_of(conditions) if conditions else None,
-            words,
-            self._store,
-            self._catalog,
-        )
-        ranking = (
-            MeaningRanking(*parts, self._vectors, self._general_vector(request))
-            if by_meaning
-            else WordRanking(*parts)
+        ranking = self._ranking(
+            request, filters + self._any("senses", senses), nearness, by_meaning
         )
         last = min(offset + top, len(self))
+        read = partial(self._read, request, nearness)
         hits = (
-            Hit(
-                self._catalog.document_id(row),
-                score,
-                rank,
-                partial(self._read, row, request, nearness),
-            )
+            Hit(self._catalog.document_id(row), score, rank, partial(read, row))
             for rank, (row, score) in islice(enumerate(ranking, 1), min(offset, last), last)
         )
         return Results(hits, partial(self._count_senses, request, filters))
@@ -229,12 +204,11 @@ class Index:
         kept = own.holding(numbers, self._store.passages(numbers.tolist()))
         return own.words[0], self._store.any_term("number", kept)
 
-    def _any(self, field: str, synsets: list[int]) -> Query:
-        return self._store.any_term(field, list(map(str, synsets)))
+    def _any(self, field: str, synsets: list[int]) -> list[Query]:
+        return [self._store.any_term(field, list(map(str, synsets)))] if synsets else []
 
-    def _filters(self, request: Request, where: Mapping[str, Any]) -> list[Query]:
-        filters = [self._store.phrase(phrase) for phrase in request.phrases]
-        filters += [self._any("kinds", request.kinds)] if request.kinds else []
+    def _field_filters(self, where: Mapping[str, Any]) -> list[Query]:
+        filters = []
         for name, wanted in where.items():
             if name.strip().casefold() not in self.field_names:
                 known = f" It has {', '.join(self.field_names[:20])}."
@@ -244,19 +218,33 @@ class Index:
             filters.append(self._store.any_term("fields", [field_key(name, v) for v in values]))
         return filters
 
-    def _general_vector(self, request: Request) -> np.ndarray:
-        meant = [clue.senses for clue in request.clues]
-        vector = self._analyzer.senses.query_vector(request.text, meant)
+    def _ranking(
+        self, request: Request, conditions: list[Query], nearness: Nearness, by_meaning: bool
+    ) -> WordRanking:
+        store, catalog = self._store, self._catalog
+        condition = all_of(conditions) if conditions else None
+        words = WordScorer(request.clues, nearness, catalog)
+        if not by_meaning:
+            return WordRanking(request, condition, words, store, catalog)
+        general = self._analyzer.senses.query_vector(
+            request.text, [c.senses for c in request.clues]
+        )
         if chosen := request.senses + request.kinds:
-            return unit(vector + mean_vector(self.lexicon, [dict.fromkeys(chosen, 1.0)]))
-        return vector
+            general = unit(general + mean_vector(self.lexicon, [dict.fromkeys(chosen, 1.0)]))
+        return MeaningRanking(request, condition, words, store, catalog, self._vectors, general)
 
-    def _read(self, row: int, request: Request, nearness: Nearness) -> tuple[Passage, list[Match]]:
+    def _read(self, request: Request, nearness: Nearness, row: int) -> tuple[Passage, list[Match]]:
+        """Offsets count from the paragraph's start, so those in a title are negative."""
         number = int(self._catalog.numbers[row])
         [passage] = self._store.passages([number])
         title = title_of(passage) if number == self._catalog.documents[row] else ""
-        tags = self._store.tags(number)
-        return passage, find_matches(title, passage.text, tags, request, nearness, self._analyzer)
+        tags = np.frombuffer(self._store.tags(number), TAG)
+        matches = [
+            match._replace(start=match.start - len(title), end=match.end - len(title))
+            for match in Matches(title + passage.text, tags, request, nearness, self._analyzer)
+        ]
+        reason = "passes the filters" if request.is_strict else "is on a related subject"
+        return passage, matches or [Match(-1, -1, reason, "")]
 
     def _count_senses(self, request: Request, filters: list[Query]) -> list[SenseCount]:
         def count(synset: int) -> int:

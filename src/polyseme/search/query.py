@@ -26,6 +26,8 @@ class Clue(NamedTuple):
 
 class Request(NamedTuple):
     text: str
+    wording: list[str]
+    """The normal forms of all its words."""
     clues: list[Clue]
     phrases: list[list[str]]
     """Normal forms, which a hit must have in this order."""
@@ -43,11 +45,11 @@ class Request(NamedTuple):
 def parse(
     text: str,
     analyzer: Analyzer,
-    *,
-    with_senses: bool,
     language: str | None,
     senses: Sequence[int],
     kinds: Sequence[int],
+    *,
+    with_senses: bool,
 ) -> Request:
     if not isinstance(text, str):
         raise InputError(f"A query must be a string, not {type(text).__name__}.")
@@ -58,20 +60,22 @@ def parse(
     phrases = [[rules.form(word).normal for word in words] for words in quoted if words]
     found = analyzer.senses.read(text, language) if with_senses else []
     readings = {reading[:2]: _narrowed(reading, senses) for reading in found}
+    unsought = {reading[:2] for reading in found if reading.is_false_friend or not reading.senses}
 
     clues = []
     for span in rules.spans(text):
         word = text[slice(*span)]
-        if (terms := rules.form(word).terms) and readings.get(span) != {}:
+        if (terms := rules.form(word).terms) and span not in unsought:
             clues.append(Clue(word, terms[0], 1, readings.pop(span, {})))
             clues += [Clue(word, term, _LOOSE_WEIGHT, {}) for term in terms[1:]]
-    # What is left are phrases, such as "ice cream", and English words that are German stop words.
+    # What is left is sought by sense alone: phrases, and English words in a German collection.
     clues += [Clue(text[slice(*span)], None, 1, meant) for span, meant in readings.items() if meant]
     unnamed = {sense: 1.0 for sense in senses if not any(sense in c.senses for c in clues)}
     clues += [Clue("", None, 1, unnamed)] if unnamed else []
+    wording = [rules.form(word).normal for word in rules.split(text)]
     if not clues and not phrases:  # "To be or not to be" has stop words only.
-        phrases = [[rules.form(word).normal] for word in dict.fromkeys(rules.split(text))]
-    return Request(text, _merged(clues), phrases, list(senses), list(kinds))
+        phrases = [[word] for word in dict.fromkeys(wording)]
+    return Request(text, wording, _merged(clues), phrases, list(senses), list(kinds))
 
 
 def _narrowed(reading: Reading, chosen: Sequence[int]) -> dict[int, float]:

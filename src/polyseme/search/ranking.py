@@ -5,6 +5,7 @@ then scored exactly. The rounds do not depend on how many hits are wanted, so pa
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from tantivy import Occur, Query
@@ -17,6 +18,10 @@ from polyseme.search.vectors import Vectors
 from polyseme.spaces.quantizing import unit
 
 WORDS_WEIGHT = 0.65
+WHOLE_WEIGHT = 0.5
+WHOLE_POWER = 4
+"""Holding all of a query is worth far more than holding most of it: that finds a known item."""
+WORDING_WEIGHT = 0.5
 GENERAL_WEIGHT = 0.2
 FEEDBACK_WEIGHT = 0.75
 FEEDBACK_PARAGRAPHS = 5
@@ -30,30 +35,26 @@ _FIRST_ROUND = 200
 _MOST_POSTINGS = 600_000
 
 
+@dataclass
 class WordRanking:
-    """Plain BM25."""
+    """Plain BM25, among the paragraphs that meet a condition."""
 
-    def __init__(
-        self,
-        request: Request,
-        condition: Query | None,
-        words: WordScorer,
-        store: ParagraphStore,
-        catalog: Catalog,
-    ) -> None:
-        self._request, self._condition, self._words = request, condition, words
-        self._store, self._catalog = store, catalog
+    request: Request
+    condition: Query | None
+    words: WordScorer
+    store: ParagraphStore
+    catalog: Catalog
 
     def __iter__(self) -> Iterator[tuple[int, float]]:
         """The best row of each document with its score, best first."""
-        documents = self._catalog.documents
+        documents = self.catalog.documents
         given: list[int] = []
         limit, ceiling = _FIRST_ROUND, np.inf
-        while len(given) < len(self._catalog.firsts):
+        while len(given) < len(self.catalog.firsts):
             rows, is_last = self._candidates(limit, given)
             scores, is_hit = self._score(rows)
             order = np.argsort(-scores, kind="stable")
-            order = order[is_hit[order] | self._request.is_strict]
+            order = order[is_hit[order] | self.request.is_strict]
             best = order[np.sort(np.unique(documents[rows[order]], return_index=True)[1])]
             if not is_last:  # The next round may hold better ones than the tail of this one.
                 best = best[: len(best) // 3 + 1]
@@ -68,79 +69,68 @@ class WordRanking:
 
     def _candidates(self, limit: int, given: list[int]) -> tuple[np.ndarray, bool]:
         """Ascending rows outside the given documents, and whether there are no more."""
-        store = self._store
+        store = self.store
         clauses = [
             (Occur.Should, Query.boost_query(store.term(key.field, key.term), key.weight))
             for key in self._keys()
         ]
-        if self._condition or self._request.is_strict:
-            condition = self._condition or Query.all_query()
+        if self.condition or self.request.is_strict:
+            condition = self.condition or Query.all_query()
             clauses.append((Occur.Must, Query.const_score_query(condition, 0)))
         if given:
             clauses.append((Occur.MustNot, store.any_term("document", given)))
         numbers = store.best(Query.boolean_query(clauses), limit)
-        return np.sort(self._catalog.numbers.searchsorted(numbers)), len(numbers) < limit
+        return np.sort(self.catalog.numbers.searchsorted(numbers)), len(numbers) < limit
 
     def _keys(self) -> list[Key]:
-        return self._words.keys
+        return self.words.keys
 
     def _score(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each row's score, and whether it has to do with the query at all."""
-        scores = self._words(rows) * (K1 + 1)
+        scores = self.words(rows).bm25 * (K1 + 1)
         return scores, scores > 0
 
 
+@dataclass
 class MeaningRanking(WordRanking):
     """Words and senses, plus nearness in the learned space and in the general one."""
 
-    def __init__(
-        self,
-        request: Request,
-        condition: Query | None,
-        words: WordScorer,
-        store: ParagraphStore,
-        catalog: Catalog,
-        vectors: Vectors,
-        general: np.ndarray,
-    ) -> None:
-        super().__init__(request, condition, words, store, catalog)
-        self._vectors = vectors
-        learned = vectors.space.project_one(self._words.terms, self._words.term_weights)
+    vectors: Vectors
+    general: np.ndarray
+
+    def __post_init__(self) -> None:
+        learned = self.vectors.space.project_one(self.words.terms, self.words.term_weights)
         # The space knows nothing of rare names and codes, so a query for them must not lean on it.
         self._trust = min(float(np.linalg.norm(learned)) / _USUAL_SHARE, 1.25) ** 2
-        self._learned, self._general = unit(learned), general
-        self._vector = np.r_[self._trust * self._learned, GENERAL_WEIGHT * general].astype("f")
+        self._learned = unit(learned)
+        self._vector = np.r_[self._trust * self._learned, GENERAL_WEIGHT * self.general].astype("f")
         self._has_feedback = False
 
     def _keys(self) -> list[Key]:
         """The rarest, as far as a budget goes. The others decide little, and are still scored."""
-        keys = sorted(self._words.keys, key=lambda key: key.frequency / key.weight)
+        keys = sorted(self.words.keys, key=lambda key: key.frequency / key.weight)
         costs = np.cumsum([key.frequency for key in keys])
         return keys[: max(2, int(costs.searchsorted(_MOST_POSTINGS)))]
 
     def _candidates(self, limit: int, given: list[int]) -> tuple[np.ndarray, bool]:
         rows, is_last = super()._candidates(limit, given)
-        if not self._vector.any() or (self._condition and is_last):
+        if not self._vector.any() or (self.condition and is_last):
             return rows, is_last
-        near, products = self._vectors.near(self._vector)
+        near, products = self.vectors.near(self._vector)
         if given:
-            is_new = ~np.isin(self._catalog.documents[near], given)
+            is_new = ~np.isin(self.catalog.documents[near], given)
             near, products = near[is_new], products[is_new]
         if len(near) > limit:
             near = near[np.argpartition(-products * self._fullness(near), limit)[:limit]]
             is_last = False
-        if self._condition:
-            among = self._store.any_term("number", self._catalog.numbers[near].tolist())
-            numbers = self._store.best(all_of([among, self._condition]), len(near))
-            near = self._catalog.numbers.searchsorted(numbers)
+        near = self._meeting(self.condition, near) if self.condition else near
         return np.union1d(rows, near), is_last
 
     def _score(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        words = self._words(rows, with_nearby=True) * (WORDS_WEIGHT / (self._words.most or 1))
-        vectors, width = self._vectors.of(rows), len(self._learned)
+        words, fullness = self._word_scores(rows), self._fullness(rows)
+        vectors, width = self.vectors.of(rows), len(self._learned)
         learned, general = vectors[:, :width], vectors[:, width:]
-        cosines = np.maximum(learned @ self._learned * min(self._trust, 1), general @ self._general)
-        fullness = self._fullness(rows)
+        cosines = np.maximum(learned @ self._learned * min(self._trust, 1), general @ self.general)
         if not self._has_feedback and len(rows):
             # Rocchio: move the query towards its best hits, once.
             scores = words + vectors @ self._vector * fullness
@@ -151,7 +141,21 @@ class MeaningRanking(WordRanking):
             self._has_feedback = True
         return words + vectors @ self._vector * fullness, (words > 0) | (cosines >= _LEAST_COSINE)
 
+    def _word_scores(self, rows: np.ndarray) -> np.ndarray:
+        found = self.words(rows, with_nearby=True)
+        scores = WORDS_WEIGHT * found.bm25 / self.words.most
+        scores += WHOLE_WEIGHT * found.shares**WHOLE_POWER
+        if len(self.request.wording) > 1 and found.has_all.any():
+            worded = self._meeting(self.store.phrase(self.request.wording), rows[found.has_all])
+            scores[rows.searchsorted(worded)] += WORDING_WEIGHT
+        return scores
+
+    def _meeting(self, condition: Query, rows: np.ndarray) -> np.ndarray:
+        among = self.store.any_term("number", self.catalog.numbers[rows].tolist())
+        numbers = self.store.best(all_of([among, condition]), len(rows))
+        return self.catalog.numbers.searchsorted(numbers)
+
     def _fullness(self, rows: np.ndarray) -> np.ndarray:
         """A heading of two words says less than its cosine makes out."""
-        lengths = self._catalog.lengths[rows].astype(np.float32)
+        lengths = self.catalog.lengths[rows].astype(np.float32)
         return np.sqrt(lengths / (lengths + 4))

@@ -8,7 +8,6 @@ import numpy as np
 from polyseme.search.analysis import Analyzer
 from polyseme.search.nearness import Nearness
 from polyseme.search.query import Request
-from polyseme.search.senses import TAG
 
 Span = tuple[int, int]
 
@@ -21,96 +20,72 @@ class Match(NamedTuple):
     start: int
     end: int
     reason: str
+    sought: str
+    """The word, phrase or kind in the query that it answers."""
 
 
-def find_matches(
-    title: str,
-    text: str,
-    packed_tags: bytes,
-    request: Request,
-    nearness: Nearness,
-    analyzer: Analyzer,
-) -> list[Match]:
-    """Offsets count from the start of `text`, so those in the title are negative."""
-    whole = title + text
-    spans = list(analyzer.language.spans(whole))
-    found = list(_phrase_matches(whole, spans, request, analyzer))
-    tags: dict[Span, list[int]] = {}
-    for start, end, synset in np.frombuffer(packed_tags, TAG).tolist():
-        tags.setdefault((start, end), []).append(synset)
-    found += _word_matches(whole, spans, tags, request, analyzer)
-    found += _sense_matches(
-        whole, tags, {match[:2] for match in found}, request, nearness, analyzer
-    )
-    found += _kind_matches(whole, tags, request, analyzer)
-    if not found:
-        reason = "passes the filters" if request.is_strict else "is on a related subject"
-        return [Match(-1, -1, reason)]
-    return [Match(start - len(title), end - len(title), reason) for start, end, reason in found]
+class Matches:
+    """One paragraph beside one query. Its matches come best first, for each thing sought."""
 
+    def __init__(
+        self, text: str, tags: np.ndarray, request: Request, nearness: Nearness, analyzer: Analyzer
+    ) -> None:
+        self._text, self._request, self._nearness = text, request, nearness
+        self._analyzer, self._names = analyzer, analyzer.senses.inventory.tables.names
+        rules = analyzer.language
+        self._forms = {span: rules.form(text[slice(*span)]) for span in rules.spans(text)}
+        self._tags: dict[Span, list[int]] = {}
+        for start, end, synset in tags.tolist():
+            self._tags.setdefault((start, end), []).append(synset)
 
-def _phrase_matches(
-    text: str, spans: list[Span], request: Request, analyzer: Analyzer
-) -> Iterator[Match]:
-    for phrase in request.phrases:
-        normals = [analyzer.language.form(text[start:end]).normal for start, end in spans]
-        for place in range(len(spans)):
-            if normals[place : place + len(phrase)] == phrase:
-                start, end = spans[place][0], spans[place + len(phrase) - 1][1]
-                yield Match(start, end, f'has "{" ".join(text[start:end].split())}"')
+    def __iter__(self) -> Iterator[Match]:
+        literal = [*self._phrases(), *self._words()]
+        yield from literal
+        yield from self._senses({match[:2] for match in literal})
+        yield from self._kinds()
 
+    def _phrases(self) -> Iterator[Match]:
+        for phrase in self._request.phrases:
+            spans, normals = list(self._forms), [form.normal for form in self._forms.values()]
+            for place in range(len(spans)):
+                if normals[place : place + len(phrase)] == phrase:
+                    start, end = spans[place][0], spans[place + len(phrase) - 1][1]
+                    written = " ".join(self._text[start:end].split())
+                    yield Match(start, end, f'has "{written}"', " ".join(phrase))
 
-def _word_matches(
-    text: str, spans: list[Span], tags: dict[Span, list[int]], request: Request, analyzer: Analyzer
-) -> Iterator[Match]:
-    clues, names = (
-        {clue.term: clue for clue in request.clues},
-        analyzer.senses.inventory.tables.names,
-    )
-    for start, end in spans:
-        word = text[start:end]
-        terms = analyzer.language.form(word).terms
-        if not clues.keys().isdisjoint(terms):
-            clue = next(clues[term] for term in terms if term in clues)
-            reason = f'has "{word}"'
-            if analyzer.language.form(clue.word).terms[0] != terms[0]:
-                reason += f', akin to "{clue.word}"'
-            if len(clue.senses) > 1 and len(tagged := tags.get((start, end), [])) == 1:
-                reason += f" as {names[tagged[0]]}"
-            yield Match(start, end, reason)
+    def _words(self) -> list[Match]:
+        clues = {clue.term: clue for clue in self._request.clues}
+        same, akin = [], []
+        for span, form in self._forms.items():
+            if clues.keys().isdisjoint(form.terms):
+                continue
+            clue = next(clues[term] for term in form.terms if term in clues)
+            is_same = self._analyzer.language.form(clue.word).terms[0] == form.terms[0]
+            reason = f'has "{self._text[slice(*span)]}"'
+            reason += "" if is_same else f', akin to "{clue.word}"'
+            if len(clue.senses) > 1 and len(tagged := self._tags.get(span, [])) == 1:
+                reason += f" as {self._names[tagged[0]]}"
+            (same if is_same else akin).append(Match(*span, reason, clue.word))
+        return same + akin
 
+    def _senses(self, done: set[Span]) -> Iterator[Match]:
+        pairs = [(span, synset) for span, synsets in self._tags.items() for synset in synsets]
+        worths = self._nearness(np.array([synset for _, synset in pairs], np.int64))
+        # A near sense is no reason where the paragraph has a better one for the same word.
+        is_best = worths >= np.maximum(0.7 * worths.max(axis=0, initial=0), _WORTH_SHOWING)
+        places, clues = np.nonzero(is_best)
+        for hit in np.argsort(-worths[is_best], kind="stable").tolist():
+            span, synset = pairs[places[hit]]
+            if span not in done:
+                done.add(span)
+                word = self._request.clues[clues[hit]].word
+                link = "like" if synset in self._nearness.meant[clues[hit]] else "close to"
+                reason = f'"{self._text[slice(*span)]}" means {self._names[synset]}'
+                yield Match(*span, f'{reason}, {link} "{word}"' if word else reason, word)
 
-def _sense_matches(
-    text: str,
-    tags: dict[Span, list[int]],
-    done: set[Span],
-    request: Request,
-    nearness: Nearness,
-    analyzer: Analyzer,
-) -> Iterator[Match]:
-    names = analyzer.senses.inventory.tables.names
-    pairs = [(span, synset) for span, synsets in tags.items() for synset in synsets]
-    worths = nearness(np.array([synset for _, synset in pairs], np.int64))
-    # A near sense is no reason where the paragraph has a better one for the same word.
-    is_best = worths >= np.maximum(0.7 * worths.max(axis=0, initial=0), _WORTH_SHOWING)
-    places, clues = np.nonzero(is_best)
-    for hit in np.argsort(-worths[is_best], kind="stable").tolist():
-        (start, end), synset = pairs[places[hit]]
-        if (start, end) not in done:
-            done.add((start, end))
-            link = "like" if synset in nearness.meant[clues[hit]] else "close to"
-            word, reason = (
-                request.clues[clues[hit]].word,
-                f'"{text[start:end]}" means {names[synset]}',
-            )
-            yield Match(start, end, f'{reason}, {link} "{word}"' if word else reason)
-
-
-def _kind_matches(
-    text: str, tags: dict[Span, list[int]], request: Request, analyzer: Analyzer
-) -> Iterator[Match]:
-    for kind in request.kinds:
-        name = analyzer.senses.inventory.tables.names[kind]
-        for (start, end), synsets in tags.items():
-            if any(analyzer.is_kind_of(synset, kind) for synset in synsets):
-                yield Match(start, end, f'"{text[start:end]}" is a kind of {name}')
+    def _kinds(self) -> Iterator[Match]:
+        for kind in self._request.kinds:
+            name = self._names[kind]
+            for span, synsets in self._tags.items():
+                if any(self._analyzer.is_kind_of(synset, kind) for synset in synsets):
+                    yield Match(*span, f'"{self._text[slice(*span)]}" is a kind of {name}', name)

@@ -26,6 +26,14 @@ class Key(NamedTuple):
     frequency: int
 
 
+class WordScores(NamedTuple):
+    bm25: np.ndarray
+    shares: np.ndarray
+    """How much of the query each paragraph holds, with its words weighed by their rarity."""
+    has_all: np.ndarray
+    """Whether it has every word itself."""
+
+
 class WordScorer:
     """BM25, where a near sense can stand in for a word, and a wrong sense counts less."""
 
@@ -63,20 +71,22 @@ class WordScorer:
         sense_idf = weights * catalog.idf(np.maximum(with_word, with_sense).clip(1, len(catalog)))
         sense_idf *= np.array(list(map(bool, nearness.meant)))
         self._sense_idf = SYNONYM_WORTH * sense_idf
-        self.most = float(np.maximum(self._word_idf, sense_idf).sum())
+        self._idf = np.maximum(self._word_idf, sense_idf)
+        self.most = float(self._idf.sum()) or 1.0
         """No paragraph scores more."""
         self.terms = np.array([term or 0 for term in terms], np.int64)
         idf = np.where(with_word, self._word_idf, sense_idf) * [bool(clue.term) for clue in clues]
         self.term_weights = idf * np.log1p(weights) / weights
         """For the learned space. A word that the collection lacks is one that it cannot express."""
 
-    def __call__(self, rows: np.ndarray, *, with_nearby: bool = False) -> np.ndarray:
+    def __call__(self, rows: np.ndarray, *, with_nearby: bool = False) -> WordScores:
         """The scores of ascending rows. `with_nearby`, words a few paragraphs away count half."""
         catalog, (counts, stand_ins) = self._catalog, self._counts(rows)
         lengths = catalog.lengths[rows, None]
         tagged = counts @ self._candidates
         agreement = np.where(tagged > 0, counts @ self._agreements / np.maximum(tagged, 1), 1)
-        words = catalog.saturated(counts @ self._words, lengths) * self._word_idf
+        uses = counts @ self._words
+        words = catalog.saturated(uses, lengths) * self._word_idf
         words *= WRONG_SENSE_WORTH + (1 - WRONG_SENSE_WORTH) * agreement
         stand_ins = np.minimum(stand_ins, counts @ self._synonyms + _MOST_NEIGHBOURS)
         own = np.maximum(words, catalog.saturated(stand_ins, lengths) * self._sense_idf)
@@ -87,7 +97,12 @@ class WordScorer:
             best[first] = np.maximum(best[first], own[first + step])
             best[first + step] = np.maximum(best[first + step], own[first])
         total = own.sum(axis=1)
-        return total + _NEARBY_WORTH * (best.sum(axis=1) - total) * (total > 0)
+        held = np.maximum(uses > 0, SYNONYM_WORTH * np.minimum(stand_ins, 1))
+        return WordScores(
+            total + _NEARBY_WORTH * (best.sum(axis=1) - total) * (total > 0),
+            held @ self._idf / self.most,
+            (uses[:, self.terms > 0] > 0).all(axis=1),
+        )
 
     def _counts(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """How often each paragraph has each feature, and how often something for each clue."""

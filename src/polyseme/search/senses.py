@@ -1,6 +1,6 @@
 """The senses of a text's words: the tagger's choices in English, and all candidates elsewhere."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
@@ -17,7 +17,7 @@ from polyseme.spaces.senses import sense_vectors
 from polyseme.text.languages import Language, get_language
 
 if TYPE_CHECKING:
-    from polyseme.tagging import Tagger
+    from polyseme.tagging import TaggedWord, Tagger
 
 _FEW_WORDS = 4
 
@@ -33,6 +33,8 @@ class Reading(NamedTuple):
     end: int
     senses: dict[int, float]
     """Every candidate, with its probability as a share of the likeliest's. A stop word has none."""
+    is_false_friend: bool = False
+    """Whether the collection's language has another word of this spelling, such as "Gift"."""
 
 
 class TaggedSenses:
@@ -65,23 +67,28 @@ class TaggedSenses:
         return embedder().embed(texts)
 
     def read(self, text: str, language: str | None) -> list[Reading]:
+        from polyseme.tagging.candidates import Mark
+
         english = get_language("en")
         if language and get_language(language) is not english:
             raise InputError('This index is English, and takes queries in "en" only.')
-        tagged = {(word.start, word.end): word.alternatives for word in self._tagger(text)}
         spans = [span for span in english.spans(text) if english.form(text[slice(*span)]).terms]
-        # A few words say too little of their parts of speech, so every one is considered.
-        if len(spans) <= _FEW_WORDS:
-            tagged |= {span: self._tagger.rank(text, *span) for span in spans}
-        readings = []
-        for (start, end), ranked in tagged.items():
-            if ranked and ((start, end) in spans or not text[start:end].isalpha()):
-                senses = dict.fromkeys(self.inventory.synset_numbers(text[start:end]), 0.0)
-                senses |= {
-                    w.synset.index: w.confidence / ranked[0].confidence for w in ranked[::-1]
-                }
-                readings.append(Reading(start, end, senses))
-        return readings
+        # Marked, since a plain call would warn that a name or a code is not English.
+        phrases = self._tagger.phrase_marks([text])[0]
+        tagged = [word.alternatives for word in self._tagger.tag_marks(text, phrases)]
+        if len(spans) <= _FEW_WORDS:  # Too few to tell their parts of speech, so each is tried.
+            tagged += [self._tagger.rank(text, *span) for span in spans]
+        else:
+            inside = {place for mark in phrases for place in range(mark.start, mark.end)}
+            marks = [Mark(0, *span) for span in spans if span[0] not in inside]
+            tagged += [word.alternatives for word in self._tagger.tag_marks(text, marks)]
+        return [self._reading(ranked) for ranked in tagged if ranked]
+
+    def _reading(self, ranked: Sequence["TaggedWord"]) -> Reading:
+        best = ranked[0]
+        senses = dict.fromkeys(self.inventory.synset_numbers(best.text), 0.0)
+        senses |= {word.synset.index: word.confidence / best.confidence for word in ranked[::-1]}
+        return Reading(best.start, best.end, senses)
 
     def query_vector(self, text: str, meant: Sequence[dict[int, float]]) -> np.ndarray:
         from polyseme.spaces.embedder import embedder
@@ -111,15 +118,14 @@ class CandidateSenses:
         self._candidates = lru_cache(1 << 18)(self._look_up)
 
     def tag(self, texts: Sequence[str]) -> Ragged:
-        rows = [
-            [
-                (start, end, synset)
-                for start, end in (self._language.spans(text) if self._lexicon else ())
-                for synset in self._candidates(text[start:end])
-            ]
-            for text in texts
-        ]
-        return Ragged(starts_of(list(map(len, rows))), np.fromiter(chain(*rows), TAG))
+        spans = [list(self._language.spans(text)) if self._lexicon else [] for text in texts]
+        words = (text[a:b] for text, row in zip(texts, spans, strict=True) for a, b in row)
+        synsets = Ragged.of(list(map(self._candidates, words)))
+        places = np.fromiter(chain.from_iterable(chain(*spans)), np.int32).reshape(-1, 2)
+        tags = np.empty(len(synsets.values), TAG)
+        tags["start"], tags["end"] = places[synsets.owners()].T
+        tags["synset"] = synsets.values
+        return Ragged(synsets.starts[starts_of(list(map(len, spans)))], tags)
 
     def vectors(self, texts: Sequence[str], senses: csr_array) -> np.ndarray:
         if not self._lexicon:
@@ -142,8 +148,7 @@ class CandidateSenses:
                 )
             return []
         if code == "en" or (code is None and self._is_english(text)):
-            stops = [word for word in get_language("en").analyze(text) if word.is_stop]
-            return [Reading(w.start, w.end, {}) for w in stops] + self._english.read(text, None)
+            return list(self._read_english(text))
         spans = self._language.spans(text)
         found = [(start, end, self._candidates(text[start:end])) for start, end in spans]
         return [Reading(start, end, dict.fromkeys(own, 1.0)) for start, end, own in found if own]
@@ -152,6 +157,14 @@ class CandidateSenses:
         if not self._lexicon:
             return np.zeros(0, np.float32)
         return mean_vector(self.inventory, meant)
+
+    def _read_english(self, text: str) -> Iterator[Reading]:
+        for word in get_language("en").analyze(text):
+            if word.is_stop:
+                yield Reading(word.start, word.end, {})
+        for start, end, senses, _ in self._english.read(text, None):
+            own = self._candidates(text[start:end])
+            yield Reading(start, end, senses, bool(own) and senses.keys().isdisjoint(own))
 
     def _is_english(self, text: str) -> bool:
         english, words = get_language("en"), self._language.split(text)

@@ -7,13 +7,13 @@ cells by k-means, and a query scans only the cells that lie nearest to it.
 from pathlib import Path
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from polyseme.arrays import Ragged
 from polyseme.progress import progress
 from polyseme.search.catalog import Catalog, blocks, open_part, save_part
+from polyseme.spaces.kmeans import fit_centres, nearest_centres
 from polyseme.spaces.learned import LearnedSpace
-from polyseme.spaces.quantizing import SCALE, unit
+from polyseme.spaces.quantizing import SCALE
 
 SCANNED = 12_000
 """A query is compared with about this many paragraphs."""
@@ -60,7 +60,7 @@ def fit_space(generation: Path, catalog: Catalog) -> None:
     weights = catalog.term_weights(sample)
     space = LearnedSpace.fit(weights)
     vectors = _joined(_quantized(space.project(weights)), catalog.general[sample])
-    centres = _centres(vectors, int(len(catalog) ** 0.5) if len(catalog) > SCANNED else 1)
+    centres = fit_centres(vectors, int(len(catalog) ** 0.5) if len(catalog) > SCANNED else 1, 4)
     columns = {"terms": space.terms, "vectors": space.vectors, "centres": centres}
     save_part(generation, "space", dict(columns))
 
@@ -82,7 +82,7 @@ def place_paragraphs(
         cells[:done] = last.cells[kept]
     for rows in progress("Placing", list(blocks(np.arange(done, len(catalog))))):
         learned[rows] = _quantized(space.project(catalog.term_weights(rows)))
-        cells[rows] = (_joined(learned[rows], catalog.general[rows]) @ centres.T).argmax(axis=1)
+        cells[rows] = nearest_centres(_joined(learned[rows], catalog.general[rows]), centres)
     members = Ragged.grouped(cells, np.arange(len(catalog), dtype=np.int32), len(centres))
     save_part(generation, "learned", {"vectors": learned, "cells": cells, "members": members})
 
@@ -93,14 +93,3 @@ def _quantized(vectors: np.ndarray) -> np.ndarray:
 
 def _joined(learned: np.ndarray, general: np.ndarray) -> np.ndarray:
     return np.hstack([learned / np.float32(_LEARNED_SCALE), general / np.float32(SCALE)])
-
-
-def _centres(vectors: np.ndarray, count: int) -> np.ndarray:
-    """A few rounds of spherical k-means."""
-    centres = unit(vectors[:: max(1, len(vectors) // count)][:count])
-    places = np.arange(len(vectors))
-    for _ in range(4 if count > 1 else 0):
-        nearest = np.concatenate([(vectors[rows] @ centres.T).argmax(1) for rows in blocks(places)])
-        ones = np.ones(len(vectors), np.float32)
-        centres = unit(csr_array((ones, (nearest, places)), (len(centres), len(vectors))) @ vectors)
-    return centres

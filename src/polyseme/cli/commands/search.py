@@ -1,4 +1,4 @@
-from itertools import groupby
+from itertools import groupby, islice
 from typing import TYPE_CHECKING
 
 import click
@@ -6,13 +6,15 @@ import click
 from polyseme.cli import options, output
 from polyseme.cli.commands.senses import granularity_option
 from polyseme.errors import InputError
+from polyseme.progress import progress
 
 if TYPE_CHECKING:
     from rich.text import Text
 
     from polyseme.search import Hit, HitGroup, Results
 
-_MOST_SENSES = 6
+_MOST_WORDS, _MOST_SENSES = 2, 6
+"""Whose senses are listed below the hits. --senses lists all."""
 _HITS_A_GROUP = 3
 
 
@@ -24,7 +26,6 @@ _HITS_A_GROUP = 3
     "--top", type=click.IntRange(min=1), help="Hits a page.  [default: 10, or 100 with --group]"
 )
 @click.option("--page", default=1, type=click.IntRange(min=1), help="Show this page of hits.")
-@click.option("--offset", default=0, type=click.IntRange(min=0), help="Pass over so many hits.")
 @click.option(
     "--method",
     type=click.Choice(["meaning", "bm25"], case_sensitive=False),
@@ -52,7 +53,6 @@ def search(
     queries: str | None,
     top: int | None,
     page: int,
-    offset: int,
     method: str,
     sense: tuple[str, ...],
     kind_of: tuple[str, ...],
@@ -78,14 +78,14 @@ def search(
     asked, top = {query: query}, top or (100 if group else 10)
     if queries:
         asked = read_queries(queries, encoding=encoding, language=index.language)
-    for id, text in asked.items():
+    for id, text in progress("Searching", asked.items()) if queries else asked.items():
         if queries and not text.strip():
             click.echo(f"Warning: the query {id!r} is empty.", err=True)
             continue
         results = index.search(
             text,
             top,
-            offset=offset + (page - 1) * top,
+            offset=(page - 1) * top,
             method=method,
             sense=sense,
             lexicon=lexicon,
@@ -95,7 +95,7 @@ def search(
         )
         if only_senses:
             records = ({"query": id, **count.to_dict()} for count in results.senses)
-            columns = ["word", "paragraphs", "synset", "definition"]
+            columns = ["query"] * bool(queries) + ["word", "paragraphs", "synset", "definition"]
             output.print_records(records, columns, as_json=as_json)
         elif group and results:
             from polyseme.search import group_hits
@@ -143,10 +143,12 @@ def _show(results: "Results", with_senses: bool) -> None:
     lines: list[Text | Padding] = []
     for hit in results:
         heading = output.plain(f"{hit.rank}. ").append(output.plain(hit.id, "bold cyan"))
-        lines.append(heading.append(f"  {hit.score:.3f}", "dim"))
+        heading.append(f"  {hit.score:.3f}", "dim").append(output.plain(f"  {hit.title}", "bold"))
+        lines.append(heading)
         why = output.plain("; ".join(hit.why), "dim italic")
         lines += [Padding(text, (0, 0, 0, 3), expand=False) for text in (_snippet(hit), why)]
-    for word, counts in groupby(results.senses if with_senses else (), lambda count: count.word):
+    by_word = groupby(results.senses if with_senses else (), lambda count: count.word)
+    for word, counts in islice(by_word, _MOST_WORDS):
         advice = f'Paragraphs for each sense of "{word}". Keep one with --sense.'
         lines += [output.plain(""), output.plain(advice, "bold")]
         for _, synset, paragraphs in list(counts)[:_MOST_SENSES]:

@@ -72,17 +72,14 @@ class TaggedSenses:
         english = get_language("en")
         if language and get_language(language) is not english:
             raise InputError('This index is English, and takes queries in "en" only.')
-        spans = [span for span in english.spans(text) if english.form(text[slice(*span)]).terms]
-        # Marked, since a plain call would warn that a name or a code is not English.
-        phrases = self._tagger.phrase_marks([text])[0]
-        tagged = [word.alternatives for word in self._tagger.tag_marks(text, phrases)]
-        if len(spans) <= _FEW_WORDS:  # Too few to tell their parts of speech, so each is tried.
-            tagged += [self._tagger.rank(text, *span) for span in spans]
-        else:
-            inside = {place for mark in phrases for place in range(mark.start, mark.end)}
-            marks = [Mark(0, *span) for span in spans if span[0] not in inside]
-            tagged += [word.alternatives for word in self._tagger.tag_marks(text, marks)]
-        return [self._reading(ranked) for ranked in tagged if ranked]
+        is_sought = {s: bool(english.form(text[slice(*s)]).terms) for s in english.spans(text)}
+        # The words are marked, since a plain call would warn that names and codes are not English.
+        [words] = self._tagger.pipe_marks([(text, [Mark(0, *s) for s in is_sought])], phrases=True)
+        ranked = {(word.start, word.end): word.alternatives for word in words}
+        # A few words say too little of their parts of speech, so every one is considered.
+        if sum(is_sought.values()) <= _FEW_WORDS:
+            ranked |= {s: self._tagger.rank(text, *s) for s in is_sought if is_sought[s]}
+        return [self._reading(row) for s, row in ranked.items() if row and is_sought.get(s, True)]
 
     def _reading(self, ranked: Sequence["TaggedWord"]) -> Reading:
         best = ranked[0]

@@ -141,6 +141,41 @@ Mary bought a car on Monday.
 London will have a mistral. Rain in New York.
   Is there wind in England? yes
   Is there rain in York? unknown
+It rained in London. The fog will clear by noon. Farmers hope for snow. Bring a storm jacket.
+  Did it rain in London? yes
+  Will it rain in London? unknown
+  Will there be fog at noon? unknown
+  Will it snow? unknown
+  Is there a storm? unknown
+The rain has not stopped. There is a 0% chance of snow. If it hails, we stay.
+  Is it raining? unknown
+  Will it snow? no
+  Will it hail? unknown
+The cat was chased by the dog. The owner of the horse left.
+  Did the dog chase the cat? yes
+  Did the cat chase the dog? unknown
+  Was the dog chased? unknown
+  Is the dog a cat? unknown
+  Who chased the cat? dog
+  Did the horse leave? unknown
+Anna wants to buy a house. Jim told Sara to leave. Not all students passed.
+  Did Anna buy a house? unknown
+  Does Anna want to buy a house? yes
+  Did Sara leave? unknown
+  Did students pass? unknown
+Prices rose. Shares went up. Mary has two dogs. The train leaves at 5 pm.
+  Did prices fall? unknown
+  Did shares go down? unknown
+  Does Mary have a dog? yes
+  Is Mary a dog? unknown
+  Does the train leave at 5 am? unknown
+Ann bought bread and milk. Tom and Jerry live in Texas. Zagreb is larger than Split.
+  Did Ann buy milk? yes
+  Does Tom live in Texas? yes
+  Is Split larger than Zagreb? unknown
+Alice flew from Paris to Rome.
+  Did Alice fly to Rome? yes
+  Did Alice fly from Rome to Paris? unknown
 """
 
 CROATIAN = f"""
@@ -162,6 +197,11 @@ U Splitu pljuskovi, a u Zagrebu 5. svibnja magla.
   Ima li kiše u Dalmaciji? yes
   Ima li kiše u Zagrebu? unknown
   Ima li magle u Zagrebu? yes
+Jučer je padala kiša. Nadamo se snijegu. Bura će prestati.
+  Je li padala kiša? yes
+  Hoće li padati kiša? unknown
+  Ima li snijega? unknown
+  Hoće li puhati bura? unknown
 """
 
 

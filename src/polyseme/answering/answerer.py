@@ -6,8 +6,9 @@ from functools import lru_cache
 from itertools import product
 from typing import Any, NamedTuple
 
-from polyseme.answering.clauses import Clause, Phrase, Term, clauses_of
+from polyseme.answering.clauses import clauses_of
 from polyseme.answering.covering import Coverage
+from polyseme.answering.slots import Clause, Phrase, Term
 from polyseme.answering.template import Template
 from polyseme.answering.units import Unit, UnitReader
 from polyseme.columns import filled
@@ -54,7 +55,7 @@ class _Goal(NamedTuple):
     """One thing that a question asks about, with at most one place and one time."""
 
     slots: dict[str, Phrase]
-    is_negated: bool
+    clause: Clause
 
 
 class _Question(NamedTuple):
@@ -153,14 +154,14 @@ class Answerer:
             [u for u in units if u is not opener and u.start != (kind and kind.start)]
         )
         goals = [
-            _Goal(dict(zip(clause.slots, phrases, strict=True)), clause.is_negated)
+            _Goal(dict(zip(clause.slots, phrases, strict=True)), clause)
             for clause in clauses
             for phrases in product(*clause.slots.values())
         ]
         if asked != "thing" and not any(goal.slots for goal in goals):
             raise InputError(f'"{question}" names no thing, place or time. Say what it is about.')
         needs_all = not any("or" in unit.roles for unit in units)
-        return _Question(goals or [_Goal({}, False)], asked, kind, needs_all)
+        return _Question(goals or [_Goal({}, Clause())], asked, kind, needs_all)
 
     def _kind(self, units: list[Unit], opener: Unit) -> Term | None:
         """The noun after "what", or the one that the question's verb implies."""
@@ -173,7 +174,10 @@ class Answerer:
 
     def _values(self, question: _Question, goal: _Goal, clause: Clause, text: str) -> list[str]:
         """What one clause answers to one goal."""
-        if question.asked and clause.is_negated != goal.is_negated:
+        tenses = {clause.tense, goal.clause.tense}
+        if clause.doubts != goal.clause.doubts or tenses == {"past", "future"}:
+            return []
+        if question.asked and clause.is_negated != goal.clause.is_negated:
             return []
         fitting = dict(clause.slots)
         for slot, wanted in goal.slots.items():
@@ -186,7 +190,7 @@ class Answerer:
             if not fitting[slot]:
                 return []
         if not question.asked:
-            return ["yes" if clause.is_negated == goal.is_negated else "no"]
+            return ["yes" if clause.is_negated == goal.clause.is_negated else "no"]
         phrases = fitting.get(question.asked, [])
         if question.asked == "thing":
             phrases = [self._unasked(phrase, goal, question.kind) for phrase in phrases]
@@ -195,6 +199,8 @@ class Answerer:
     def _unasked(self, said: Phrase, goal: _Goal, kind: Term | None) -> Phrase:
         """The part of a clause's thing that a what question does not already name."""
         named = self._coverage.cover("thing", said, goal.slots.get("thing", ())) or []
+        if named and named[0].pos == "v" and said[0] != named[0]:  # It asks for the subject.
+            said = said[: said.index(named[0])]
         rest = tuple(term for term in said if term not in named)
         return rest if kind is None else tuple(self._coverage.cover("thing", rest, (kind,)) or ())
 

@@ -1,118 +1,22 @@
-"""Filling slots: a sentence's units become clauses, which share what the sentence says once."""
+"""A sentence's clauses, which share what the sentence says only once."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import pairwise
-from typing import NamedTuple
 
-from polyseme.answering.template import SLOTS
+from polyseme.answering.slots import Clause, Phrase, segments_of
 from polyseme.answering.units import Unit
-
-_JOINS = ("but", "except", "with", "or", "and", "comma")
-"""Strongest first."""
-_SETTINGS = ("place", "time")
-
-
-class Term(NamedTuple):
-    word: str
-    qualifier: str
-    """Such as "near" or "next". Only terms with the same one can match."""
-    start: int
-    end: int
-
-
-Phrase = tuple[Term, ...]
-
-
-@dataclass
-class Clause:
-    """Each slot holds phrases, and the clause is said of every combination of them."""
-
-    slots: dict[str, list[Phrase]] = field(default_factory=dict)
-    negations: list[Unit] = field(default_factory=list)
-    """Two do not cancel: "neither ... nor" and Slavic concord repeat one negation."""
-    hedges: list[Unit] = field(default_factory=list)
-    joins: set[str] = field(default_factory=set)
-    """What parts it from the clause before."""
-    has_verb: bool = False
-
-    @property
-    def is_negated(self) -> bool:
-        return bool(self.negations)
-
-    @property
-    def join(self) -> str:
-        return next((join for join in _JOINS if join in self.joins), "")
-
-    @property
-    def settings(self) -> set[str]:
-        return self.slots.keys() & _SETTINGS
-
-    def precedes_thing(self, start: int) -> bool:
-        return start < self.slots["thing"][0][0].start
 
 
 def clauses_of(units: list[Unit]) -> list[Clause]:
-    clauses = _completed(_listed(list(_segments(units))))
+    clauses = _completed(_listed(list(segments_of(units))))
     for earlier, later in pairwise(clauses):
         _share_forward(earlier, later)
     for later, earlier in pairwise(reversed(clauses)):
         _share_back(earlier, later)
+    conditions = [unit for unit in units if unit.roles >= {"hedge", "doubt"}]
+    for clause in clauses:
+        clause.hedges = clause.hedges or conditions
     return clauses
-
-
-def _segments(units: list[Unit]) -> Iterator[Clause]:
-    """The runs between conjunctions and commas."""
-    joins: set[str] = set()
-    run: list[Unit] = []
-    for unit in units:
-        if not unit.roles.isdisjoint(_JOINS):
-            if run:
-                yield _filled(run, joins)
-                run, joins = [], set()
-            joins |= unit.roles
-        if not unit.roles <= {*_JOINS, "what", "who", "where", "when"}:
-            run.append(unit)
-    if run:
-        yield _filled(run, joins)
-
-
-def _filled(units: list[Unit], joins: set[str]) -> Clause:
-    terms: dict[str, list[Term]] = {}
-    qualifier, last_slot = "", ""
-    for unit, slot in zip(units, _slots(units), strict=True):
-        if slot:
-            qualifier = qualifier if last_slot in ("", slot) else ""
-            terms.setdefault(slot, []).append(Term(unit.word, qualifier, unit.start, unit.end))
-        else:
-            qualifier = unit.word if unit.roles & {"near", "qualifier"} else ""
-        last_slot = slot
-    return Clause(
-        {slot: [tuple(phrase)] for slot, phrase in terms.items()},
-        [unit for unit in units if "negation" in unit.roles],
-        [unit for unit in units if "hedge" in unit.roles],
-        joins,
-        any("verb" in unit.roles for unit in units),
-    )
-
-
-def _slots(units: list[Unit]) -> list[str]:
-    """The slot that each unit fills, or ""."""
-    slots = [next((slot for slot in SLOTS if slot in unit.roles), "") for unit in units] + [""]
-    is_inside = False
-    for number, unit in enumerate(units):
-        before, after = slots[number - 1], slots[number + 1]
-        is_last = number + 1 == len(units) or not units[number + 1].roles & {"open", *SLOTS}
-        if "number" in unit.roles:
-            is_time = "time" in (before, after) or (is_inside and not before and is_last)
-            slots[number] = "time" if is_time else "place" if is_inside else "thing"
-        elif "open" in unit.roles:
-            # A place runs on from its preposition, up to a participle.
-            is_inside = is_inside and not (before and unit.word.endswith(("ed", "ing")))
-            slots[number] = "place" if is_inside else "thing"
-        else:
-            is_inside = bool(unit.roles & {"at", "near"})
-    return slots[:-1]
 
 
 def _listed(segments: list[Clause]) -> list[Clause]:
@@ -133,14 +37,28 @@ def _listed(segments: list[Clause]) -> list[Clause]:
             )
             and not any(later.precedes_thing(later.slots[s][0][0].start) for s in later.settings)
         ):
-            later.slots["thing"][:0] = segment.slots["thing"]
+            later.slots["thing"] = _coordinated(segment.slots["thing"][0], later.slots["thing"])
             later.negations += segment.negations
             later.hedges += segment.hedges
+            later.doubts |= segment.doubts
             later.joins = segment.joins
         else:
             clauses.append(segment)
             conjunction = ""
     return clauses[::-1]
+
+
+def _coordinated(first: Phrase, others: list[Phrase]) -> list[Phrase]:
+    """They share a verb, as in "Ann bought bread and milk" and "Tom and Ann left"."""
+    ours, theirs = (
+        next((at for at, term in enumerate(phrase) if term.pos == "v" and at), 0)
+        for phrase in (first, others[0])
+    )
+    if ours and not any(term.pos == "v" for phrase in others for term in phrase):
+        return [first, *(first[: ours + 1] + phrase for phrase in others)]
+    if theirs and not any(term.pos == "v" for term in first):
+        return [first + others[0][theirs:], *others]
+    return [first, *others]
 
 
 def _completed(segments: list[Clause]) -> list[Clause]:
@@ -177,6 +95,7 @@ def _in_scene(clause: Clause, scene: list[Clause]) -> Clause:
             else:
                 clause.slots[slot] = part.slots[slot] + own
         clause.hedges += part.hedges
+        clause.doubts |= part.doubts
         clause.joins = part.joins
     return clause
 
@@ -188,7 +107,8 @@ def _repeated(last: Clause, segment: Clause) -> Clause:
         negations = [] if last.is_negated else [Unit("except", frozenset(), 0, 0)]
     hedges = segment.hedges or ([] if segment.join == "but" else last.hedges)
     slots = last.slots | segment.slots
-    return replace(segment, slots=slots, negations=negations, hedges=hedges)
+    doubts = last.doubts | segment.doubts
+    return replace(segment, slots=slots, negations=negations, hedges=hedges, doubts=doubts)
 
 
 def _share_forward(earlier: Clause, later: Clause) -> None:

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from polyseme.answering.clauses import Phrase, Term
+from polyseme.answering.slots import HEAD, OF, TO, Phrase, Term
 from polyseme.lexicon import wordnet
 from polyseme.matching import Matcher
 from polyseme.text.folding import fold
@@ -32,9 +32,8 @@ class Coverage:
                 return None
             found.append(term)
             if slot == "thing":
-                left = [other for other in left if other.start > term.start or len(wide) < _ORDERED]
-                left = [other for other in left if other is not term]
-        return found
+                left.remove(term)
+        return found if slot != "thing" or _holds_together(narrow, found) else None
 
     def _lemma(self, word: str) -> str:
         return fold(self._language.form(word).lemma)
@@ -53,6 +52,30 @@ class Coverage:
                     slot == "place" and _is_part(matcher, one, two)
                 )
         return False
+
+
+def _holds_together(said: Phrase, found: list[Term]) -> bool:
+    """Whether these of a clause's things, in this order, still say something that it says."""
+    places = list(map(said.index, found))
+    # Of two words an adjective may be on either side: "heavy rain", "the rain is heavy".
+    is_free = len(found) < _ORDERED and any(term.pos not in ("n", "v") for term in found)
+    if not is_free and places != sorted(places):
+        return False
+    verbs = [at for at, term in enumerate(said) if term.pos == "v"]
+    for at in places:
+        if any(places[0] < verb < at and verb not in places for verb in verbs):
+            return False
+        if at + 1 < len(said) and said[at + 1].link == HEAD and at + 1 not in places:
+            return False  # A rain jacket is no rain.
+        if said[at].link == TO and any(verb < at and verb not in places for verb in verbs):
+            return False  # Who was told to leave may have stayed.
+        if (
+            said[at].link == OF
+            and at - 1 not in places
+            and any(v > at for v in verbs if v in places)
+        ):
+            return False  # If the owner of the dog left, the dog need not have.
+    return True
 
 
 def _is_part(matcher: Matcher, part: str, whole: str) -> bool:

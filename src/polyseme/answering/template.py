@@ -19,7 +19,8 @@ SLOTS = ("thing", "place", "time")
 ROLES = (
     *SLOTS,
     *("negation", "hedge", "at", "near", "qualifier", "and", "or", "with", "but", "except"),
-    *("verb", "ignore", "what", "who", "where", "when", "unanswerable"),
+    *("doubt", "content", "past", "future", "be", "by", "verb", "weak", "ignore"),
+    *("what", "who", "where", "when", "unanswerable"),
 )
 
 _SHIPPED = Path(__file__).parent / "templates"
@@ -66,7 +67,7 @@ class Template:
         for number, (word, its_roles) in enumerate(roles.items()):
             keys = map(tokens.key, range(*tokens.text_starts[number : number + 2]))
             # Words of grammar are found as they are written, and the others in any form.
-            is_inflected = not its_roles.isdisjoint((*SLOTS, "verb", "qualifier"))
+            is_inflected = not its_roles.isdisjoint((*SLOTS, "verb", "weak", "doubt", "qualifier"))
             for kind, spelling in enumerate(self._spellings(list(filter(None, keys)))):
                 if is_inflected or not kind:
                     key = (kind, word[0].isupper(), spelling)

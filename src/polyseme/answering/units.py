@@ -6,12 +6,14 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from polyseme.answering.grammar import UNKNOWN, Syntax, syntax_of
 from polyseme.answering.template import Entry, Template
 from polyseme.lexicon import Lexicon
 from polyseme.text.tokens import OPENS_SENTENCE, tokenize
 
 _MARKS = {",": "comma", ":": "comma", "(": "comma", ")": "comma", "–": "comma", "—": "comma"}
 _MARKS |= {";": "but"}
+_WORDS = ("open", "thing", "weak", "doubt")
 _PLACES = ("location.n.01", "body_of_water.n.01", "land.n.04", "geological_formation.n.01")
 # A line shorter than this was not wrapped: it ends a heading, or an item of a list.
 _SHORT_LINE = 50
@@ -25,6 +27,9 @@ class Unit:
     """The template's, or "comma", "number" or "open" for a word that the template lacks."""
     start: int
     end: int
+    syntax: Syntax = UNKNOWN
+    before: tuple[str, ...] = ()
+    """The two words or marks before it, folded."""
 
 
 class Sentence(NamedTuple):
@@ -69,13 +74,18 @@ class UnitReader:
 
     def _units(self, text: str, tokens: list[_Token]) -> Iterator[Unit]:
         keys, first = [token.key for token in tokens], 0
+        is_english = self._template.language.code == "en"
         while first < len(tokens):
             is_capital = text[tokens[first].start].isupper()
             for last in range(min(first + max(self._template.longest, 3), len(keys)), first, -1):
                 if entry := self._entry(tuple(keys[first:last]), is_capital, first == 0):
                     start, end = tokens[first].start, tokens[last - 1].end
+                    unit = Unit(entry.word or text[start:end], entry.roles, start, end)
+                    unit.before = tuple(keys[max(first - 2, 0) : first])
+                    if is_english and not entry.roles.isdisjoint(_WORDS):
+                        unit.syntax = syntax_of(keys, first, last)
                     if entry.roles != {"ignore"}:
-                        yield Unit(entry.word or text[start:end], entry.roles, start, end)
+                        yield unit
                     break
             first = last
 

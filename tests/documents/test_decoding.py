@@ -21,6 +21,10 @@ FRENCH = "Un café très naïf.\r\nL’été à Noël.\n"
         ("Čaša vode i žuta kuća.", "cp1250", "hr"),
         ("ذهب الولد إلى المدرسة", "cp1256", "ar"),
         ("我们在河边散步。", "gb18030", "zh"),
+        ("£360 at 2°C", "utf-8", "en"),
+        ("Čaša vode i žuta kuća.", "cp1250", "Croatian"),
+        ("ذهب الولد إلى المدرسة", "cp1256", "en"),
+        ("Берег реки был крутым.", "cp1251", "ru"),
     ],
 )
 def test_text_comes_back_as_it_was_written(text, encoding, language):
@@ -33,6 +37,13 @@ def test_the_first_accent_may_come_late_or_across_two_blocks(encoding, short_by)
     text = "word " * 300_000
     text = text[: decoding.BLOCK - short_by] + FRENCH * 3
     assert decode(text.encode(encoding), "a.txt") == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "utf-16"])
+@pytest.mark.parametrize("start", ["", "a"])
+def test_a_block_may_end_inside_a_character(encoding, start):
+    text = start + "我们在河边散步。" * 70_000
+    assert decode(text.encode(encoding), "a.txt", language="zh") == text
 
 
 @pytest.mark.parametrize("module", [gzip, bz2, lzma])
@@ -50,6 +61,7 @@ def test_compression_is_known_by_content(tmp_path, module):
     [
         (bytes(range(256)) * 4, None, "is not text"),
         (bytes(500), None, "is not text"),
+        (FRENCH.encode() * 9 + b"\xff", None, "UTF-8 with a few broken"),
         (b"caf\xe9", "utf-8", "not all utf-8"),
         (b"a", "klingon", "no encoding"),
         (b"a", "base64", "no encoding"),

@@ -1,8 +1,11 @@
 import gzip
 import io
+import os
 import shutil
 import sys
 import tracemalloc
+import zipfile
+import zlib
 
 import docx
 import openpyxl
@@ -54,6 +57,8 @@ def pdf(text):
             "<TEI><teiHeader>x</teiHeader>"
             "<head>Rivers</head><p>A <hi>steep</hi> bank &amp; more</p></TEI>",
         ),
+        ("a.html", "<h1>Rivers</h1></body></html><p>A <x-y>steep</x-y> bank &amp; more"),
+        ("a.xml", "<x><y>Rivers</y>\n<y>A <italic>steep</italic> bank &amp; more</y></x>"),
         ("a.txt.gz", gzip.compress(b"Rivers\n\nA steep bank & more\n", mtime=0)),
     ],
 )
@@ -63,6 +68,54 @@ def test_markup_leaves_its_paragraphs(tmp_path, name, content):
         "Rivers",
         "A steep bank & more",
     ]
+
+
+@pytest.mark.parametrize(
+    ("declared", "encoding", "text"),
+    [
+        ("Shift_JIS", "sjis", "川の岸"),
+        ("iso-8859-1", "cp1252", "“café”"),
+        ("latin1", "utf-8", "“café”"),
+    ],
+)
+def test_a_page_may_declare_its_encoding(tmp_path, declared, encoding, text):
+    page = f'<meta charset="{declared}"><p>{text}'.encode(encoding)
+    assert read(tmp_path, "a.html", page)[0].text == text
+
+
+def test_word_files_give_what_word_shows(tmp_path):
+    def run(text):
+        return f"<w:r><w:t>{text}</w:t></w:r>"
+
+    box = f"<w:txbxContent><w:p>{run('In a box')}</w:p></w:txbxContent>"
+    body = (
+        f"<w:p><w:pPr><w:tabs><w:tab/></w:tabs></w:pPr>{run('A ')}<w:ins>{run('new ')}</w:ins>"
+        f"<w:del><w:r><w:delText>old </w:delText></w:r></w:del><w:moveFrom>{run('x')}</w:moveFrom>"
+        f"<w:r><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></w:r>"
+        f"{run('e')}<w:r><w:noBreakHyphen/></w:r>{run('mail')}</w:p>"
+    )
+    with zipfile.ZipFile(tmp_path / "a.docx", "w") as package:
+        for part, markup in {"footnotes": f"<w:p>{run('A note')}</w:p>", "document": body}.items():
+            package.writestr(f"word/{part}.xml", f'<w:a xmlns:w="w" xmlns:mc="mc">{markup}</w:a>')
+    [document] = read_documents(tmp_path)
+    assert document.text == "A new e-mail\n\nIn a box\n\nA note"
+
+
+def test_trec_records(tmp_path):
+    first, second = read(
+        tmp_path,
+        "news.txt",
+        "<DOC>\n<DOCNO> N-1 </DOCNO>\n<HEADLINE><P>Rates\nrise</P></HEADLINE><BY></BY>\n"
+        "<URL>a?b&copy=1</URL><TEXT><P>AT&T &amp; 1 < 2</P></TEXT><TEXT>More</TEXT></DOC><DOC>\n"
+        "<DOCNO>N-2</DOCNO>Bare text\n</DOC>\n",
+    )
+    assert (first.id, first.fields) == ("N-1", {"title": "Rates rise", "url": "a?b&copy=1"})
+    assert (first.text, second.id, second.text) == ("AT&T & 1 < 2\nMore", "N-2", "Bare text")
+
+
+def test_a_table_with_no_known_heading_says_how_it_is_read(tmp_path):
+    with pytest.warns(ps.PolysemeWarning, match="first row is taken for the header"):
+        assert len(read(tmp_path, "a.csv", "1,A bank\n2,A river\n")) == 1
 
 
 def test_office_formats(tmp_path):
@@ -119,7 +172,20 @@ def test_standard_input(monkeypatch):
     assert [(d.id, d.text) for d in read_documents("-")] == [("-", "Café\r\n")]
 
 
+def test_a_bomb_in_a_pipe_or_a_pdf_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "_HARMLESS", 1 << 20)
+    with pytest.raises(ps.LimitError, match="500 times"):
+        read(tmp_path, "a.pdf", b"%PDF-1.4\nstream\n" + zlib.compress(b" " * (1 << 23)))
+    reading, writing = os.pipe()
+    os.write(writing, gzip.compress(b" " * (1 << 23)))
+    os.close(writing)
+    with os.fdopen(reading) as pipe, pytest.raises(ps.LimitError, match="500 times"):
+        monkeypatch.setattr(sys, "stdin", pipe)
+        list(read_documents("-"))
+
+
 BAD = {
+    "a.rtf": (b"{\\rtf1 x}", "Save it as docx"),
     "a.pdf": (b"%PDF-1.4 and no more", "cannot be read as PDF"),
     "scan.pdf": (pdf(""), "OCR"),
     "a.docx": (b"text", "cannot be read as DOCX"),

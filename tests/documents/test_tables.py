@@ -38,6 +38,14 @@ def test_only_the_headers_separator_parts_cells(tmp_path, text, cells):
     assert next(iter(read_table(tmp_path / "a.csv", ["word"]))).cells == cells
 
 
+def test_tab_separated_text_may_have_no_quoting(tmp_path):
+    cells = ["plain"] * 300 + ['"Hello" she said', '"It opens', "and goes on", 'and ends"', '"Oh']
+    rows = "".join(f"{number}\t{cell}\n" for number, cell in enumerate(cells, 4))
+    (tmp_path / "a.tsv").write_text(f'id\ttext\n2\t"two ""quoted""\nlines"\n{rows}')
+    found = [(row.line, row.cells[1]) for row in read_table(tmp_path / "a.tsv", ["text"])]
+    assert found == [(2, 'two "quoted"\nlines'), *enumerate(cells, 4)]
+
+
 def test_rows_know_their_lines(tmp_path):
     path = tmp_path / "a.csv"
     path.write_text('a,b\n\n1,"two\nlines"\n3,4\n')

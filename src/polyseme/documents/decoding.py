@@ -15,20 +15,24 @@ from typing import IO, Any
 
 from polyseme.documents.limits import Meter, joined
 from polyseme.errors import InputError, LimitError, NotFoundError
+from polyseme.text.codes import language_code
 
 AnyPath = str | os.PathLike[str]
 
 BLOCK = 1 << 20
 """How many bytes are read at a time."""
 LONGEST_LINE = 1 << 28
+_LOOKAHEAD = 8
+"""Bytes that are added to a block, whose very last byte may be the first that is not ASCII."""
 
 _DECOMPRESSORS: dict[bytes, Any] = {
     b"\x1f\x8b": gzip.open,
     b"\xfd7zXZ\x00": lzma.open,
     **{b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)},
 }
+_UNICODE = ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _CODE_PAGES = {
-    language: code_page
+    language: [code_page]
     for code_page, languages in {
         "cp1250": "bs cs hr hu pl ro sk sl sq",
         "cp1251": "bg mk ru sr uk",
@@ -41,6 +45,8 @@ _CODE_PAGES = {
     }.items()
     for language in languages.split()
 }
+# English may mean that no language was named, and these scripts are not mistaken for it.
+_CODE_PAGES["en"] = ["cp1252", "cp1256", "gb18030"]
 
 
 def format_suffix(path: AnyPath) -> str:
@@ -52,37 +58,44 @@ def format_suffix(path: AnyPath) -> str:
 @contextmanager
 def open_bytes(path: AnyPath) -> Iterator[IO[bytes]]:
     """A file's bytes, decompressed if it is in gzip, bzip2 or xz. "-" is standard input."""
-    name = os.fspath(path)
-    if name != "-" and not Path(name).exists():
-        raise NotFoundError(f"There is no file {name}. Check the path.")
-    if Path(name).is_dir():
-        raise InputError(f"{name} is a folder. Name a file in it.")
-    opened = nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb")  # noqa: SIM115
-    with opened as file, decompressed(file, name) as stream:
+    with open_metered(path) as (stream, _):
         yield stream
 
 
 @contextmanager
-def decompressed(file: IO[bytes], name: str, meter: Meter | None = None) -> Iterator[IO[bytes]]:
-    """The stream itself, or what it holds if it is compressed. An archive shares one `meter`."""
+def open_metered(path: AnyPath) -> Iterator[tuple[IO[bytes], Meter]]:
+    """As `open_bytes`, with the meter that guards all that is unpacked from the file."""
+    name = os.fspath(path)
+    if name != "-" and not Path(name).exists():
+        raise NotFoundError(f"There is no file {name}. Check the path.")
+    if name != "-" and Path(name).is_dir():
+        raise InputError(f"{name} is a folder. Name a file in it.")
+    with nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as file:
+        meter = Meter(file, name)
+        with decompressed(meter.file, name, meter) as stream:
+            yield stream, meter
+
+
+@contextmanager
+def decompressed(file: IO[bytes], name: str, meter: Meter) -> Iterator[IO[bytes]]:
+    """The stream itself, or what it holds if it is compressed."""
     head = peek(file)
-    opener = next((f for magic, f in _DECOMPRESSORS.items() if head.startswith(magic)), nullcontext)
+    opener = next((f for magic, f in _DECOMPRESSORS.items() if head.startswith(magic)), None)
+    if opener is None:
+        yield file
+        return
     try:
         with opener(file) as stream:
-            yield stream if opener is nullcontext else (meter or Meter(file, name))(stream)
+            yield meter(stream)
     except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
-        if opener is nullcontext or getattr(error, "errno", None):  # Not the data's fault.
+        if getattr(error, "errno", None):  # Not the data's fault.
             raise
         raise InputError(f"{name} is damaged or cut short ({error}). Get a new copy.") from error
 
 
-def peek(stream: IO[bytes]) -> bytes:
-    """The next few thousand bytes, which stay to be read."""
-    if hasattr(stream, "peek"):
-        return stream.peek(4096)
-    head = stream.read(4096)
-    stream.seek(-len(head), os.SEEK_CUR)
-    return head
+def peek(stream: Any) -> bytes:
+    """The next few thousand bytes of a stream that this module opened. They stay to be read."""
+    return stream.peek(4096)
 
 
 def decode_stream(
@@ -95,8 +108,8 @@ def decode_stream(
         while block := stream.read(BLOCK):
             # ASCII reads the same in every candidate, so the choice waits for bytes that tell.
             if decoder is None and (not block.isascii() or b"\0" in block):
-                block += stream.read(8)  # The byte that tells may be the very last.
-                encoding = _encoding_of(block, name, language)
+                block += stream.read(_LOOKAHEAD)
+                encoding = encoding_of(block, name, language)
                 decoder = _decoder(encoding)
             text = decoder.decode(block) if decoder else block.decode("ascii")
             yield text.removeprefix("\ufeff") if is_first else text
@@ -154,21 +167,24 @@ def _decoder(encoding: str) -> codecs.IncrementalDecoder:
     return codecs.getincrementaldecoder(encoding)()
 
 
-def _encoding_of(block: bytes, name: str, language: str) -> str:
-    has_zeros = b"\0" in block
-    # A full block may end inside a character, so its last three bytes cannot count against it.
-    whole = block[:-3] if len(block) == BLOCK + 8 else block
-    if not has_zeros and block.decode(errors="ignore").encode().startswith(whole):
-        return "utf-8"
+def encoding_of(block: bytes, name: str, language: str) -> str:
+    """That of a text which is this block, or which starts with it if it is a full one."""
+    import chardet
 
-    from charset_normalizer import from_bytes
-
-    candidates = ["utf_8", "utf_16", "utf_32", _CODE_PAGES.get(language[:2].lower(), "cp1252")]
-    if has_zeros:
-        candidates += ["utf_16_le", "utf_16_be"]
-    elif len(block) == BLOCK + 8 and "gb18030" in candidates:
-        block = block[: block.rfind(b"\n") + 1] or block
-    best = from_bytes(block, cp_isolation=candidates, threshold=0.2 if has_zeros else 0.6).best()
-    if best is None or str(best).count("\0") * 20 > len(block):
+    encoding = chardet.detect(
+        block,
+        max_bytes=BLOCK + _LOOKAHEAD,
+        include_encodings=_UNICODE + _CODE_PAGES.get(language_code(language), ["cp1252"]),
+        no_match_encoding=None,
+    )["encoding"]
+    if encoding is None:
         raise InputError(f"{name} is not text. If it is, name its encoding with --encoding.")
-    return best.encoding
+    if not encoding.lower().startswith("utf") and _is_mostly_utf8(block):
+        raise InputError(f"{name} is UTF-8 with a few broken characters. Save it again.")
+    return encoding
+
+
+def _is_mostly_utf8(block: bytes) -> bool:
+    """Read in a code page, such a text would have every accent garbled, and no error."""
+    text = block.decode(errors="replace")
+    return 10 * text.count("\ufffd") < len(text) - len(text.encode("ascii", "ignore"))

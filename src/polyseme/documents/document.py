@@ -62,6 +62,12 @@ class Document:
         return f"<Document {self.id}>"
 
 
+def titled(id: str, paragraphs: Iterable[str], title: str | None) -> Document:
+    """A file's document, with an empty line between its paragraphs."""
+    title = " ".join((title or "").split())
+    return Document(id, "\n\n".join(filter(None, paragraphs)), {"title": title} if title else {})
+
+
 def split_paragraphs(chunks: str | Iterable[str]) -> Iterator[Paragraph]:
     """The paragraphs of a text, or of its pieces, without the white space around them."""
     text, offset, place = "", 0, 0

@@ -1,7 +1,7 @@
 """Guards against files that unpack to too much, or that another library must parse whole."""
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 
@@ -18,32 +18,36 @@ _HARMLESS = 1 << 25
 class Meter:
     """Counts all that is unpacked from one file, at any depth, against the bytes read of it."""
 
-    def __init__(self, packed: IO[bytes], name: str) -> None:
-        self._packed, self._name, self._unpacked = packed, name, 0
+    def __init__(self, file: IO[bytes], name: str) -> None:
+        is_on_disk = isinstance(file, io.BufferedReader) and file.seekable()
+        self.file = file if is_on_disk else io.BufferedReader(Counted(file, lambda _: None))
+        """To be read in place of `file`. Even if that is a pipe, it can `tell` and `peek`."""
+        self._name, self._unpacked = name, 0
 
     def __call__(self, stream: IO[bytes]) -> IO[bytes]:
-        return _Metered(_Counted(stream, self))
+        return io.BufferedReader(Counted(stream, self.add))
 
     def add(self, size: int) -> None:
         self._unpacked += size
-        if self._unpacked > _HARMLESS and self._packed.seekable():  # A pipe has no size to go by.
-            check_expansion(self._unpacked, self._packed.tell(), self._name)
+        check_expansion(self._unpacked, self.file.tell(), self._name)
 
 
-class _Metered(io.BufferedReader):
-    """Of its own type, so that it is not taken for a file on disk."""
+class Counted(io.RawIOBase):
+    """A stream that reports the size of each read."""
 
-
-class _Counted(io.RawIOBase):
-    def __init__(self, stream: Any, meter: Meter) -> None:
-        self._stream, self._meter = stream, meter
+    def __init__(self, stream: Any, report: Callable[[int], None]) -> None:
+        self._stream, self._report, self._place = stream, report, 0
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        self._meter.add(size := self._stream.readinto(buffer))
+        self._report(size := self._stream.readinto(buffer))
+        self._place += size
         return size
+
+    def tell(self) -> int:
+        return self._place
 
 
 def check_expansion(unpacked: int, packed: int, name: str) -> None:
@@ -58,26 +62,24 @@ def read_whole(stream: IO[bytes], name: str) -> bytes:
     data = bytearray()
     while block := stream.read(1 << 20):
         data += block
-        _check_size(len(data), name)
+        check_size(len(data), name)
     return bytes(data)
 
 
-def read_zip(stream: IO[bytes], name: str) -> bytes:
-    """The bytes of a docx or xlsx file, whose markup must be within the limit too."""
+def check_zip(data: bytes, name: str) -> None:
+    """The markup in a docx or xlsx file must be within the limits too."""
     import zipfile
 
-    data = read_whole(stream, name)
     size = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
-    _check_size(size, name)
+    check_size(size, name)
     check_expansion(size, len(data), name)
-    return data
 
 
 def joined(chunks: Iterable[str], name: str) -> str:
     """A text that must be parsed whole."""
     kept, size = [], 0
     for chunk in chunks:
-        _check_size(size := size + len(chunk), name)
+        check_size(size := size + len(chunk), name)
         kept.append(chunk)
     return "".join(kept)
 
@@ -94,7 +96,7 @@ def damage_reported(name: str, kind: str) -> Iterator[None]:
         raise InputError(f"{name} cannot be read as {kind} ({cause}). Save it again.") from error
 
 
-def _check_size(size: int, name: str) -> None:
+def check_size(size: int, name: str) -> None:
     if size > LARGEST_PARSED:
         raise LimitError(
             f"{name} holds over {LARGEST_PARSED >> 20} MB, the limit for its format. "

@@ -1,7 +1,6 @@
 """The one reader behind every command that takes files."""
 
-import io
-import shutil
+import re
 import tempfile
 import warnings
 import weakref
@@ -9,10 +8,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import IO
 
-from polyseme.documents import formats, records
+from polyseme.documents import markup, office, records, trec
+from polyseme.documents.archives import is_archive, members
 from polyseme.documents.decoding import (
     BLOCK,
     AnyPath,
@@ -20,27 +20,33 @@ from polyseme.documents.decoding import (
     decode_stream,
     decompressed,
     format_suffix,
-    open_bytes,
+    open_metered,
+    peek,
     split_lines,
 )
 from polyseme.documents.document import Document
-from polyseme.documents.files import File, find_files, is_hidden, printable
-from polyseme.documents.limits import Meter, damage_reported, joined, read_whole, read_zip
+from polyseme.documents.files import File, find_files, printable
+from polyseme.documents.limits import Meter, damage_reported, joined, read_whole
 from polyseme.documents.tables import delimited_rows, workbook_rows
 from polyseme.errors import InputError, LimitError, PolysemeWarning
 from polyseme.progress import progress
 
 DEEPEST_ARCHIVE = 3
 
-_ARCHIVES = {".tar", ".tbz2", ".tgz", ".txz", ".zip"}
-_MARKUP = {
-    **dict.fromkeys([".htm", ".html", ".xhtml"], formats.html_document),
-    **dict.fromkeys([".markdown", ".md"], formats.markdown_document),
-}
+Chunks = Callable[[], Iterator[str]]
+"""Reads a long text again from its start."""
+
+_SPREAD_JSON = re.compile(r"\s*(?:\[|\{[ \t]*[\r\n])")
+"""An array, or an object over several lines."""
 _BINARY = {
-    ".docx": formats.docx_document,
-    ".pdf": formats.pdf_document,
-    ".xml": formats.xml_document,
+    **dict.fromkeys([".tei", ".xml"], markup.xml_document),
+    ".docx": office.docx_document,
+    ".pdf": office.pdf_document,
+}
+_NOT_READ = {
+    **dict.fromkeys([".epub", ".odt", ".rtf"], "docx"),
+    **dict.fromkeys([".ods", ".xls"], "xlsx"),
+    **dict.fromkeys([".odp", ".ppt", ".pptx"], "PDF"),
 }
 
 
@@ -105,8 +111,6 @@ class Reader:
     language: str
     on_error: records.OnError
     depth: int = 0
-    meter: Meter | None = None
-    """That of the file on disk which is being unpacked."""
 
     def __post_init__(self) -> None:
         decode(b"", "", self.encoding)  # An unknown encoding is no fault of any one file.
@@ -115,10 +119,10 @@ class Reader:
         name = printable(file.path)
 
         def again() -> Iterator[str]:
-            with Path(file.path).open("rb") as raw, decompressed(raw, name) as stream:
+            with open_metered(file.path) as (stream, meter):
                 for chunk in decode_stream(stream, name, self.encoding, self.language):
                     yield chunk
-                    advance(raw.tell())
+                    advance(meter.file.tell())
 
         if Path(file.path).is_dir():
             from polyseme.documents.folder import open_generation
@@ -128,33 +132,35 @@ class Reader:
             yield from store.documents()
             return
         try:
-            if not file.size:
-                with open_bytes(file.path) as stream:
-                    yield from self._documents(name, stream, None)
-                return
-            with Path(file.path).open("rb") as raw:
-                reader = replace(self, meter=Meter(raw, name))
-                with decompressed(raw, name, reader.meter) as stream:
-                    for number, document in enumerate(reader._documents(name, stream, again), 1):
-                        yield document
-                        if number % 64 == 0:
-                            advance(raw.tell())
+            with open_metered(file.path) as (stream, meter):
+                documents = self._documents(name, stream, meter, again if file.size else None)
+                for number, document in enumerate(documents, 1):
+                    yield document
+                    if number % 64 == 0 and file.size:
+                        advance(meter.file.tell())
         except OSError as error:
             raise InputError(f"{name} cannot be read ({error.strerror or error}).") from error
 
     def _documents(
-        self, name: str, stream: IO[bytes], again: Callable[[], Iterable[str]] | None
+        self, name: str, stream: IO[bytes], meter: Meter, again: Chunks | None
     ) -> Iterator[Document]:
         suffix = format_suffix(name)
         chunks = decode_stream(stream, name, self.encoding, self.language)
-        if suffix in _ARCHIVES:
-            yield from self._archive(name, stream, suffix)
-        elif suffix in _MARKUP:
-            markup = decode(read_whole(stream, name), name, self.encoding, self.language)
-            yield _MARKUP[suffix](name, markup)
+        if is_archive(name):
+            yield from self._archive(name, stream, meter)
+        elif suffix in _NOT_READ:
+            raise InputError(
+                f"{name} is in a format that is not read. Save it as {_NOT_READ[suffix]}."
+            )
+        elif suffix in (".htm", ".html", ".xhtml"):
+            encoding = self.encoding or markup.declared_encoding(peek(stream))
+            chunks = decode_stream(stream, name, encoding, self.language)
+            yield markup.html_document(name, joined(chunks, name))
+        elif suffix in (".markdown", ".md"):
+            yield markup.markdown_document(name, joined(chunks, name))
         elif suffix in _BINARY:
+            data = read_whole(stream, name)
             with damage_reported(name, suffix[1:].upper()):
-                data = read_zip(stream, name) if suffix == ".docx" else read_whole(stream, name)
                 document = _BINARY[suffix](name, data)
             yield document
         elif suffix == ".xlsx":
@@ -166,18 +172,22 @@ class Reader:
             table = delimited_rows(chunks, name, records.TEXT_NAMES + records.ID_NAMES)
             yield from self._records(partial(records.table_documents, name, table))
         else:
-            head = list(islice(chunks, 2))
-            start, is_json = "".join(head[:1]), suffix in (".json", ".jsonl", ".ndjson")
-            if is_json and (start.lstrip().startswith("[") or start.split("\n")[0].strip() == "{"):
-                text = joined(chain(head, chunks), name)
-                yield from self._records(partial(records.json_documents, name, text))
-            elif is_json or (not suffix and records.is_json_lines(start)):
-                lines = split_lines(chain(head, chunks), name)
-                yield from self._records(partial(records.json_lines_documents, name, lines))
-            elif len(head) < 2:
-                yield Document(name, start)
-            else:
-                yield Document(name, again or _spooled(chain(head, chunks)))
+            yield from self._texts(name, chunks, again)
+
+    def _texts(self, name: str, chunks: Iterator[str], again: Chunks | None) -> Iterator[Document]:
+        """JSON, TREC's records or plain text, which their beginnings tell apart."""
+        head, suffix = list(islice(chunks, 2)), format_suffix(name)
+        start, chunks = "".join(head[:1]), chain(head, chunks)
+        is_json = suffix in (".json", ".jsonl", ".ndjson")
+        if is_json and _SPREAD_JSON.match(start):
+            yield from self._records(partial(records.json_documents, name, joined(chunks, name)))
+        elif is_json or (not suffix and records.is_json_lines(start)):
+            lines = split_lines(chunks, name)
+            yield from self._records(partial(records.json_lines_documents, name, lines))
+        elif trec.is_trec(start):
+            yield from trec.trec_documents(name, split_lines(chunks, name))
+        else:
+            yield Document(name, start if len(head) < 2 else again or _spooled(chunks))
 
     def _records(self, read: Callable[[records.OnError], Iterator[Document]]) -> Iterator[Document]:
         """Bad records are skipped. If the first hundred, or all, are bad, so is the file."""
@@ -200,49 +210,22 @@ class Reader:
         if early:
             raise early[0]
 
-    def _archive(self, name: str, stream: IO[bytes], suffix: str) -> Iterator[Document]:
+    def _archive(self, name: str, stream: IO[bytes], meter: Meter) -> Iterator[Document]:
         if self.depth == DEEPEST_ARCHIVE:
             raise LimitError(f"{name} lies {DEEPEST_ARCHIVE} archives deep. Unpack it.")
         inner = replace(self, depth=self.depth + 1)
         with damage_reported(name, "an archive"):
-            for path, member in _zip_members(stream) if suffix == ".zip" else _tar_members(stream):
-                if not any(map(is_hidden, PurePosixPath(path).parts)):
-                    place = printable(f"{name}/{PurePosixPath(path)}")
-                    content = self.meter(member) if self.meter else member
-                    try:
-                        with decompressed(content, place, self.meter) as unpacked:
-                            yield from inner._documents(place, unpacked, None)
-                    except InputError as error:
-                        if self.meter:
-                            self.meter.add(0)  # A bomb ends the whole archive, not one member.
-                        self.on_error(error)
+            for path, member in members(stream, name, meter):
+                place = printable(f"{name}/{path}")
+                try:
+                    with decompressed(member, place, meter) as unpacked:
+                        yield from inner._documents(place, unpacked, meter, None)
+                except InputError as error:
+                    meter.add(0)  # A bomb ends the whole archive, not one member.
+                    self.on_error(error)
 
 
-def _tar_members(stream: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
-    import tarfile
-
-    with tarfile.open(fileobj=stream, mode="r|") as archive:
-        for member in archive:
-            if member.isfile() and (content := archive.extractfile(member)):
-                yield member.name, content
-
-
-def _zip_members(stream: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
-    import zipfile
-
-    with tempfile.TemporaryFile() as copy:
-        # The list of members is at the end, which only a file on disk can jump to.
-        if type(stream) is not io.BufferedReader:
-            shutil.copyfileobj(stream, copy)
-            stream = copy
-        with zipfile.ZipFile(stream) as archive:
-            for member in archive.infolist():
-                if not member.is_dir():
-                    with archive.open(member) as content:
-                        yield member.filename, content
-
-
-def _spooled(chunks: Iterable[str]) -> Callable[[], Iterator[str]]:
+def _spooled(chunks: Iterable[str]) -> Chunks:
     """Keep on disk a long text that cannot be read twice, such as standard input."""
     file = tempfile.TemporaryFile()  # noqa: SIM115 (It lasts as long as its document.)
     sizes = [file.write(chunk.encode()) for chunk in chunks]

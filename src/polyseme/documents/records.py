@@ -1,12 +1,13 @@
 """Formats that hold many documents: one to a JSON object, or one to a row."""
 
 import json
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from polyseme.documents.document import Document
 from polyseme.documents.tables import Row, Table
-from polyseme.errors import InputError
+from polyseme.errors import InputError, PolysemeWarning
 
 TEXT_NAMES = ("text", "contents", "content", "body", "abstract", "sentence", "query", "question")
 ID_NAMES = ("id", "_id", "docid", "doc_id", "docno", "qid", "query_id")
@@ -25,11 +26,13 @@ def json_lines_documents(name: str, lines: Iterable[str], on_error: OnError) -> 
 
 
 def json_documents(name: str, text: str, on_error: OnError) -> Iterator[Document]:
-    """An array of objects, or a single one."""
+    """An array of objects or strings, or a single object."""
     records = parsed_json(text, name)
     for number, record in enumerate(records if isinstance(records, list) else [records], 1):
         try:
-            yield _document(name, number, record, "item")
+            yield _document(
+                name, number, {"text": record} if isinstance(record, str) else record, "item"
+            )
         except InputError as error:
             on_error(error)
 
@@ -51,6 +54,13 @@ def table_documents(name: str, rows: Iterable[Row], on_error: OnError) -> Iterat
     text_column, id_column = table.find(*TEXT_NAMES), table.find(*ID_NAMES)
     width = len(table.header)
     others = [column for column in range(width) if column not in (text_column, id_column)]
+    if not table.has_header and width > 1:
+        warnings.warn(
+            f'{name} has no column "text". Its first row is taken for the header, and all the '
+            "cells of each other row for a text.",
+            PolysemeWarning,
+            stacklevel=2,
+        )
     for row in table if table.has_header or width > 1 else table.all_rows():
         if any(row.cells[width:]):
             problem = (

@@ -18,7 +18,7 @@ from polyseme.documents.decoding import (
     peek,
     split_lines,
 )
-from polyseme.documents.limits import damage_reported, read_zip
+from polyseme.documents.limits import check_zip, damage_reported, read_whole
 from polyseme.errors import InputError, LimitError
 from polyseme.text.folding import fold
 
@@ -120,40 +120,16 @@ def read_rows(
 
 def delimited_rows(chunks: Iterable[str], name: str, expected: Iterable[str] = ()) -> Iterator[Row]:
     """The rows of a text whose cells are parted by commas, semicolons, tabs or bars."""
-    from clevercsv import Sniffer
-
     lines = split_lines(chunks, name)
     head = list(islice(lines, 200))
-    if head and re.fullmatch(r"sep=.\s*", head[0]):  # Excel's note of the separator is no row.
-        head[0] = "\n"
-    sample = "".join(line[:50_000] for line in head if line.strip())[:50_000].replace("\0", " ")
-    sample = _LONG_TOKEN.sub(r"\1", sample)
-    separators = _header_separators(sample, expected)
-    dialect = Sniffer().sniff(sample, delimiters=separators) if sample and separators else None
-    sole = separators if len(separators) == 1 else "\t"
-    delimiter = (dialect and dialect.delimiter) or sole
-    # Tab-separated files often have no quoting, so that a quotation mark is just a character.
-    is_bare = delimiter == "\t" and '"' in sample and dialect and dialect.quotechar != '"'
-    csv.field_size_limit(LONGEST_LINE)
-    reader = csv.reader(
-        chain(head, lines),
-        delimiter=delimiter,
-        quoting=csv.QUOTE_NONE if is_bare else csv.QUOTE_MINIMAL,
-        skipinitialspace=True,
-        strict=True,
-    )
-    line = 1
-    try:
-        for cells in reader:
-            cells = [_unguarded(cell.strip()) for cell in cells]
-            if any(cells) and not (len(cells) == 1 and cells[0].startswith("```")):
-                yield Row(line, cells)
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(
-            f"{name}, line {line}: a quoted cell does not end where it should ({error}). "
-            "Double each quotation mark inside a cell."
-        ) from error
+    if head and re.fullmatch(r"sep=[,;\t|]\s*", head[0]):  # Excel's note of the separator
+        separator, head[0] = head[0][4], "\n"
+    else:
+        separator = _separator(head, expected)
+    for line, cells in _records(chain(head, lines), separator, name):
+        cells = [_unguarded(cell.strip()) for cell in cells]
+        if any(cells) and not (len(cells) == 1 and cells[0].startswith("```")):
+            yield Row(line, cells)
 
 
 def workbook_rows(stream: IO[bytes], name: str) -> dict[str, list[Row]]:
@@ -161,7 +137,8 @@ def workbook_rows(stream: IO[bytes], name: str) -> dict[str, list[Row]]:
     import openpyxl
 
     with damage_reported(name, "an xlsx workbook"), warnings.catch_warnings(action="ignore"):
-        file = io.BytesIO(read_zip(stream, name))
+        check_zip(data := read_whole(stream, name), name)
+        file = io.BytesIO(data)
         _check_cells(_covered_cells(file), _MOST_COVERED, name, "merged or linked cells")
         workbook = openpyxl.load_workbook(file, data_only=True)
     sheets, size = {}, 0
@@ -213,15 +190,58 @@ def _check_cells(count: int, most: int, name: str, what: str) -> None:
         raise LimitError(f"{name} has over {most:,} {what}, the limit for xlsx. Save it as CSV.")
 
 
-def _header_separators(sample: str, expected: Iterable[str]) -> str:
-    """The separators that the header holds, or all of them if no line has an expected name."""
+def _separator(head: list[str], expected: Iterable[str]) -> str:
+    """The one that the header holds. The sniffer chooses if that leaves several."""
+    sample = "".join(line[:50_000] for line in head if line.strip())[:50_000].replace("\0", " ")
     names = set(map(fold, expected))
     headers = [
         "".join(separator for separator in _SEPARATORS if separator in line)
         for line in sample.splitlines()[:_HEAD_ROWS]
         if any(fold(cell.strip(' "')) in names for cell in re.split(f"[{_SEPARATORS}]", line))
     ]
-    return next(filter(None, headers), "") if headers else _SEPARATORS
+    choices = next(filter(None, headers), "") if headers else _SEPARATORS
+    if len(choices) < 2 or not sample:
+        return choices[:1] or "\t"
+
+    from clevercsv import Sniffer
+
+    dialect = Sniffer().sniff(_LONG_TOKEN.sub(r"\1", sample), delimiters=choices)
+    return (dialect and dialect.delimiter) or "\t"
+
+
+def _records(lines: Iterator[str], separator: str, name: str) -> Iterator[tuple[int, list[str]]]:
+    """Each record's line and cells.
+
+    Spreadsheets quote the cells of tab-separated text, but its standard has no quoting. So where
+    quoting makes no sense of such lines, or would swallow whole rows, the marks are just text.
+    """
+    taken: list[str] = []
+
+    def noted() -> Iterator[str]:
+        for line in lines:
+            taken.append(line)
+            yield line
+
+    csv.field_size_limit(LONGEST_LINE)
+    reader = csv.reader(noted(), delimiter=separator, skipinitialspace=True, strict=True)
+    while True:
+        first = reader.line_num + 1
+        try:
+            cells = next(reader)
+            is_bare = separator == "\t" and len(taken) > 1 and any("\t" in cell for cell in cells)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            if not (is_bare := separator == "\t"):
+                raise InputError(
+                    f"{name}, line {first}: a quoted cell does not end where it should ({error}). "
+                    "Double each quotation mark inside a cell."
+                ) from error
+        if is_bare:
+            yield from enumerate((line.split("\t") for line in taken), first)
+        else:
+            yield first, cells
+        taken.clear()
 
 
 def _unguarded(cell: str) -> str:
@@ -233,4 +253,5 @@ def _cell_text(value: object) -> str:
         return str(int(value))
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
         return str(value.date())
-    return "" if value is None else str(value).strip()
+    # Excel writes the carriage return of a pasted line break in this way.
+    return "" if value is None else str(value).replace("_x000D_", "\r").strip()

@@ -27,6 +27,13 @@ def test_related_follows_a_relation_to_a_depth(records):
     ]
 
 
+def test_thousands_of_related_synsets_make_a_table(cli):
+    header, first, *_ = cli("related", "animal.n.01", "-r", "hyponyms", "--depth", 0).stdout.split(
+        "\n"
+    )
+    assert (header.split()[3], first.split()[3]) == ("source", "animal.n.01")
+
+
 def test_related_shows_every_relation_by_default(cli):
     printed = cli("related", "dog.n.01").stdout
     assert "member holonyms" in printed
@@ -38,6 +45,7 @@ def test_related_shows_every_relation_by_default(cli):
     [
         (["define", "recieve"], "Did you mean receive"),
         (["define", "gorgeous", "--pos", "v"], "--pos"),
+        (["define", "dog.n.99"], "has dog.n.01, frump.n.01"),
         (["related", "bnak.n.01"], "bank.n.01"),
         (["related", "dog.n.01", "-r", "hypernims"], "Did you mean hypernyms"),
     ],

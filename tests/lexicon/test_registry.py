@@ -110,3 +110,16 @@ def test_a_wrong_or_missing_download_adds_nothing(cli, mirror, which, message):
 def test_define_takes_the_lexicon_added_for_a_language(records, german_file):
     ps.add_lexicon(german_file)
     assert [r["synset"] for r in records("define", "Hunde", "--language", "de")] == ["dog.n.01"]
+
+
+def test_any_language_finds_its_lexicon_under_any_of_its_codes(records, written):
+    ps.add_lexicon(written("japanese.csv", "word,definition\n犬,a dog\n"), language="jpn")
+    assert records("define", "犬", "--language", "ja-JP")[0]["definition"] == "a dog"
+    assert [found["name"] for found in records("lexicon", "list", "--language", "JA")] == [
+        "japanese"
+    ]
+
+
+def test_export_to_standard_output(cli, written):
+    path = written("seats.txt", "couch,sofa\n")
+    assert cli("lexicon", "export", path, "-", "--format", "solr").stdout == "couch, sofa\n"

@@ -36,6 +36,11 @@ def test_lemmas(language, text, lemmas):
         ("Sonnenblumenöl", "Sonnenblume Sonne Blume Öl"),
         ("Mannschaft", ""),
         ("Verbrechen", ""),
+        ("Beschreibung", ""),
+        ("Dienstag", ""),
+        ("Minister", ""),
+        ("Bundestag", "Bund Tag"),
+        ("Anbaufläche", "Anbau Fläche"),
     ],
 )
 def test_german_compounds(word, parts):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from polyseme.errors import InputError, NotFoundError
 from polyseme.lexicon.lexicon import Lexicon
 from polyseme.lexicon.registry import add_lexicon, vacant_path
+from polyseme.text.codes import language_code
 
 MIRROR_VARIABLE = "POLYSEME_OMW_URL"
 _OMW = "https://raw.githubusercontent.com/omwn/omw-data/f75be19ec590da12a7a5665e361690b5badb7a25"
@@ -62,8 +63,6 @@ def get_lexicon(
     import tempfile
 
     import pooch
-
-    from polyseme.lexicon.formats.source import language_code
 
     key = f"omw-{language_code(which.lower().removeprefix('omw-'))}"
     if key not in DOWNLOADS:

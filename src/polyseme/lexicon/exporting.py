@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import lzma
+import sys
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
@@ -24,13 +25,15 @@ _COMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
 
 
 def export(lexicon: Lexicon, path: Path, format: str | None) -> None:
+    """The path "-" is standard output."""
     format = format or EXPORTS.get(format_suffix(path))
     if format not in EXPORTS.values():
         raise InputError(
             f"Cannot tell which format to write to {path}. End its name in one of "
             f"{', '.join(EXPORTS)}, or give one of {', '.join(EXPORTS.values())} as --format."
         )
-    with replacing(path) as raw, _COMPRESSORS.get(path.suffix.lower(), nullcontext)(raw) as file:
+    opened = nullcontext(sys.stdout.buffer) if str(path) == "-" else replacing(path)
+    with opened as raw, _COMPRESSORS.get(path.suffix.lower(), nullcontext)(raw) as file:
         if format in ("lmf", "solr"):
             lines = (lmf_writing if format == "lmf" else solr).lines(lexicon)
             while text := "".join(islice(lines, 10_000)):

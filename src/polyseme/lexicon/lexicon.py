@@ -17,6 +17,7 @@ from polyseme.lexicon.spellings import arabic_stems
 from polyseme.lexicon.synset import Sense, Synset
 from polyseme.notebook import Table
 from polyseme.storage import BUILT_DATA, MAGIC, Store
+from polyseme.text.codes import language_code
 from polyseme.text.folding import fold, without_accents
 
 WORDNET_FILE = "wordnet.store"
@@ -71,7 +72,7 @@ class Lexicon:
         if _is_store(path):
             return cls(Store.open(path, KIND, VERSION))
 
-        from polyseme.lexicon.formats.source import Source, language_code
+        from polyseme.lexicon.formats.source import Source
         from polyseme.lexicon.loading import compile_source
 
         name, language = name or registry.name_of(path), language and language_code(language)
@@ -84,7 +85,7 @@ class Lexicon:
     ) -> "Lexicon":
         """A glossary from rows such as `{"word": ..., "definition": ..., "examples": [...]}`."""
         from polyseme.lexicon.formats.glossary import read_records
-        from polyseme.lexicon.formats.source import Source, language_code
+        from polyseme.lexicon.formats.source import Source
         from polyseme.lexicon.loading import compiled
 
         source = Source(Path(name), name, language_code(language))

@@ -9,18 +9,19 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from polyseme.documents.decoding import format_suffix, open_bytes
-from polyseme.documents.limits import check_expansion, damage_reported
+from polyseme.documents.archives import is_archive, members
+from polyseme.documents.decoding import BLOCK, format_suffix, open_bytes, open_metered
+from polyseme.documents.limits import damage_reported
 from polyseme.errors import InputError
 from polyseme.lexicon.compiling import compile_draft
 from polyseme.lexicon.draft import Draft
 from polyseme.lexicon.formats import FORMATS, cedict, dictd, dictionary, omw, roget, wndb
+from polyseme.lexicon.formats.glossary import COLUMNS
 from polyseme.lexicon.formats.source import Source
 from polyseme.lexicon.interlingual import borrow_ilis
 from polyseme.lexicon.lexicon import Lexicon, wordnet
 from polyseme.lexicon.linking import report_cycles
 
-_ARCHIVE = re.compile(r"\.(?:zip|tgz|tar(?:\.(?:gz|bz2|xz))?)$", re.IGNORECASE)
 _MYTHES = re.compile(r"\s*[\w-]+\s*\n[^|\n]*\|\d+\s*\n")
 _BY_SUFFIX = {
     ".xml": "lmf",
@@ -100,8 +101,6 @@ def _format_of(source: Source) -> str:
 
 def _is_header(line: str) -> bool:
     """A spreadsheet's "Save as text" gives a glossary the suffix of a synonym file."""
-    from polyseme.lexicon.formats.glossary import COLUMNS
-
     cells = {cell.strip('" ') for cell in re.split("[\t,;|]", line.lower())}
     return not cells.isdisjoint(COLUMNS["word"]) and not cells.isdisjoint(COLUMNS["definition"])
 
@@ -126,37 +125,21 @@ def _chosen(path: Path) -> Path:
 
 @contextmanager
 def _unpacked(source: Source) -> Iterator[Path]:
-    path = source.path
-    if path.is_dir() or not _ARCHIVE.search(path.name):
-        yield path
+    """The source's own path, or a folder that holds the files of its archive."""
+    if source.path.is_dir() or not is_archive(source.path):
+        yield source.path
         return
+    name, size = str(source.path), 0
     with tempfile.TemporaryDirectory() as temporary:
-        folder = Path(temporary, path.name)
+        folder = Path(temporary, source.path.name)
         folder.mkdir()
-        with damage_reported(str(path), "an archive"):
-            _unpack(source, folder)
+        with open_metered(name) as (stream, meter), damage_reported(name, "an archive"):
+            for path, content in members(stream, name, meter):
+                (folder / path).parent.mkdir(parents=True, exist_ok=True)
+                with (folder / path).open("wb") as file:
+                    while block := content.read(BLOCK):
+                        source.check_size(size := size + file.write(block))
         yield folder
-
-
-def _unpack(source: Source, folder: Path) -> None:
-    import tarfile
-    import zipfile
-
-    def check(size: int) -> None:
-        source.check_size(size)
-        check_expansion(size, source.path.stat().st_size, str(source.path))
-
-    if source.path.suffix.lower() == ".zip":
-        with zipfile.ZipFile(source.path) as archive:
-            check(sum(member.file_size for member in archive.infolist()))
-            archive.extractall(folder)
-        return
-    with tarfile.open(source.path) as bundle:
-        size = 0
-        for member in bundle:
-            check(size := size + member.size)
-            if member.isfile():
-                bundle.extract(member, folder, filter="data")
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from polyseme.errors import InputError, NotFoundError, PolysemeWarning, StoreErr
 from polyseme.lexicon.layout import KIND, VERSION
 from polyseme.lexicon.lexicon import BUNDLED, Lexicon, wordnet
 from polyseme.storage import Store
+from polyseme.text.codes import language_code
 
 HOME_VARIABLE = "POLYSEME_HOME"
 
@@ -46,7 +47,8 @@ def added_lexicons(language: str | None = None) -> dict[str, Lexicon]:
             lexicons[name] = Lexicon(Store.open(_path(name), KIND, VERSION))
         except StoreError as error:
             warnings.warn(f'Skipped the lexicon "{name}": {error}', PolysemeWarning, stacklevel=2)
-    return {name: found for name, found in lexicons.items() if language in (None, found.language)}
+    code = language and language_code(language)
+    return {name: found for name, found in lexicons.items() if code in (None, found.language)}
 
 
 def lexicon_for(lexicon: str | os.PathLike[str] | Lexicon | None, language: str | None) -> Lexicon:
@@ -55,11 +57,7 @@ def lexicon_for(lexicon: str | os.PathLike[str] | Lexicon | None, language: str 
         return lexicon
     if lexicon is not None:
         return Lexicon.load(lexicon, language=language)
-    if language is None:
-        return wordnet()
-    from polyseme.text.languages import get_language
-
-    if (code := get_language(language).code) == "en":
+    if (code := language_code(language or "en")) == "en":
         return wordnet()
     added = added_lexicons(code)
     wordnets = {name: found for name, found in added.items() if found.format in ("omw", "lmf")}

@@ -3,29 +3,30 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from polyseme.text.codes import simplemma_code
 from polyseme.text.folding import fold, without_accents
 
 _ARTICLE = "ال"
 _PROCLITICS = ("ال", "وال", "بال", "فال", "كال", "لل", "ولل", "وبال", "و", "ف", "ب", "ل", "ك")
 _LAX_ENDINGS = str.maketrans("ةى", "هي")
-_SIMPLEMMA_CODES = {"hr": "hbs", "bs": "hbs", "sr": "hbs", "no": "nb"}
 
 
 def inflected_forms(language: str, lemmas: Iterable[str]) -> dict[str, list[str]]:
-    """The folded forms of lemmas as they are written, from simplemma's word lists."""
-    from simplemma.strategies.dictionaries import dictionary_factory
+    """The forms of lemmas as they are written, from simplemma's word lists."""
+    from simplemma.strategies.dictionaries import dictionary_factory as factory
 
-    code = _SIMPLEMMA_CODES.get(language, language)
-    if code not in dictionary_factory.SUPPORTED_LANGUAGES:
+    if simplemma_code(language) not in factory.SUPPORTED_LANGUAGES:
         return {}
+    listed = factory.DEFAULT_DICTIONARY_FACTORY.get_dictionary(simplemma_code(language))
     written = defaultdict(list)
     for lemma in dict.fromkeys(lemmas):
         # Case tells the German noun Essen from the verb essen, and each has its own forms.
         written[lemma if language == "de" else fold(lemma)].append(lemma)
     forms = defaultdict(list)
-    for form, listed in dictionary_factory.DefaultDictionaryFactory().get_dictionary(code).items():
-        for lemma in written.get(listed if language == "de" else listed.lower(), ()):
-            forms[lemma].append(fold(form))
+    for form in listed:
+        key = listed.get(form, "")
+        for lemma in written.get(key if language == "de" else key.lower(), ()):
+            forms[lemma].append(form)
     return forms
 
 

@@ -49,6 +49,13 @@ def test_a_dictionary_in_prose(dictd):
     assert (ditch.examples, defence.definition) == (["The moat was dry."], "Any defence.")
 
 
+def test_dictfmt_indexes_words_without_case_or_punctuation(dictd):
+    index = dictd("own", {"email": "E-mail\nmessages\n", "am": "before noon\n"})
+    index.write_text(index.read_text().rstrip() + "\ta.m.\n")  # As with --index-keep-orig
+    found = [(synset.lemmas, synset.definition) for synset in ps.Lexicon.load(index).all_synsets()]
+    assert found == [(["E-mail"], "messages"), (["a.m."], "before noon")]
+
+
 def test_broken_dictd(dictd):
     index = dictd("old", PROSE)
     index.write_text(index.read_text() + "zoo\tZZZ\tB\n")

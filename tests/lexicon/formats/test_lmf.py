@@ -2,6 +2,7 @@ import bz2
 import gzip
 import lzma
 import shutil
+import zipfile
 
 import pytest
 import wn as peer
@@ -87,6 +88,13 @@ def test_in_an_archive(tmp_path, kind):
     (tmp_path / "in/pets/README").write_text("Pets")
     pets = ps.Lexicon.load(shutil.make_archive(tmp_path / "pets", kind, tmp_path / "in"))
     assert (pets.name, len(pets)) == ("pets", 4)
+
+
+def test_an_archive_is_not_followed_out_of_its_folder(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        for name in ("/no/pets.xml", "../up.xml", "__MACOSX/._pets.xml"):
+            archive.writestr(name, resource())
+    assert "dog" in ps.Lexicon.load(tmp_path / "a.zip")
 
 
 def test_one_language_of_several_takes_princetons_relations(load):

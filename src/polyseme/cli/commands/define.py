@@ -1,3 +1,4 @@
+import re
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ if TYPE_CHECKING:
     from rich.tree import Tree
 
 _HEADINGS = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb", "u": "other"}
+_SYNSET_NAME = re.compile(r"\.[nvasru]\.\d+$")
 
 
 @click.command()
@@ -32,7 +34,7 @@ def define(
     word = " ".join(words)
     source = options.open_lexicon(lexicon, language)
     synsets = source.synsets(word, pos)
-    if not synsets and source.synset_number(word) >= 0:
+    if not synsets and (source.synset_number(word) >= 0 or _SYNSET_NAME.search(word)):
         synsets = [source.synset(word)]
     if not synsets:
         if word in source:

@@ -4,6 +4,7 @@ import click
 
 import polyseme as ps
 from polyseme.cli import options, output, overwriting
+from polyseme.text.codes import language_code
 
 _COLUMNS = ("name", "language", "format", "words", "synsets", "label")
 
@@ -46,7 +47,7 @@ def list_(language: str | None, as_json: bool) -> None:
     from polyseme.lexicon import added_lexicons
     from polyseme.lexicon.lexicon import BUNDLED
 
-    bundled = {BUNDLED: ps.wordnet()} if language in (None, "en") else {}
+    bundled = {BUNDLED: ps.wordnet()} if language_code(language or "en") == "en" else {}
     lexicons = bundled | added_lexicons(language)
     records = (found.summary() | {"name": name} for name, found in lexicons.items())
     output.print_records(records, _COLUMNS, as_json=as_json)
@@ -83,13 +84,14 @@ def get(which: str | None, as_json: bool, **settings: Any) -> None:
 
 @lexicon.command()
 @click.argument("source", metavar="NAME|PATH")
-@click.argument("out", type=click.Path(dir_okay=False))
+@click.argument("out", type=click.Path(dir_okay=False, allow_dash=True))
 @click.option("--format", help="lmf, solr, csv, tsv, json or xlsx.  [default: by OUT's suffix]")
 @overwriting.force
 def export(source: str, out: str, format: str | None, force: bool) -> None:
     """Write a lexicon as WN-LMF (.xml), Solr synonyms (.txt) or a glossary.
 
     A glossary is .csv, .tsv, .json or .xlsx. A further .gz, .xz or .bz2 compresses the file.
+    OUT may be - for standard output.
     """
     overwriting.check_outputs([out], [source], force=force)
     ps.Lexicon.load(source).export(out, format)

@@ -10,6 +10,10 @@ if TYPE_CHECKING:
 
     from polyseme.lexicon.synset import Step
 
+_LARGEST_TREE = 2000
+"""More synsets than this are printed as a table: their tree would be slow, and too deep to read."""
+_COLUMNS = ("synset", "relation", "depth", "source", "definition")
+
 
 @click.command()
 @click.argument("name", metavar="SYNSET")
@@ -47,13 +51,14 @@ def related(
     if not relations:  # Instances come with hypernyms and hyponyms.
         relations = tuple(name for name in source.relations if not name.startswith("instance_"))
     walks = {relation: list(start.walk(relation, depth or None)) for relation in relations}
-    if as_json:
-        output.print_json(
+    steps = [step for walk in walks.values() for step in walk]
+    if as_json or len(steps) > _LARGEST_TREE:
+        records = (
             step.synset.to_dict()
             | {"relation": step.relation, "depth": step.depth, "source": step.source.name}
-            for steps in walks.values()
             for step in steps
         )
+        output.print_records(records, _COLUMNS, as_json=as_json)
     else:
         output.show(_tree(start, walks))
 

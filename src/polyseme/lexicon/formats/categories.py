@@ -8,10 +8,11 @@ from polyseme.documents.tables import read_table
 from polyseme.errors import InputError
 from polyseme.lexicon.draft import Draft, DraftSense, DraftSynset
 from polyseme.lexicon.formats.glossary import COLUMNS
-from polyseme.lexicon.formats.source import Source, language_code
+from polyseme.lexicon.formats.source import Source
 from polyseme.lexicon.lexicon import Lexicon
 from polyseme.lexicon.loading import compiled
 from polyseme.lexicon.registry import name_of
+from polyseme.text.codes import language_code
 from polyseme.text.folding import fold
 
 _CATEGORY = (*COLUMNS["category"], "concept", "head")

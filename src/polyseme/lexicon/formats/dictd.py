@@ -10,15 +10,19 @@ from dataclasses import replace
 from pathlib import Path
 from string import ascii_lowercase, ascii_uppercase, digits
 
-from polyseme.documents.decoding import decode, open_bytes
+from polyseme.documents.decoding import encoding_of, open_bytes
 from polyseme.errors import InputError
 from polyseme.lexicon.draft import Draft, DraftSense, DraftSynset, Inflection
-from polyseme.lexicon.formats.source import LARGEST, Source, language_code
+from polyseme.lexicon.formats.source import LARGEST, Source
+from polyseme.progress import progress
+from polyseme.text.codes import language_code
 
 SUFFIX = re.compile(r"\.(?:index|dict|dict\.dz)$", re.IGNORECASE)
 
 _DIGITS = {digit: n for n, digit in enumerate(f"{ascii_uppercase}{ascii_lowercase}{digits}+/")}
-_INDEX_LINE = re.compile(r"([^\t]*)\t([A-Za-z0-9+/]{1,8})\t([A-Za-z0-9+/]{1,8})(?:\t.*)?")
+_INDEX_LINE = re.compile(r"([^\t]*)\t([A-Za-z0-9+/]{1,8})\t([A-Za-z0-9+/]{1,8})(?:\t(.*))?")
+"""The last field is the word as it was written, where the first has lost its punctuation."""
+_NOT_INDEXED = re.compile(r"[^\w\s]")
 _LANGUAGES = re.compile(r"(?:^|freedict-)([a-z]{3})-([a-z]{3})\.")
 _POS = {"v": "v", "vt": "v", "vi": "v", "adj": "a", "a": "a", "adv": "r"}
 _POS |= dict.fromkeys(["n", "pn", "pl", "masc", "fem", "neut"], "n")
@@ -47,13 +51,14 @@ def read(source: Source) -> Draft:
             notes[words[0].replace("-", "")[10:]] = span
         else:
             entries[span] = words
-    # The format knows UTF-8 and unnamed 8-bit encodings. GCIDE is ASCII but for a few stray bytes.
-    encoding = source.encoding or ("utf-8" if "utf8" in notes else "")
-    if not encoding and not content.isascii():
-        encoding = "utf-8" if decode(content, index.name).encode() == content else "cp1252"
+    encoding = source.encoding or (
+        "utf-8"
+        if "utf8" in notes or content.isascii()
+        else encoding_of(content, index.name, language)
+    )
 
     def text(span: tuple[int, int]) -> str:
-        return content[span[0] : span[1]].decode(encoding or "ascii", "replace")
+        return content[span[0] : span[1]].decode(encoding, "replace")
 
     for note, key in (("short", "label"), ("url", "url")):
         if note in notes:
@@ -61,7 +66,7 @@ def read(source: Source) -> Draft:
     is_bilingual = bool(pair) or "freedict" in draft.about.get("label", "").lower()
     if pair:
         draft.about["translation_language"] = language_code(pair[2])
-    for span, words in entries.items():
+    for span, words in progress("Reading", entries.items(), unit=" entries"):
         entry = text(span).strip()
         for synset in _translated(entry, words) if is_bilingual else _defined(entry, words, draft):
             synset.id = f"{len(draft.synsets) + 1:08}-{synset.pos}"
@@ -90,7 +95,7 @@ def _spans(index: Source, size: int) -> dict[tuple[int, int], list[str]]:
             end = start + _number(fields[3])
             if end > size:
                 raise index.broken(number, line, "an entry within the .dict file, which ends early")
-            spans.setdefault((start, end), []).append(fields[1])
+            spans.setdefault((start, end), []).append(fields[4] or fields[1])
         elif line.strip():
             raise index.broken(number, line, "a word, an offset and a length, with tabs between")
     index.check_size(sum(end - start for start, end in spans))
@@ -132,11 +137,17 @@ def _translated(entry: str, words: list[str]) -> Iterator[DraftSynset]:
     yield from synsets
 
 
+def _as_indexed(word: str) -> str:
+    return _NOT_INDEXED.sub("", word.lower())
+
+
 def _defined(entry: str, words: list[str], draft: Draft) -> Iterator[DraftSynset]:
     """An entry in prose: a heading, then numbered meanings, with quotations indented further."""
     head, _, body = entry.partition("\n")
     written = head.partition(" \\")[0].strip()
-    lemma = next((word for word in words if word.lower() == written.lower()), words[0])
+    is_indexed = _as_indexed(written) in map(_as_indexed, words)
+    cased = (word for word in words if word.lower() == written.lower() and not word.islower())
+    lemma = next(cased, written if is_indexed else words[0])
     if not lemma.strip():
         return
     if " \\" in head:  # GCIDE capitalises every headword, and its heading ends with an etymology.
@@ -144,7 +155,7 @@ def _defined(entry: str, words: list[str], draft: Draft) -> Iterator[DraftSynset
         while body and head.count("[") > head.count("]") and len(head) < 2000:
             line, _, body = body.partition("\n")
             head += line
-    elif written.lower() != lemma.lower():
+    elif not is_indexed:
         body = entry
     pos = _POS[label[1]] if (label := _GCIDE_POS.search(head)) else "u"
     draft.inflections += (Inflection(w, lemma, pos) for w in words if w.lower() != lemma.lower())

@@ -16,11 +16,12 @@ from polyseme.documents.tables import Row, Table, read_table
 from polyseme.errors import InputError
 from polyseme.lexicon.draft import Draft, DraftSense, DraftSynset
 from polyseme.lexicon.formats.glossary import COLUMNS, POS_NAMES, list_items
-from polyseme.lexicon.formats.source import Source, language_code
+from polyseme.lexicon.formats.source import Source
 from polyseme.lexicon.lexicon import Lexicon
 from polyseme.lexicon.loading import compiled
 from polyseme.lexicon.registry import name_of
 from polyseme.lexicon.thesaurus import distinct
+from polyseme.text.codes import language_code
 from polyseme.text.folding import fold
 
 HEADINGS = {

@@ -9,15 +9,16 @@ from polyseme.documents.tables import write_csv
 from polyseme.errors import LimitError
 from polyseme.lexicon.formats.glossary import COLUMNS
 from polyseme.lexicon.lexicon import Lexicon
+from polyseme.progress import progress
 
 _MOST_IN_A_CELL = 32_767
 
 
 def write(lexicon: Lexicon, file: IO[bytes], kind: str) -> None:
     """`kind` is csv, tsv, json or xlsx."""
-    records = list(_records(lexicon))
+    records = _records(lexicon)
     if kind == "json":
-        file.write(json.dumps(records, ensure_ascii=False, indent=1).encode() + b"\n")
+        file.write(json.dumps(list(records), ensure_ascii=False, indent=1).encode() + b"\n")
         return
     rows = ([record[column] for column in COLUMNS] for record in records)
     write_rows("Glossary", list(COLUMNS), rows, file, kind)
@@ -37,7 +38,7 @@ def write_rows(
 
 
 def _records(lexicon: Lexicon) -> Iterator[dict[str, Any]]:
-    for synset in lexicon.all_synsets():
+    for synset in progress("Writing", lexicon.all_synsets(), unit=" synsets"):
         if lemmas := [lemma.replace("_", " ") for lemma in synset.lemmas]:
             yield {
                 "word": lemmas[0],
@@ -68,9 +69,15 @@ def _write_workbook(title: str, rows: list[list[str]], file: IO[bytes]) -> None:
         raise LimitError(f"A cell of a workbook holds {_MOST_IN_A_CELL:,} characters. Use CSV.")
     workbook = Workbook(write_only=True)
     sheet = workbook.create_sheet(title)
-    for row in rows:
-        cells = [WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", text)) for text in row]
-        for cell in cells:
-            cell.data_type = "s"  # Never a formula
-        sheet.append(cells)
+
+    def cell(text: str) -> Any:
+        text = ILLEGAL_CHARACTERS_RE.sub(" ", text)
+        if not text.startswith(("=", "#")):
+            return text or None
+        marked = WriteOnlyCell(sheet, text)
+        marked.data_type = "s"  # Neither a formula nor an error code
+        return marked
+
+    for row in progress("Writing", rows, unit=" rows"):
+        sheet.append(list(map(cell, row)))
     workbook.save(file)

@@ -11,14 +11,15 @@ from functools import lru_cache
 from typing import NoReturn
 from xml.parsers import expat
 
-from polyseme.documents.decoding import BLOCK, open_bytes
+from polyseme.documents.decoding import BLOCK
 from polyseme.errors import InputError, PolysemeWarning
 from polyseme.lexicon.draft import WHOLE, Draft, DraftSense, DraftSynset
 from polyseme.lexicon.formats.lmf_names import OTHER, RELATIONS
-from polyseme.lexicon.formats.source import Source, language_code
+from polyseme.lexicon.formats.source import Source
 from polyseme.lexicon.interlingual import put_on_princeton
 from polyseme.lexicon.lexicon import wordnet
 from polyseme.lexicon.relations import DOWNWARD, UPWARD
+from polyseme.text.codes import language_code
 
 Attributes = dict[str, str]
 
@@ -85,14 +86,13 @@ class _Reader:
         }
 
     def parse(self) -> None:
-        parser, size = self._parser, 0
+        parser = self._parser
         parser.buffer_text = True
         parser.StartElementHandler = self._outside
         parser.EntityDeclHandler = parser.SkippedEntityHandler = self._refuse_entity
-        with open_bytes(self._source.path) as stream:
+        with self._source.opened() as stream:
             try:
                 while block := stream.read(BLOCK):
-                    self._source.check_size(size := size + len(block))
                     parser.Parse(block)
                 parser.Parse(b"", True)
             except expat.ExpatError as error:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from polyseme.lexicon.formats.lmf_names import ONLY_BETWEEN_SENSES, OTHER, RELATIONS
 from polyseme.lexicon.layout import PARTS_OF_SPEECH, items_of
 from polyseme.lexicon.lexicon import Lexicon
+from polyseme.progress import progress
 
 _HEAD = """<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE LexicalResource SYSTEM "http://globalwordnet.github.io/schemas/WN-LMF-1.4.dtd">
@@ -44,7 +45,7 @@ def _entries(
     tables = lexicon.tables
     synsets, counts = tables.sense_synsets.tolist(), tables.sense_counts.tolist()
     links = _relations(lexicon, "SenseRelation")
-    for word, index in enumerate(tables.word_lemmas):
+    for word, index in enumerate(progress("Writing", tables.word_lemmas, unit=" words")):
         spellings = defaultdict(list)
         for rank, sense in enumerate(tables.word_senses.row(word).tolist(), 1):
             spellings[tables.sense_lemmas[sense].replace("_", " ")].append((rank, sense))
@@ -80,7 +81,7 @@ def _synsets(lexicon: Lexicon, prefix: str, ids: list[str]) -> Iterator[str]:
     tables = lexicon.tables
     starts = tables.sense_starts.tolist()
     links = _relations(lexicon, "SynsetRelation")
-    for number, synset_id in enumerate(ids):
+    for number, synset_id in enumerate(progress("Writing", ids, unit=" synsets")):
         members = " ".join(f"{prefix}.sense{n}" for n in range(*starts[number : number + 2]))
         pos = "s" if tables.satellites[number] else PARTS_OF_SPEECH[tables.synset_pos[number]]
         attributes = {

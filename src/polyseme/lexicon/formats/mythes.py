@@ -15,7 +15,8 @@ from itertools import islice
 
 from polyseme.documents.decoding import open_bytes
 from polyseme.lexicon.draft import WHOLE, Draft, DraftSense, DraftSynset, Link
-from polyseme.lexicon.formats.source import Source, language_code
+from polyseme.lexicon.formats.source import Source
+from polyseme.text.codes import language_code
 from polyseme.text.folding import fold
 
 Marked = tuple[tuple[str, str], ...]

@@ -9,9 +9,10 @@ import warnings
 
 from polyseme.errors import InputError, PolysemeWarning
 from polyseme.lexicon.draft import Draft, DraftSense, DraftSynset
-from polyseme.lexicon.formats.source import Source, language_code
+from polyseme.lexicon.formats.source import Source
 from polyseme.lexicon.interlingual import put_on_princeton
 from polyseme.lexicon.lexicon import wordnet
+from polyseme.text.codes import language_code
 
 ROW = re.compile(r"(\d{8})-([nvasr]) *\t(?:([\w-]+):(?!root|broken))?([\w:]+) *\t(.*)")
 

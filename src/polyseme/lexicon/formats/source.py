@@ -1,30 +1,19 @@
 """A lexicon's file, with what the user has said about it."""
 
-import re
+import io
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
-from polyseme.documents.decoding import BLOCK, open_bytes, read_lines
+from polyseme.documents.decoding import BLOCK, decode_stream, open_bytes, open_metered, split_lines
+from polyseme.documents.limits import Counted
 from polyseme.errors import InputError, LimitError
+from polyseme.progress import progress
 
 LARGEST = 1 << 30
 """The most that a lexicon may hold once it is unpacked, in bytes."""
-
-_THREE_LETTERS = """
-    afr:af als:sq ara:ar arb:ar bos:bs bre:br bul:bg cat:ca ces:cs cmn:zh cym:cy dan:da deu:de
-    ell:el eng:en epo:eo est:et eus:eu fas:fa fin:fi fra:fr gla:gd gle:ga glg:gl heb:he hin:hi
-    hrv:hr hun:hu ind:id isl:is ita:it jpn:ja kor:ko kur:ku lat:la lav:lv lit:lt mkd:mk nld:nl
-    nno:nn nob:nb nor:no pol:pl por:pt qcn:zh ron:ro rus:ru slk:sk slv:sl spa:es sqi:sq srp:sr
-    swe:sv swh:sw tha:th tur:tr ukr:uk vie:vi zho:zh zsm:ms
-"""
-_TWO_LETTERS = {pair[:3]: pair[4:] for pair in _THREE_LETTERS.split()}
-
-
-def language_code(tag: str) -> str:
-    """The short code of a language: `de` for deu, DE or de-AT."""
-    code = re.split("[-_]", tag.strip().lower())[0]
-    return _TWO_LETTERS.get(code, code)
 
 
 @dataclass(frozen=True)
@@ -37,12 +26,29 @@ class Source:
     word_column: str | None = None
     definition_column: str | None = None
 
+    @contextmanager
+    def opened(self) -> Iterator[IO[bytes]]:
+        """The file's bytes, behind a progress bar and the limit of size."""
+        size = self.path.stat().st_size or None
+        with (
+            open_metered(self.path) as (stream, meter),
+            progress("Reading", total=size, unit="B") as bar,
+        ):
+
+            def report(count: int) -> None:
+                self.check_size(counted.tell() + count)
+                bar.update(meter.file.tell() - bar.n)
+
+            yield io.BufferedReader(counted := Counted(stream, report))
+
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line with its number, and without its line end."""
         self._check_whole()
-        lines = read_lines(self.path, encoding=self.encoding, language=self.language or "en")
-        for number, line in enumerate(lines, 1):
-            yield number, line.rstrip("\r\n")
+        name = str(self.path)
+        with self.opened() as stream:
+            chunks = decode_stream(stream, name, self.encoding, self.language or "en")
+            for number, line in enumerate(split_lines(chunks, name), 1):
+                yield number, line.rstrip("\r\n")
 
     def check_size(self, size: int) -> None:
         if size > LARGEST:

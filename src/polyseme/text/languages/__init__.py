@@ -3,6 +3,7 @@
 from functools import cache
 
 from polyseme.errors import InputError
+from polyseme.text.codes import language_code, simplemma_code
 from polyseme.text.languages.arabic import Arabic
 from polyseme.text.languages.chinese import Chinese
 from polyseme.text.languages.croatian import Croatian
@@ -12,29 +13,15 @@ from polyseme.text.languages.german import German
 
 __all__ = ["ANALYSIS_VERSION", "Language", "Word", "get_language"]
 
-ANALYSIS_VERSION = 2
+ANALYSIS_VERSION = 3
 """Goes up whenever a text would get other index terms, so that older indexes are made again."""
 
 _OWN_RULES = {"ar": Arabic, "de": German, "en": English, "hr": Croatian, "zh": Chinese}
-_ALIASES = {
-    alias: code
-    for code, aliases in {
-        "ar": "ara arabic arb",
-        "de": "deu ger german",
-        "en": "eng english",
-        "hbs": "bs sr",
-        "hr": "croatian hrv",
-        "nb": "no",
-        "zh": "chinese cmn zho",
-    }.items()
-    for alias in aliases.split()
-}
 
 
 def get_language(code: str) -> Language:
     """The language with a code such as `de`, `DE` or `de-AT`."""
-    code = code.strip().lower().replace("_", "-").partition("-")[0]
-    return _language(_ALIASES.get(code, code))
+    return _language(language_code(code))
 
 
 @cache
@@ -44,7 +31,7 @@ def _language(code: str) -> Language:
 
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-    if code not in SUPPORTED_LANGUAGES:
+    if simplemma_code(code) not in SUPPORTED_LANGUAGES:
         known = ", ".join(sorted({*_OWN_RULES, *SUPPORTED_LANGUAGES}))
         raise InputError(f'There is no language "{code}". Use one of {known}.')
     return Language(code)

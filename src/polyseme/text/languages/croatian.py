@@ -6,7 +6,6 @@ _PLAIN_LETTERS = str.maketrans({"č": "c", "ć": "c", "đ": "dj", "š": "s", "ž
 
 
 class Croatian(Language):
-    dictionary = "hbs"
     stop_words = word_set("""
         a ako ali baš bez bi bih bila bile bili bilo bio bismo biste biti bude budu čak će ćemo ćeš
         ćete ću da dakle do dok ga gdje i iako ih ili im ipak iz između iznad ja je jedan jedna

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import Any, ClassVar, NamedTuple
 
+from polyseme.text.codes import simplemma_code
+
 LONGEST_WORD = 64
 """Longer runs of letters are codes or noise: they are kept as they are, with no analysis."""
 
@@ -16,13 +18,6 @@ _MARKS = (
     "\u06d6-\u06dc\u06df-\u06e8\u06ea-\u06ed\u08d3-\u0963\u0971-\u0dff\u1ab0-\u1aff\u1dc0-\u1dff"
 )
 _TYPOGRAPHY = str.maketrans("’ʼ", "''", _INVISIBLE + " ")
-_SNOWBALL = dict(
-    pair.split(":")
-    for pair in """ar:arabic ca:catalan da:danish de:german el:greek en:english es:spanish
-    fi:finnish fr:french ga:irish hbs:serbian hi:hindi hr:serbian hu:hungarian hy:armenian
-    id:indonesian it:italian lt:lithuanian nb:norwegian nl:dutch nn:norwegian pt:portuguese
-    ro:romanian ru:russian sv:swedish tr:turkish""".split()  # noqa: SIM905
-)
 
 
 def word_pattern(joiners: str = "") -> re.Pattern[str]:
@@ -76,8 +71,6 @@ class Language:
     """In their normal forms."""
     acronyms: ClassVar[frozenset[str]] = frozenset()
     """Stop words that are names when written in capitals, such as US."""
-    dictionary: ClassVar[str | None] = None
-    """Simplemma's code, where it is not ours."""
 
     def __init__(self, code: str) -> None:
         self.code = code
@@ -112,7 +105,7 @@ class Language:
 
     def lemma(self, word: str) -> str:
         """The lemma of a tidy word."""
-        return self._lemmatizer.lemmatize(word, self.dictionary or self.code)
+        return self._lemmatizer.lemmatize(word, simplemma_code(self.code))
 
     def parts(self, lemma: str) -> tuple[str, ...]:
         """The lemmas that a compound is made of."""
@@ -158,7 +151,11 @@ class Language:
     def _stemmer(self) -> Any:
         from Stemmer import Stemmer
 
-        return Stemmer(_SNOWBALL[self.code], 0) if self.code in _SNOWBALL else None
+        code = simplemma_code(self.code)
+        try:
+            return Stemmer({"hbs": "sr", "nb": "no", "nn": "no"}.get(code, code), 0)
+        except KeyError:  # Snowball lacks the language.
+            return None
 
     def __repr__(self) -> str:
         return f"<Language {self.code}>"

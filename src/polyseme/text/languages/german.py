@@ -13,12 +13,13 @@ _SHORT_WORDS = word_set("""
     rad rat rot see süd tag tal tee tod ton tor tür typ uhr weg zoo zug
 """)
 """Most strings this short are in the dictionary by accident, so only these count."""
-_AFFIXES = word_set("""
-    ante anti arisch chen ente haft heit innen inter isch ismus keit lein lich ling rung sche schaft
-    sten tion tung wider
+_NO_PARTS = word_set("""
+    ante anti arisch chen dien dung ente haft heit innen inter isch ismus keit lein lich ling nation
+    rung sche schaft stag sten ster tand tion tung wider
 """)
+"""Affixes, and rare words that are spelled as pieces of common ones: Bunde(stag), Mini(ster)."""
 _UMLAUTS = str.maketrans("aou", "äöü")
-_PREFIXED = re.compile("(?:be|ent|er|ge|her|ver|zer)(.+)")
+_PREFIXED = re.compile("(ab|an|auf|aus|be|ein|ent|er|ge|her|trans|un|ver|wieder|zer|zu)(.+)")
 
 
 class German(Language):
@@ -57,15 +58,21 @@ class German(Language):
         ]
         if known:
             first, _, head = max(known, key=lambda split: self._merit(*split))
-            # Verbrechen is ver + brechen, and has no Verb in it.
-            prefixed = _PREFIXED.fullmatch(word)
-            is_derived = prefixed and len(first) <= 5 and prefixed[1] in self._lemmas
-            return () if is_derived else (first, head)
+            return () if self._is_derived(word, first) else (first, head)
         # A long new compound, whose beginning is itself a compound that the dictionary lacks.
         for start, _, head in [] if is_listed else splits[:2]:
             if len(start) >= 2 * _SHORTEST and (sides := self._sides(start, True)):
                 return *sides, head
         return ()
+
+    def _is_derived(self, word: str, first: str) -> bool:
+        """Whether a first part is only a prefix and chance: Verbrechen has no Verb in it."""
+        found = _PREFIXED.fullmatch(word)
+        if not found or len(first) > len(found[1]) + 3:
+            return False
+        if first.lower().removeprefix(found[1]) in _SHORT_WORDS:  # Anbau(fläche)
+            return False
+        return found[2] in self._lemmas or found[2].capitalize() in self._lemmas
 
     def _splits(self, word: str, is_noun: bool, is_lemma: bool) -> Iterator[tuple[str, str, str]]:
         """Each way to end in a known word: what comes before, the link, and that word's lemma."""
@@ -94,7 +101,7 @@ class German(Language):
 
     def _first(self, word: str) -> str | None:
         """The lemma of a first part, which may have lost an ending: Schul(e), wasch(en)."""
-        if word in _AFFIXES or word in self.stop_words:
+        if word in _NO_PARTS or word in self.stop_words:
             return None
         found = self._known(word, True)
         if len(word) < _SHORTEST or (found and self._inflects(found)):
@@ -107,11 +114,12 @@ class German(Language):
     def _known(self, word: str, is_noun: bool) -> str | None:
         if len(word) < _SHORTEST and word not in _SHORT_WORDS:
             return None
-        if word in _AFFIXES or word in self.stop_words:
+        if word in _NO_PARTS or word in self.stop_words:
             return None
         lemma = (is_noun and self._lemmas.get(word.capitalize())) or self._lemmas.get(word) or ""
         is_long = len(lemma) >= _SHORTEST or lemma.lower() in _SHORT_WORDS
-        return lemma if is_long and len(lemma) <= len(word) + 2 else None
+        is_part = is_long and lemma.lower() not in _NO_PARTS
+        return lemma if is_part and len(lemma) <= len(word) + 2 else None
 
     @cached_property
     def _lemmas(self) -> Mapping[str, str]:

@@ -7,6 +7,7 @@ import pytest
 import polyseme as ps
 from polyseme.columns import is_missing
 from polyseme.induction import induce
+from polyseme.keywords import nearest_texts
 
 pytestmark = pytest.mark.filterwarnings("ignore::polyseme.PolysemeWarning")
 
@@ -88,7 +89,7 @@ def test_collections_of_texts(column):
 
 def test_keywords_and_induced_senses_keep_a_place_for_each_row(column):
     assert list(ps.index_texts(column(TEXTS))) == list(ps.index_texts(FILLED))
-    assert ps.nearest_texts("dog", column(TEXTS)) == ps.nearest_texts("dog", FILLED)
+    assert nearest_texts("dog", column(TEXTS)) == nearest_texts("dog", FILLED)
     assert induce("dog", column(TEXTS * 10)).assignments[:3] == [0, -1, -1]
 
 

@@ -2,9 +2,13 @@ import math
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
 import polyseme as ps
-from polyseme.spaces.conceptual import default_space
+from polyseme import keywords
+from polyseme.keywords.arguments import default_space
+from polyseme.spaces.conceptual.adapting import word_cosines
+from polyseme.spaces.quantizing import unit
 
 MONEY = "The bank raised the interest rate on loans and mortgages. A cat slept. Debts grew."
 RIVER = "They fished from the bank of the river, where the stream meets the lake."
@@ -69,16 +73,16 @@ def test_arabic_phrases_are_found_under_their_clitics(arabic):
 
 
 def test_equivalents_in_another_language(arabic):
-    assert ps.equivalents("bank", None, arabic, context=RIVER)[0].word == "ضفة"
-    assert ps.equivalents("bank", None, arabic, context=MONEY)[0].word == "مصرف"
-    assert ps.equivalents("وكلبهم", arabic)[0][::3] == ("dog", 0)
-    nearest = ps.equivalents("poodle", None, arabic)[0]
+    assert keywords.equivalents("bank", None, arabic, context=RIVER)[0].word == "ضفة"
+    assert keywords.equivalents("bank", None, arabic, context=MONEY)[0].word == "مصرف"
+    assert keywords.equivalents("وكلبهم", arabic)[0][::3] == ("dog", 0)
+    nearest = keywords.equivalents("poodle", None, arabic)[0]
     assert nearest.word == "كلب" and 0 < nearest.distance < 1
 
 
 def test_an_exported_wordnet_keeps_its_equivalents(arabic, tmp_path):
     arabic.fields.export(tmp_path / "out.csv")
-    assert ps.equivalents("ضفة", ps.ConceptSpace(tmp_path / "out.csv"))[0][::3] == ("bank", 0)
+    assert keywords.equivalents("ضفة", ps.ConceptSpace(tmp_path / "out.csv"))[0][::3] == ("bank", 0)
 
 
 def test_equivalents_between_two_tables(tmp_path):
@@ -86,23 +90,26 @@ def test_equivalents_between_two_tables(tmp_path):
     for name, text in rows.items():
         (tmp_path / f"{name}.csv").write_text("field,word,speed\n" + text, "utf-8")
     english, arabic = (ps.ConceptSpace(tmp_path / f"{name}.csv") for name in rows)
-    assert [each.word for each in ps.equivalents("plummet", english, arabic)] == ["هوى", "سقط"]
+    assert [each.word for each in keywords.equivalents("plummet", english, arabic)] == [
+        "هوى",
+        "سقط",
+    ]
     with pytest.raises(ps.InputError, match="no field in common"):
-        ps.equivalents("plummet", english)
+        keywords.equivalents("plummet", english)
 
 
 def test_nearest_texts_need_share_no_word():
-    found = ps.nearest_texts("a guitar concert", [MONEY, RIVER, MUSIC])
+    found = keywords.nearest_texts("a guitar concert", [MONEY, RIVER, MUSIC])
     assert found[0].document == "2" and found[0].angle < math.pi / 2
 
 
 def test_categories():
     examples = {"money": [MONEY], "music": [MUSIC]}
     with pytest.warns(ps.PolysemeWarning):
-        found = ps.categorize(["credit and cash", "a guitar concert", "qzx"], examples)
+        found = keywords.categorize(["credit and cash", "a guitar concert", "qzx"], examples)
     assert [placement.category for placement in found] == ["money", "music", None]
     with pytest.warns(ps.PolysemeWarning), pytest.raises(ps.InputError, match='"other"'):
-        ps.categorize([MONEY], examples | {"other": ["qzx"]})
+        keywords.categorize([MONEY], examples | {"other": ["qzx"]})
 
 
 def test_unknown_words_learn_their_vectors_from_a_collection():
@@ -113,12 +120,33 @@ def test_unknown_words_learn_their_vectors_from_a_collection():
         for _ in range(150)
     ]
     examples = {name: [text] for name, text in topics.items()}
-    assert [found.category for found in ps.categorize([*topics, *texts], examples)[:2]] == [*topics]
+    placed = keywords.categorize([*topics, *texts], examples)
+    assert [found.category for found in placed[:2]] == [*topics]
+    for adapt in (True, False):
+        found = next(ps.index_texts(texts, top=3, adapt=adapt))
+        assert ("zorblat" in found.words) == adapt == (None in found.to_dict()["meanings"])
+
+
+def test_the_angles_of_adapted_keywords_are_those_of_the_words_vectors():
+    random = np.random.default_rng(0)
+    weights = csr_array((random.random((30, 40)) * (random.random((30, 40)) < 0.08)).astype("f"))
+    texts = unit(random.normal(size=(30, 5)))
+    words = unit(np.c_[weights.T @ texts, np.ones(40)])[:, :-1]
+    assert word_cosines(texts, weights) == pytest.approx((texts @ words.T)[weights.nonzero()], 1e-4)
+
+
+def test_a_text_of_another_language_is_warned_of():
+    with pytest.warns(ps.PolysemeWarning, match="Only 5% of the words are known"):
+        ps.extract_keywords("وصل المسافرون " * 10 + "web")
+
+
+def test_another_languages_fields_are_named_in_its_words(arabic):
+    assert ps.extract_keywords("الكلب", arabic).fields[0][0] == "كلب"
 
 
 def test_key_sentences_keep_their_order_and_offsets():
     text = "Mr. J. Smith took a loan at the bank.  A cat slept!\n\nHis mortgage and debts grew."
-    found = ps.key_sentences(text, top=2)
+    found = list(keywords.key_sentences([text], top=2))
     expected = ["Mr. J. Smith took a loan at the bank.", "His mortgage and debts grew."]
     assert [text[each.start : each.end] for each in found] == expected
     assert [each.text for each in found] == expected
@@ -126,7 +154,7 @@ def test_key_sentences_keep_their_order_and_offsets():
 
 def test_each_meaning_lists_its_paragraphs():
     text = f"{MONEY}\n\n{RIVER}\n\nAn automobile.\n\nCars and trucks.\n\nA car on the road."
-    uses = {use.meaning.name: use for use in ps.meaning_uses([ps.Document("d", text)])}
+    uses = {use.meaning.name: use for use in keywords.meaning_uses([ps.Document("d", text)])}
     assert uses["bank.n.01"].paragraphs == ["d#2"]
     assert uses["car.n.01"][1:] == ("car", ["d#3", "d#4", "d#5"])
 
@@ -137,7 +165,7 @@ def test_each_meaning_lists_its_paragraphs():
         lambda: list(ps.index_texts("one string")),
         lambda: ps.extract_keywords(3),
         lambda: ps.extract_keywords(MUSIC, top=0),
-        lambda: ps.categorize([MUSIC], {"music": [MUSIC]}),
+        lambda: keywords.categorize([MUSIC], {"music": [MUSIC]}),
         lambda: default_space().meaning("violin piano", MUSIC),
     ],
 )

@@ -47,7 +47,7 @@ def test_a_known_item_comes_before_texts_on_its_subject(tmp_path):
     texts = {
         "subject": "Stone, granite and marble: stone upon stone, and rock.",
         "apart": "A stone lay by the mason.",
-        "named": "The meeting was closed late on Friday evening by Mason Stone, who then left town.",
+        "named": "The meeting was closed late on Friday by Mason Stone, who then left town.",
     }
     assert ids(build(texts, tmp_path).search("mason stone")) == ["named", "apart", "subject"]
 

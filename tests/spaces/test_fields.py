@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 
 import polyseme as ps
 from polyseme.arrays import Ragged
-from polyseme.spaces import fields as module
+from polyseme.spaces.conceptual import fields as module
 
 TABLE = """\
 Field,Word,Actor,Speed,Direction

@@ -2,8 +2,8 @@
 
 from polyseme.keywords.equivalents import Equivalent, equivalents
 from polyseme.keywords.indexing import Keyword, Keywords, extract_keywords, index_texts
-from polyseme.keywords.sentences import KeySentence, key_sentences, summaries
-from polyseme.keywords.sorting import NearText, Placement, categorize, nearest_texts
+from polyseme.keywords.sentences import KeySentence, key_sentences
+from polyseme.keywords.sorting import NearText, Placement, by_category, categorize, nearest_texts
 from polyseme.keywords.uses import MeaningUses, meaning_uses
 
 __all__ = [
@@ -14,6 +14,7 @@ __all__ = [
     "MeaningUses",
     "NearText",
     "Placement",
+    "by_category",
     "categorize",
     "equivalents",
     "extract_keywords",
@@ -21,5 +22,4 @@ __all__ = [
     "key_sentences",
     "meaning_uses",
     "nearest_texts",
-    "summaries",
 ]

@@ -2,16 +2,16 @@
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from polyseme.errors import InputError
-from polyseme.keywords.texts import check_top
+from polyseme.keywords.arguments import check_top, default_space
 from polyseme.lexicon import wordnet
 from polyseme.notebook import Table
-from polyseme.spaces.conceptual import CLOSE, ConceptSpace, angles, default_space
-from polyseme.spaces.fields import Fields, Meaning
+from polyseme.spaces.conceptual import CLOSE, ConceptSpace, Fields, Meaning, angles
 from polyseme.spaces.quantizing import unit
 from polyseme.text.folding import fold
 
@@ -42,13 +42,13 @@ def equivalents(
 ) -> Table[Equivalent]:
     """The words of `target` that are nearest to a word of `source`, in any of its meanings.
 
-    A `context` selects one meaning. The two spaces need fields with the same names.
+    A `context` selects one meaning. Fields that are not a wordnet's are paired by their names.
     """
     check_top(top)
     source, target = source or default_space(), target or default_space()
     ours, theirs = source.fields, target.fields
-    axes = {fold(name): number for number, name in enumerate(theirs.names)}
-    shared = np.array([axes.get(fold(name), -1) for name in ours.names])
+    axes = {name: number for number, name in enumerate(_pairing_names(theirs))}
+    shared = np.array([axes.get(name, -1) for name in _pairing_names(ours)])
     if shared.max() < 0:
         raise InputError(
             f"{ours.name} and {theirs.name} have no field in common. Use two wordnets, or give "
@@ -62,6 +62,17 @@ def equivalents(
     for _, equivalent in found:
         words.setdefault(fold(equivalent.word), equivalent)
     return Table(list(words.values())[:top])
+
+
+@lru_cache(8)
+def _pairing_names(fields: Fields) -> list[str]:
+    """A field that has a meaning of another language's wordnet goes by its English name."""
+    english, names = Fields.load(), list(fields.names)
+    for field in range(len(fields)) if fields.language != "en" else ():
+        twins = (_counterpart(Meaning(fields, n)) for n in fields.members.row(field).tolist())
+        if (twin := next((twin for twin in twins if twin >= 0), -1)) >= 0:
+            names[field] = Meaning(english, twin).field.name
+    return list(map(fold, names))
 
 
 def _near(meaning: Meaning, theirs: Fields, shared: np.ndarray) -> Iterator[tuple[int, Equivalent]]:

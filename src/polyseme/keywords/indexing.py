@@ -6,18 +6,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from polyseme.documents import Document
-from polyseme.keywords.texts import check_top, noting_ids
+from polyseme.keywords.arguments import check_top, default_space, noting_ids
 from polyseme.notebook import card
-from polyseme.spaces.conceptual import ConceptSpace, Reading, default_space
-from polyseme.spaces.field_words import Text
-from polyseme.spaces.fields import Meaning
+from polyseme.spaces.conceptual import ConceptSpace, Meaning
+from polyseme.spaces.conceptual.space import Reading
+from polyseme.spaces.conceptual.vocabulary import Text
 
 _LEADING_FIELDS = 3
 
 
 class Keyword(NamedTuple):
     word: str
-    meaning: Meaning
+    meaning: Meaning | None
+    """None for a word that the fields lack, which has its vector from the texts."""
     angle: float
 
 
@@ -35,7 +36,7 @@ class Keywords(NamedTuple):
     def to_dict(self) -> dict[str, Any]:
         record = {
             "keywords": self.words,
-            "meanings": [term.meaning.name for term in self.terms],
+            "meanings": [term.meaning and term.meaning.name for term in self.terms],
             "angles": [round(term.angle, 4) for term in self.terms],
             "fields": [name for name, _ in self.fields],
             "weights": [round(weight, 4) for _, weight in self.fields],
@@ -59,12 +60,16 @@ def index_texts(
     space: ConceptSpace | None = None,
     *,
     top: int = 10,
+    adapt: bool = True,
     jobs: int | None = None,
 ) -> Iterator[Keywords]:
-    """As `extract_keywords` for each text, where words that many of them use count for less."""
+    """As `extract_keywords` for each text, where words that many of them use count for less.
+
+    `adapt` is as in `ConceptSpace.vectors`.
+    """
     check_top(top)
     space, ids, unknown = space or default_space(), list[str](), 0
-    for number, reading in enumerate(space.read(noting_ids(texts, ids), jobs=jobs)):
+    for number, reading in enumerate(space.read(noting_ids(texts, ids), adapt=adapt, jobs=jobs)):
         unknown += not reading.words
         yield _keywords(ids[number], reading, space, top)
     space.warn_of_unknown(unknown)
@@ -76,6 +81,7 @@ def _keywords(document: str | None, reading: Reading, space: ConceptSpace, top: 
         best.tolist(), reading.meanings[best].tolist(), reading.angles[best].tolist(), strict=True
     )
     terms = [
-        Keyword(reading.words[n], Meaning(space.fields, synset), angle) for n, synset, angle in rows
+        Keyword(reading.words[n], Meaning(space.fields, synset) if synset >= 0 else None, angle)
+        for n, synset, angle in rows
     ]
     return Keywords(document, terms, space.leading_fields(reading.vector, _LEADING_FIELDS))

@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from polyseme.documents import Document
-from polyseme.keywords.texts import check_top
-from polyseme.notebook import Table
-from polyseme.spaces.conceptual import ConceptSpace, angles, default_space
-from polyseme.spaces.field_words import Text, documents_of
+from polyseme.keywords.arguments import check_top, default_space
+from polyseme.spaces.conceptual import ConceptSpace, angles
+from polyseme.spaces.conceptual.vocabulary import Text, documents_of
 
 _BATCH = 1000
 # A full stop after an initial or a title, or before a small letter, ends no sentence.
@@ -22,6 +21,7 @@ _END = re.compile(
 
 
 class KeySentence(NamedTuple):
+    document: str
     start: int
     end: int
     text: str
@@ -32,18 +32,9 @@ class KeySentence(NamedTuple):
 
 
 def key_sentences(
-    text: Text, space: ConceptSpace | None = None, *, top: int = 3
-) -> Table[KeySentence]:
-    """The best sentences, in the order of the text. One that is repeated is given once."""
-    space = space or default_space()
-    space.read_one(text)
-    return Table(next(summaries([text], space, top=top))[1])
-
-
-def summaries(
     texts: Iterable[Text], space: ConceptSpace | None = None, *, top: int = 3
-) -> Iterator[tuple[str, list[KeySentence]]]:
-    """The id and the `key_sentences` of each text. One with no known word has none."""
+) -> Iterator[KeySentence]:
+    """The best sentences of each text, in their order. One that is repeated is given once."""
     check_top(top)
     space, documents, unknown = space or default_space(), documents_of(texts), 0
     while batch := [(document, _sentences(document)) for document in islice(documents, _BATCH)]:
@@ -52,12 +43,13 @@ def summaries(
             parts += [document, *starts]
         readings = space.read(parts, by_rarity=False)
         for document, starts in batch:
-            whole, sentences = next(readings).vector, list(starts)
+            whole, sentences = next(readings).vector, list(starts.items())
+            unknown += not whole.any()
             cosines = np.array([next(readings).vector @ whole for _ in sentences])
             best = np.sort(np.argsort(-cosines, kind="stable")[:top])
-            chosen = ((sentences[n], float(angles(cosines[n]))) for n in best if cosines[n] > 0)
-            unknown += not whole.any()
-            yield document.id, [KeySentence(starts[s], starts[s] + len(s), s, a) for s, a in chosen]
+            for number in best[cosines[best] > 0]:
+                (text, start), angle = sentences[number], float(angles(cosines[number]))
+                yield KeySentence(document.id, start, start + len(text), text, angle)
     space.warn_of_unknown(unknown)
 
 

@@ -9,10 +9,10 @@ import numpy as np
 
 from polyseme.documents import Document
 from polyseme.errors import InputError
-from polyseme.keywords.texts import check_top, noting_ids
+from polyseme.keywords.arguments import check_top, default_space, noting_ids
 from polyseme.notebook import Table
-from polyseme.spaces.conceptual import CLOSE, ConceptSpace, angles, default_space
-from polyseme.spaces.field_words import Text, documents_of
+from polyseme.spaces.conceptual import CLOSE, ConceptSpace, angles
+from polyseme.spaces.conceptual.vocabulary import Text, documents_of
 from polyseme.spaces.quantizing import unit
 from polyseme.text.folding import fold
 

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from polyseme.keywords.arguments import default_space
 from polyseme.notebook import Table
-from polyseme.spaces.conceptual import ConceptSpace, default_space
-from polyseme.spaces.field_words import Text, documents_of
-from polyseme.spaces.fields import Meaning
+from polyseme.spaces.conceptual import ConceptSpace, Meaning
+from polyseme.spaces.conceptual.vocabulary import Text, documents_of
 from polyseme.text.folding import fold
 
 

@@ -55,7 +55,7 @@ class Matches:
 
     def _words(self) -> list[Match]:
         clues = {clue.term: clue for clue in self._request.clues}
-        same, akin = [], []
+        same, akin = list[Match](), list[Match]()
         for span, form in self._forms.items():
             if clues.keys().isdisjoint(form.terms):
                 continue
@@ -81,7 +81,8 @@ class Matches:
                 word = self._request.clues[clues[hit]].word
                 link = "like" if synset in self._nearness.meant[clues[hit]] else "close to"
                 reason = f'"{self._text[slice(*span)]}" means {self._names[synset]}'
-                yield Match(*span, f'{reason}, {link} "{word}"' if word else reason, word)
+                reason += f', {link} "{word}"' if word else ""
+                yield Match(span[0], span[1], reason, word)
 
     def _kinds(self) -> Iterator[Match]:
         for kind in self._request.kinds:

@@ -1,17 +1,13 @@
-from collections.abc import Iterator
 from typing import Any
 
 import click
 
 import polyseme as ps
-from polyseme.cli import concepts, options, output
-from polyseme.cli.overwriting import check_outputs
+from polyseme.cli import field_options, options, output, overwriting
 
 _field = click.option("--field", metavar="NAME", help="Only this field.")
 _context = click.option("--context", metavar="TEXT", help="A text that selects the word's meaning.")
-_adapt = click.option(
-    "--adapt/--no-adapt", default=True, help="Learn the words' vectors from 200 texts or more."
-)
+_PARAGRAPHS_A_CELL = 100
 
 
 @click.group()
@@ -20,7 +16,7 @@ def fields() -> None:
 
 
 @fields.command("list")
-@concepts.space_options
+@field_options.space
 @options.as_json
 def list_(space: "ps.ConceptSpace", as_json: bool) -> None:
     """Show each field and its words."""
@@ -35,7 +31,7 @@ def list_(space: "ps.ConceptSpace", as_json: bool) -> None:
 @fields.command()
 @click.argument("word", required=False)
 @_field
-@concepts.space_options
+@field_options.space
 @options.as_json
 def show(word: str | None, field: str | None, space: "ps.ConceptSpace", as_json: bool) -> None:
     """Show the meanings of a word, of a field or of all, with their traits."""
@@ -46,7 +42,7 @@ def show(word: str | None, field: str | None, space: "ps.ConceptSpace", as_json:
 @fields.command()
 @click.argument("words", nargs=-1)
 @_field
-@concepts.space_options
+@field_options.space
 @options.as_json
 def matrix(
     words: tuple[str, ...], field: str | None, space: "ps.ConceptSpace", as_json: bool
@@ -72,8 +68,8 @@ def matrix(
 
 @fields.command()
 @click.argument("words", nargs=-1, required=True)
-@concepts.top(10, "of the fields nearest to each meaning")
-@concepts.space_options
+@field_options.top(10, "of the fields nearest to each meaning")
+@field_options.space
 @options.as_json
 def distances(words: tuple[str, ...], top: int, space: "ps.ConceptSpace", as_json: bool) -> None:
     """Show the distance to the fields from each meaning of some words."""
@@ -92,8 +88,8 @@ def distances(words: tuple[str, ...], top: int, space: "ps.ConceptSpace", as_jso
 @fields.command()
 @click.argument("text")
 @_context
-@concepts.top(10, "fields")
-@concepts.space_options
+@field_options.top(10, "fields")
+@field_options.space
 @options.as_json
 def vector(
     text: str, context: str | None, top: int, space: "ps.ConceptSpace", as_json: bool
@@ -108,7 +104,7 @@ def vector(
 @click.argument("a")
 @click.argument("b")
 @_context
-@concepts.space_options
+@field_options.space
 @options.as_json
 def angle(a: str, b: str, context: str | None, space: "ps.ConceptSpace", as_json: bool) -> None:
     """Give the angular distance of two words or texts. Up to pi/4 they are close."""
@@ -121,35 +117,40 @@ def angle(a: str, b: str, context: str | None, space: "ps.ConceptSpace", as_json
 
 @fields.command()
 @options.files
-@concepts.space_options
+@field_options.space
 @options.jobs
 @options.as_json
 def uses(
     files: tuple[str, ...],
     space: "ps.ConceptSpace",
-    read: concepts.Read,
     jobs: int | None,
     as_json: bool,
 ) -> None:
     """Show the paragraphs that use each meaning."""
-    records = (
-        use.to_dict() for use in ps.meaning_uses(read(concepts.some(files)), space, jobs=jobs)
-    )
+    from polyseme.keywords import meaning_uses
+
+    found = meaning_uses(field_options.documents(files, space), space, jobs=jobs)
+    records = (use.to_dict() for use in found)
     output.print_records(records, ["meaning", "word", "synonyms", "paragraphs"], as_json=as_json)
 
 
 @fields.command()
 @click.argument("out")
 @options.files
-@concepts.space_options
-def export(out: str, files: tuple[str, ...], space: "ps.ConceptSpace", read: concepts.Read) -> None:
+@field_options.space
+@overwriting.force
+def export(out: str, files: tuple[str, ...], space: "ps.ConceptSpace", force: bool) -> None:
     """Write the fields as a .csv, .tsv or .xlsx table to edit.
 
-    With -f, each meaning lists the paragraphs of those texts that use it.
+    With -f, each meaning lists the first 100 paragraphs of those texts that use it.
     """
-    check_outputs([out], [*files, click.get_current_context().params["source"]])
-    found = ps.meaning_uses(read(files), space) if files else []
-    space.fields.with_paragraphs({use.meaning: use.paragraphs for use in found}).export(out)
+    from polyseme.keywords import meaning_uses
+
+    source = click.get_current_context().params["source"]
+    overwriting.check_outputs([out], [*files, source], force=force)
+    found = meaning_uses(field_options.documents(files, space), space) if files else []
+    paragraphs = {use.meaning: use.paragraphs[:_PARAGRAPHS_A_CELL] for use in found}
+    space.fields.with_paragraphs(paragraphs).export(out)
 
 
 @fields.command()
@@ -157,8 +158,8 @@ def export(out: str, files: tuple[str, ...], space: "ps.ConceptSpace", read: con
 @click.option("--to", "language_to", metavar="CODE", help="The other language.  [default: en]")
 @click.option("--to-fields", metavar="NAME|PATH", help="Its fields.  [default: its wordnet]")
 @_context
-@concepts.top(5, "words")
-@concepts.space_options
+@field_options.top(5, "words")
+@field_options.space
 @options.as_json
 def equivalents(
     word: str,
@@ -170,9 +171,11 @@ def equivalents(
     as_json: bool,
 ) -> None:
     """Find a word's closest equivalents in another language."""
+    from polyseme.keywords import equivalents
+
     target = ps.ConceptSpace(to_fields, language=language_to)
     records = (
-        each.to_dict() for each in ps.equivalents(word, space, target, context=context, top=top)
+        each.to_dict() for each in equivalents(word, space, target, context=context, top=top)
     )
     output.print_records(
         records, ["word", "meaning", "source", "angle", "distance"], as_json=as_json
@@ -182,21 +185,22 @@ def equivalents(
 @fields.command()
 @click.argument("query")
 @options.files
-@concepts.top(10, "documents")
-@_adapt
-@concepts.space_options
+@field_options.top(10, "documents")
+@field_options.adapt
+@field_options.space
 @options.jobs
 @options.as_json
 def nearest(
     query: str,
     files: tuple[str, ...],
     space: "ps.ConceptSpace",
-    read: concepts.Read,
     as_json: bool,
     **settings: Any,
 ) -> None:
     """Find the documents nearest in angle to a word or text."""
-    found = ps.nearest_texts(query, read(concepts.some(files)), space, **settings)
+    from polyseme.keywords import nearest_texts
+
+    found = nearest_texts(query, field_options.documents(files, space), space, **settings)
     output.print_records(
         (text.to_dict() for text in found), ["document", "angle", "close"], as_json=as_json
     )
@@ -211,24 +215,22 @@ def nearest(
     metavar="PATH",
     help="Texts with a category: in a column, or else the name of their folder.",
 )
-@_adapt
-@concepts.space_options
+@field_options.adapt
+@field_options.space
 @options.jobs
 @options.as_json
 def categorize(
     files: tuple[str, ...],
     examples: tuple[str, ...],
     space: "ps.ConceptSpace",
-    read: concepts.Read,
     as_json: bool,
     **settings: Any,
 ) -> None:
     """Sort texts into the categories of a few examples."""
-    from polyseme.keywords.sorting import by_category
+    from polyseme.keywords import by_category, categorize
 
-    found = ps.categorize(
-        read(concepts.some(files)), by_category(read(examples)), space, **settings
-    )
+    shown = by_category(field_options.documents(examples, space))
+    found = categorize(field_options.documents(files, space), shown, space, **settings)
     records = (placement.to_dict() for placement in found)
     output.print_records(records, ["document", "category", "angle"], as_json=as_json)
 
@@ -236,27 +238,20 @@ def categorize(
 @fields.command()
 @click.argument("text", required=False)
 @options.files
-@concepts.top(3, "sentences of each text")
-@concepts.space_options
+@field_options.top(3, "sentences of each text")
+@field_options.space
 @options.as_json
 def summarize(
     text: str | None,
     files: tuple[str, ...],
     top: int,
     space: "ps.ConceptSpace",
-    read: concepts.Read,
     as_json: bool,
 ) -> None:
     """Pick the sentences that carry each text's main idea."""
-    from polyseme.keywords.sentences import summaries
+    from polyseme.keywords import key_sentences
 
-    def records() -> Iterator[dict[str, Any]]:
-        if text is not None:
-            yield from (sentence.to_dict() for sentence in ps.key_sentences(text, space, top=top))
-            return
-        for document, sentences in summaries(read(files), space, top=top):
-            yield from ({"document": document, **sentence.to_dict()} for sentence in sentences)
-
-    concepts.text_or_files(text, files)
-    columns = ["document"] * bool(files) + ["start", "angle", "text"]
-    output.print_records(records(), columns, as_json=as_json)
+    found = key_sentences(field_options.text_or_documents(text, files, space), space, top=top)
+    names = ["document"] * bool(files) + ["start", "end", "angle", "text"]
+    records = ({name: getattr(sentence, name) for name in names} for sentence in found)
+    output.print_records(records, names, as_json=as_json)

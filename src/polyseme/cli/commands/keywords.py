@@ -1,37 +1,35 @@
+from typing import Any
+
 import click
 
 import polyseme as ps
-from polyseme.cli import concepts, options, output
+from polyseme.cli import field_options, options, output
 
 
 @click.command()
 @click.argument("text", required=False)
 @options.files
-@concepts.top(10, "index terms for each text")
-@concepts.space_options
+@field_options.top(10, "index terms for each text")
+@field_options.adapt
+@field_options.space
 @options.jobs
 @options.as_json
 def keywords(
     text: str | None,
     files: tuple[str, ...],
-    top: int,
     space: "ps.ConceptSpace",
-    read: concepts.Read,
-    jobs: int | None,
     as_json: bool,
+    **settings: Any,
 ) -> None:
     """Give each text its index terms and its leading semantic fields."""
-    concepts.text_or_files(text, files)
-    if text is None:
-        found = ps.index_texts(read(files), space, top=top, jobs=jobs)
-    else:
-        found = iter([ps.extract_keywords(text, space, top=top)])
+    found = ps.index_texts(field_options.text_or_documents(text, files, space), space, **settings)
     if as_json:
-        output.print_json(each.to_dict() for each in found)
+        named = (each if files else each._replace(document=None) for each in found)
+        output.print_json(each.to_dict() for each in named)
         return
     rows = (
-        [each.document, " | ".join(dict(each.fields)), each.words or "(no known word)"]
+        [each.document, each.words or "(no known word)", " | ".join(dict(each.fields))]
         for each in found
     )
     first = 0 if files else 1
-    output.print_table(["document", "fields", "keywords"][first:], (row[first:] for row in rows))
+    output.print_table(["document", "keywords", "fields"][first:], (row[first:] for row in rows))

@@ -1,7 +1,6 @@
 import click
 
-from polyseme.cli import options, output
-from polyseme.cli.overwriting import check_outputs
+from polyseme.cli import options, output, overwriting
 from polyseme.errors import InputError
 
 
@@ -26,6 +25,7 @@ from polyseme.errors import InputError
     "--depth", default=1000, show_default=True, type=click.IntRange(min=1), help="Hits a query."
 )
 @click.option("--run", "run_path", metavar="FILE", help="Write the hits as a TREC run.")
+@overwriting.force
 @click.option("--language", metavar="CODE", help="The queries' language: the index's, or en.")
 @options.encoding
 @options.as_json
@@ -36,6 +36,7 @@ def search(
     methods: tuple[str, ...],
     depth: int,
     run_path: str | None,
+    force: bool,
     language: str | None,
     encoding: str | None,
     as_json: bool,
@@ -47,7 +48,7 @@ def search(
 
     if run_path and len(methods) > 1:
         raise InputError("A run holds the hits of one method. Give --method once with --run.")
-    check_outputs([run_path], [folder, queries, qrels])
+    overwriting.check_outputs([run_path], [folder, queries, qrels], force=force)
     index, judgements = Index.open(folder), read_judgements(qrels, encoding=encoding)
     asked = read_queries(queries, encoding=encoding, language=index.language)
     # BEIR keeps the queries of every split in one file.

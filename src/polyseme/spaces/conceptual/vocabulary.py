@@ -15,7 +15,7 @@ from polyseme.documents import Document
 from polyseme.errors import InputError
 from polyseme.lexicon import wordnet
 from polyseme.lexicon.analysis import added_rules
-from polyseme.spaces.fields import Fields
+from polyseme.spaces.conceptual.fields import Fields
 from polyseme.text.folding import fold
 from polyseme.text.languages.arabic import Arabic
 
@@ -51,6 +51,8 @@ class _Spelling(NamedTuple):
     opening: str
     """As it is written at the start of a phrase."""
     key: str
+    bare: str
+    """In its own spelling, less any clitics."""
 
 
 def documents_of(texts: Iterable[Text]) -> Iterator[Document]:
@@ -73,15 +75,18 @@ class Vocabulary:
 
     def count(self, texts: Iterable[Text]) -> TermCounts:
         terms: dict[Term, int] = defaultdict(count().__next__)
+        shown: dict[Term | None, str] = {}
         parts, size = [np.empty((3, 0), np.int32)], 0
         for words, owners, size in self._batches(texts):  # noqa: B007
-            columns = self._columns(words, terms)
+            columns = self._columns(words, terms, shown)
             cells, counts = np.unique((owners << 32 | columns)[columns >= 0], return_counts=True)
             parts.append(np.array([counts, cells >> 32, cells & 0xFFFFFFFF], np.int32))
         counts, rows, columns = np.concatenate(parts, axis=1)
         matrix = csr_array((counts.astype(np.float32), (rows, columns)), (size, len(terms)))
         forms = np.array([term.form for term in terms], np.int32)
-        return TermCounts([term.label for term in terms], matrix, *self._meanings(forms))
+        # An unknown word is counted by its stem, and shown as it was first written.
+        labels = [term.label if term.form >= 0 else shown[term] for term in terms]
+        return TermCounts(labels, matrix, *self._meanings(forms))
 
     def _batches(self, texts: Iterable[Text]) -> Iterator[tuple[list[str], np.ndarray, int]]:
         """Some words, the text of each, and the number of texts so far. "" ends a clause."""
@@ -100,11 +105,15 @@ class Vocabulary:
                     words, owners, lengths = [], [], []
         yield words, np.repeat(np.array(owners, np.int64), lengths), size
 
-    def _columns(self, words: list[str], terms: dict[Term, int]) -> np.ndarray:
+    def _columns(
+        self, words: list[str], terms: dict[Term, int], shown: dict[Term | None, str]
+    ) -> np.ndarray:
         """The number of each word's term, or -1. A phrase's term stands at its first word."""
         numbers: dict[str, int] = defaultdict(count().__next__)
         kinds = np.fromiter(map(numbers.__getitem__, words), np.int32, len(words))
         spellings = list(map(self._spelling, numbers))
+        for spelling in spellings:
+            shown.setdefault(spelling.term, spelling.bare)
         columns = np.array([terms[s.term] if s.term else -1 for s in spellings], np.int64)[kinds]
         phrase_words, pairs = self._phrase_starts
         firsts = np.array([phrase_words.get(s.opening, -1) for s in spellings], np.int64)[kinds]
@@ -124,14 +133,14 @@ class Vocabulary:
         key = fold(word)
         is_letter = len(key) < 2 and key < _IDEOGRAPHS
         if is_letter or key.isdecimal() or (form := self.rules.form(word)).is_stop:
-            return _Spelling(None, "", key)
+            return _Spelling(None, "", key, "")
         find, base = self._lexicon.form_number, key
         if form.segments and isinstance(self.rules, Arabic):
             base = self.rules.base(self.rules.tidy(word))
         tried = (self._term(find(spelling)) for spelling in dict.fromkeys([form.lemma, word, base]))
         term = next(filter(None, tried), None) or self._by_root.get(form.root or "")
         opening = key if key in self._phrase_starts[0] else base
-        return _Spelling(term or Term(form.terms[0], -1), opening, key)
+        return _Spelling(term or Term(form.terms[0], -1), opening, key, base)
 
     def _term(self, form: int) -> Term | None:
         """The term of a form's likeliest lemma, so that all its inflections count as one."""

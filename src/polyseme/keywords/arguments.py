@@ -1,10 +1,18 @@
-"""The arguments that every job here takes: some texts, and how many results to give."""
+"""What every job here takes: some texts, a space, and how many results to give."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from polyseme.documents import Document
 from polyseme.errors import InputError
-from polyseme.spaces.field_words import Text, documents_of
+from polyseme.spaces.conceptual import ConceptSpace
+from polyseme.spaces.conceptual.vocabulary import Text, documents_of
+
+
+@cache
+def default_space() -> ConceptSpace:
+    """That of the bundled WordNet."""
+    return ConceptSpace()
 
 
 def noting_ids(texts: Iterable[Text], ids: list[str]) -> Iterator[Document]:

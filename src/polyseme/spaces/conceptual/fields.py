@@ -19,7 +19,7 @@ from polyseme.lexicon.formats import field_table
 from polyseme.lexicon.formats.glossary_writing import write_rows
 from polyseme.lexicon.registry import lexicon_for
 from polyseme.spaces.categories import coarsened
-from polyseme.spaces.traits import derived_traits
+from polyseme.spaces.conceptual.traits import derived_traits, in_own_words
 from polyseme.storage import replacing
 from polyseme.text.folding import fold
 from polyseme.text.languages import get_language
@@ -73,7 +73,8 @@ class Fields(Thesaurus):
         thesaurus = coarsened(
             Thesaurus.load(lexicon_for(None, language) if source is None else source)
         )
-        return cls(thesaurus, *derived_traits(thesaurus, _is_used(thesaurus)))
+        is_used = _is_used(thesaurus)
+        return cls(in_own_words(thesaurus, is_used), *derived_traits(thesaurus, is_used))
 
     @classmethod
     def _from_table(cls, table: field_table.FieldTable) -> "Fields":

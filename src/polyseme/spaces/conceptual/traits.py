@@ -1,4 +1,4 @@
-"""The traits of a lexicon's meanings, where no linguist has written any."""
+"""The traits of meanings and the names of fields, where no linguist has written any."""
 
 from functools import cache
 
@@ -6,16 +6,19 @@ import numpy as np
 from scipy.sparse import csr_array, eye_array, hstack
 
 from polyseme.arrays import Ragged
-from polyseme.lexicon import Thesaurus
+from polyseme.lexicon import Thesaurus, wordnet
 from polyseme.lexicon.relations import UPWARD
+from polyseme.lexicon.thesaurus import distinct
 from polyseme.spaces.quantizing import unit
 from polyseme.spaces.senses import sense_vectors
+from polyseme.text.languages import get_language
 
 _STEPS = 4
 _KINDRED_FIELDS = 4
 _COMMONEST = 0.005
 """An ancestor of more than this share of the meanings, such as "object", tells none apart."""
 _ALWAYS_TELLING = 50
+_WORDS_A_NAME = 3
 
 
 def derived_traits(thesaurus: Thesaurus, is_used: np.ndarray) -> tuple[Ragged, list[str]]:
@@ -44,6 +47,33 @@ def derived_traits(thesaurus: Thesaurus, is_used: np.ndarray) -> tuple[Ragged, l
     traits.eliminate_zeros()
     traits.sum_duplicates()
     return Ragged(traits.indptr, traits.indices), names
+
+
+def in_own_words(thesaurus: Thesaurus, is_used: np.ndarray) -> Thesaurus:
+    """The default categories, named in the words of another language's wordnet.
+
+    The meanings of the English name come first, and then the commonest.
+    """
+    lexicon, english = thesaurus.lexicon, wordnet()
+    if lexicon.language == "en" or thesaurus.names != Thesaurus.load().names:
+        return thesaurus
+    tables, twins, fields = lexicon.tables, lexicon.counterparts(), thesaurus.synset_categories
+    uses = np.bincount(english.tables.sense_synsets, english.tables.sense_counts)[twins]
+    ambiguities = np.bincount(tables.sense_words)[tables.sense_words]
+    named = [set(name.split(", ")) for name in thesaurus.names]
+
+    def rank(synset: int) -> tuple[bool, float]:
+        lemmas = english.synset(int(twins[synset])).lemmas
+        return named[fields[synset]].isdisjoint(lemmas), -uses[synset]
+
+    chosen: list[dict[str, None]] = [{} for _ in named]
+    tidy = get_language(lexicon.language).tidy
+    for synset in sorted(np.flatnonzero(is_used).tolist(), key=rank):
+        if len(words := chosen[fields[synset]]) < _WORDS_A_NAME:
+            first, last = tables.sense_starts[synset : synset + 2]
+            lemma = tables.sense_lemmas[first + ambiguities[first:last].argmin()]
+            words[" ".join(map(tidy, lemma.split("_")))] = None
+    return Thesaurus(lexicon, distinct(map(", ".join, chosen)), fields)
 
 
 @cache

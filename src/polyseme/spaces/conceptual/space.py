@@ -3,7 +3,6 @@
 import math
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,18 +10,20 @@ from scipy.sparse import csr_array
 
 from polyseme.documents import Document
 from polyseme.errors import InputError, NotFoundError, PolysemeWarning
+from polyseme.lexicon.thesaurus import is_wordnet
 from polyseme.parallel import ordered_map
-from polyseme.spaces.field_words import Text, Vocabulary
-from polyseme.spaces.fields import Fields, FieldSource, Meaning
+from polyseme.progress import progress
+from polyseme.spaces.conceptual.adapting import FEWEST_TEXTS, adapt_texts, word_cosines
+from polyseme.spaces.conceptual.fields import Fields, FieldSource, Meaning
+from polyseme.spaces.conceptual.vocabulary import Text, Vocabulary
 from polyseme.spaces.quantizing import unit
 
 CLOSE = math.pi / 4
 """Two vectors at no more than this angle are semantically close."""
 
 _CELLS_AT_ONCE = 500_000
-_FEWEST_TO_LEARN = 200
-_MOST_AXES = 1500
-_RIDGE = 0.1
+_LEAST_KNOWN, _FEWEST_WORDS = 0.3, 20
+"""Of so many words of its own language, a wordnet knows more than this share."""
 
 
 class Reading(NamedTuple):
@@ -31,11 +32,11 @@ class Reading(NamedTuple):
     vector: np.ndarray
     """Of length 1, or all zeros if no word of the text is known."""
     words: list[str]
-    """The lemmas of its known words, each once."""
+    """The lemmas of its words that have a vector, each once."""
     meanings: np.ndarray
-    """The synset that the context selects for each of `words`."""
+    """The synset that the context selects for each of `words`, or -1 if the fields lack it."""
     angles: np.ndarray
-    """From each of those meanings to the text."""
+    """From each of `words` to the text."""
 
 
 class _Collection(NamedTuple):
@@ -43,6 +44,15 @@ class _Collection(NamedTuple):
     weights: csr_array
     """A unit row for each text, and a column for each of `labels`."""
     priors: csr_array
+
+
+class _Block(NamedTuple):
+    """Some texts, with a synset and its cosine to the text for each of their `weights`."""
+
+    vectors: np.ndarray
+    weights: csr_array
+    synsets: np.ndarray
+    cosines: np.ndarray
 
 
 class ConceptSpace:
@@ -88,10 +98,9 @@ class ConceptSpace:
         vectors tell topics apart far better, but compare only with others of the same call.
         """
         collection = self._collect(texts, by_rarity=True)
-        blocks = [vectors for vectors, *_ in self._blocks(collection, jobs)]
-        vectors = np.concatenate([np.empty((0, len(self.fields)), np.float32), *blocks])
-        if adapt and len(vectors) >= _FEWEST_TO_LEARN:
-            vectors = _adapted(vectors, collection.weights)
+        vectors = self._joined(collection, jobs).vectors
+        if adapt and len(vectors) >= FEWEST_TEXTS:
+            adapt_texts(vectors, collection.weights)
         self.warn_of_unknown(len(vectors) - int(vectors.any(axis=1).sum()))
         return vectors
 
@@ -125,36 +134,49 @@ class ConceptSpace:
         return [(self.fields.names[field], -weight) for weight, field in ranked if weight < 0]
 
     def read(
-        self, texts: Iterable[Text], *, by_rarity: bool = True, jobs: int | None = None
+        self,
+        texts: Iterable[Text],
+        *,
+        by_rarity: bool = True,
+        adapt: bool = False,
+        jobs: int | None = None,
     ) -> Iterator[Reading]:
         """Each text in turn. `by_rarity` gives less weight to the words that many of them use."""
         collection = self._collect(texts, by_rarity=by_rarity)
-        labels = np.array(collection.labels, object)
-        for vectors, weights, chosen, cosines in self._blocks(collection, jobs):
-            is_known = chosen >= 0
-            starts = np.r_[0, np.cumsum(is_known)][weights.indptr].tolist()
-            words, chosen = labels[weights.indices[is_known]].tolist(), chosen[is_known]
-            found = angles(cosines[is_known])
+        labels, weights = np.array(collection.labels, object), collection.weights
+        blocks: Iterable[_Block]
+        if adapt := adapt and weights.shape[0] >= FEWEST_TEXTS:
+            whole = self._joined(collection, jobs)
+            adapt_texts(whole.vectors, weights)
+            blocks = [whole._replace(cosines=word_cosines(whole.vectors, weights))]
+        else:
+            blocks = self._blocks(collection, jobs)
+        for vectors, weights, synsets, cosines in blocks:
+            has_vector = (synsets >= 0) | adapt
+            starts = np.r_[0, np.cumsum(has_vector)][weights.indptr].tolist()
+            words, synsets = labels[weights.indices[has_vector]].tolist(), synsets[has_vector]
+            found = angles(cosines[has_vector])
             for vector, start, end in zip(vectors, starts, starts[1:], strict=False):
-                yield Reading(vector, words[start:end], chosen[start:end], found[start:end])
+                size = slice(start, end if vector.any() else start)
+                yield Reading(vector, words[size], synsets[size], found[size])
 
     def read_one(self, text: Text) -> Reading:
         """As `read`, but a text with no known word is an error."""
         reading = next(self.read([text], jobs=1))
         if not reading.words:
             name = text.id if isinstance(text, Document) else f'"{text[:40]}"'
-            raise NotFoundError(f"{name} has {self._no_known_word}")
+            raise NotFoundError(f"{name} has no known word. {self._advice}")
         return reading
 
     def warn_of_unknown(self, count: int) -> None:
         if count:
             subject = "1 text has" if count == 1 else f"{count:,} texts have"
-            warnings.warn(f"{subject} {self._no_known_word}", PolysemeWarning, stacklevel=3)
+            warnings.warn(f"{subject} no known word. {self._advice}", PolysemeWarning, stacklevel=3)
 
     @property
-    def _no_known_word(self) -> str:
+    def _advice(self) -> str:
         return (
-            f'no known word. The fields are those of {self.fields.name}, in "{self.language}": '
+            f'The fields are those of {self.fields.name}, in "{self.language}": '
             "for another language, give --language or --fields."
         )
 
@@ -165,17 +187,30 @@ class ConceptSpace:
 
     def _collect(self, texts: Iterable[Text], *, by_rarity: bool) -> _Collection:
         labels, weights, priors, salience = self._vocabulary.count(texts)
+        is_known = (np.diff(priors.indptr) > 0)[weights.indices]
+        known, total = weights.data[is_known].sum(), weights.data.sum()
+        is_foreign = total >= _FEWEST_WORDS and 0 < known < _LEAST_KNOWN * total
+        if is_foreign and is_wordnet(self.fields.lexicon):
+            message = f"Only {known / total:.0%} of the words are known. {self._advice}"
+            warnings.warn(message, PolysemeWarning, stacklevel=4)
         if by_rarity:
             holders = np.bincount(weights.indices, minlength=len(labels))
             salience = salience * (1 + np.log((1 + weights.shape[0]) / (1 + holders)))
         weights.data = (1 + np.log(weights.data)) * salience[weights.indices]
         return _Collection(labels, _unit_rows(weights), priors)
 
-    def _blocks(
-        self, collection: _Collection, jobs: int | None
-    ) -> Iterator[tuple[np.ndarray, csr_array, np.ndarray, np.ndarray]]:
-        """For some texts at a time: vectors, weights, and each weight's synset and cosine."""
-        from polyseme.spaces.selecting import select_meanings
+    def _joined(self, collection: _Collection, jobs: int | None) -> _Block:
+        weights, done = collection.weights, 0
+        vectors = np.empty((weights.shape[0], len(self.fields)), np.float32)
+        synsets, cosines = np.empty(weights.nnz, np.int32), np.empty(weights.nnz, np.float32)
+        for block in self._blocks(collection, jobs):
+            first, done = done, done + len(block.vectors)
+            entries = slice(weights.indptr[first], weights.indptr[done])
+            vectors[first:done], _, synsets[entries], cosines[entries] = block
+        return _Block(vectors, weights, synsets, cosines)
+
+    def _blocks(self, collection: _Collection, jobs: int | None) -> Iterator[_Block]:
+        from polyseme.spaces.conceptual.selecting import select_meanings
 
         _, weights, priors = collection
         used, columns = np.unique(priors.indices, return_inverse=True)
@@ -184,13 +219,14 @@ class ConceptSpace:
         known = list(map(_arrays, (priors, meanings, priors @ meanings)))
         synsets, step = np.r_[used, -1], max(1, _CELLS_AT_ONCE // len(self.fields))
 
-        def block(start: int) -> tuple[np.ndarray, csr_array, np.ndarray, np.ndarray]:
+        def block(start: int) -> _Block:
             part = weights[start : start + step]
             vectors = np.zeros((part.shape[0], len(self.fields)), np.float32)
             chosen, cosines = select_meanings(_arrays(part), known[0], known[1], known[2], vectors)
-            return vectors, part, synsets[chosen], cosines
+            return _Block(vectors, part, synsets[chosen], cosines)
 
-        return ordered_map(block, range(0, weights.shape[0], step), jobs)
+        starts = range(0, weights.shape[0], step)
+        return ordered_map(block, progress("Placing", starts) if len(starts) > 1 else starts, jobs)
 
     def __repr__(self) -> str:
         return f"<ConceptSpace {self.fields.name}: {len(self.fields):,} fields>"
@@ -199,36 +235,10 @@ class ConceptSpace:
         return ConceptSpace, (self.fields,)
 
 
-@cache
-def default_space() -> ConceptSpace:
-    """That of the bundled WordNet."""
-    return ConceptSpace()
-
-
 def angles(cosines: np.ndarray | Sequence[float]) -> np.ndarray:
     """Radians. Near 1 the last digits of a cosine are noise, which the arc cosine would enlarge."""
     cosines = np.asarray(cosines, np.float64)
     return np.arccos(np.where(cosines > 1 - 1e-6, 1, cosines).clip(-1))
-
-
-def _adapted(vectors: np.ndarray, weights: csr_array) -> np.ndarray:
-    """Give each word the sum of its texts' vectors, and make the texts' vectors again from those.
-
-    The fields are first decorrelated, or the few that all texts share would drown the others.
-    """
-    axes = np.argsort(-vectors.sum(axis=0), kind="stable")[:_MOST_AXES]
-    centred = vectors[:, axes] - vectors[:, axes].mean(axis=0)
-    strengths, rotation = np.linalg.eigh(centred.T @ centred)
-    scales = np.sqrt(strengths.clip(0) + _RIDGE * strengths.mean() + 1e-9)
-    centred = unit(centred @ ((rotation / scales) @ rotation.T))
-    holders = np.bincount(weights.indices, minlength=weights.shape[1])
-    shared = np.flatnonzero(holders > 1)
-    weights, damping = weights[:, shared], holders[shared, None].astype(np.float32) ** -0.5
-    learned = np.zeros_like(vectors)
-    for part in np.array_split(np.arange(len(axes)), 8):  # So that the words' vectors stay small.
-        learned[:, axes[part]] = weights @ (damping * (weights.T @ centred[:, part]))
-    # The fewer the texts, the more the dictionary's vectors count.
-    return unit(unit(learned) + _FEWEST_TO_LEARN / len(vectors) * vectors)
 
 
 def _unit_rows(matrix: csr_array) -> csr_array:

@@ -4,6 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice, repeat
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ Record = Mapping[str, Any]
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]+")
 _UNWRAPPED_WIDTH = 100_000
+_WIDEST_COLUMN = 40
 
 
 def write(text: str) -> None:
@@ -39,25 +41,17 @@ def print_json(records: Iterable[Record]) -> None:
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """Print aligned columns as the rows arrive. No rows print nothing."""
-    from itertools import islice
-
-    from rich.cells import cell_len
-
     rows = iter(rows)
     widths: list[int] = []
-    while page := [[_cell(value) for value in row] for row in islice(rows, 1000)]:
+    while page := list(islice(rows, 1000)):
         is_first = not widths
         if is_first:
-            page.insert(0, list(header))
+            page.insert(0, header)
             widths = [0] * len(header)
-        columns = list(zip(*page, strict=True))
+        columns = list(map(_cells, zip(*page, strict=True)))
         for number, cells in enumerate(columns[:-1]):
-            sizes = [len(cell) if cell.isascii() else cell_len(cell) for cell in cells]
-            width = widths[number] = max(widths[number], min(max(sizes), 40))
-            columns[number] = tuple(
-                cell + " " * (width - size) for cell, size in zip(cells, sizes, strict=True)
-            )
-        lines = ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]
+            widths[number], columns[number] = _padded(cells, widths[number])
+        lines = list(map(str.rstrip, map("  ".join, zip(*columns, strict=True))))
         if sys.stdout.isatty():
             _show_lines(lines, indent=sum(widths) + 2 * len(widths) - 2, has_header=is_first)
         else:
@@ -109,6 +103,24 @@ def _show_lines(lines: list[str], indent: int, has_header: bool) -> None:
     if has_header:
         wrapped[0] = click.style(wrapped[0], bold=True)
     click.echo("\n".join(wrapped))
+
+
+def _cells(values: Sequence[Any]) -> Sequence[str]:
+    """A column of clean strings is known as a whole, since tables can have millions of rows."""
+    is_clean = set(map(type, values)) == {str} and "".join(set(values)).isprintable()
+    return values if is_clean else list(map(_cell, values))
+
+
+def _padded(cells: Sequence[str], width: int) -> tuple[int, list[str]]:
+    """A column's width, which never shrinks, and its cells at that width."""
+    if "".join(cells).isascii():
+        width = max(width, min(max(map(len, cells)), _WIDEST_COLUMN))
+        return width, list(map(str.ljust, cells, repeat(width)))
+    from rich.cells import cell_len
+
+    sizes = list(map(cell_len, cells))
+    width = max(width, min(max(sizes), _WIDEST_COLUMN))
+    return width, [cell + " " * (width - size) for cell, size in zip(cells, sizes, strict=True)]
 
 
 def _cell(value: Any) -> str:

@@ -13,7 +13,7 @@ from polyseme.matching.terms import read_terms
 from polyseme.measures.pair_files import read_pairs
 from polyseme.tagging import corpora
 from polyseme.tagging.examples import read_examples
-from polyseme.tagging.keys import read_keys
+from polyseme.tagging.all_words import read_keys
 from tests.lexicon.formats.test_lmf import resource
 from tests.lexicon.formats.test_thesauri import MYTHES, ROGET
 

@@ -10,7 +10,9 @@ import polyseme as ps
 from benchmarks.measuring import POLYSEME, Figure, process, seconds
 from benchmarks.peers import open_pywsd
 from polyseme.evaluation.wsd import evaluate_wsd
-from polyseme.tagging.corpora import FORM, UPOS, read_all_words, read_conllu
+from polyseme.tagging.all_words import read_all_words
+from polyseme.tagging.conllu import read_conllu
+from polyseme.tagging.tokenized import FORM, UPOS
 
 _PUD = "corpora/ud/en_pud-ud-test.conllu"
 _POS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}

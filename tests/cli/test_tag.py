@@ -61,8 +61,12 @@ def test_files_folders_and_standard_input_agree(records, tmp_path, encoding):
     assert found == records("tag", text) * 3
 
 
-def test_alternatives_and_a_marked_span(records):
-    assert len(records("tag", BANKS, "--alternatives", 2)[-1]["alternatives"]) == 2
+def test_alternatives_and_a_marked_span(cli, records):
+    others = [word.to_dict() for word in ps.Tagger()(BANKS)[-1].alternatives[1:3]]
+    found = records("tag", BANKS, "--alternatives", 2)[-1]["alternatives"]
+    assert [other | record for other, record in zip(others, found, strict=True)] == others
+    lines = cli("tag", BANKS, "--alternatives", 2).stdout.splitlines()
+    assert [line.split()[0] for line in lines[-3:]] == ["64", *(o["synset"] for o in others)]
     assert records("tag", BANKS, "--span", 15, 19)[0]["synset"] == "bank.n.01"
 
 
@@ -79,7 +83,7 @@ def test_raw_text_as_conllu(cli):
     first, second = conllu.parse(
         cli("tag", f"{BANKS} I like\nice cream.", "--format", "conllu").stdout
     )
-    assert first.metadata["text"] == BANKS
+    assert first.metadata == {"sent_id": "1", "text": BANKS}
     assert (first[4]["upos"], first[4]["misc"]["Synset"]) == ("NOUN", "bank.n.01")
     assert second[2]["misc"]["SenseTokens"] == "2"
 
@@ -92,6 +96,38 @@ def test_conllu_keeps_its_columns_and_its_tags_are_used(cli, tmp_path):
     assert [token | {"misc": None} for token in tagged] == [
         token | {"misc": None} for token in given
     ]
+
+
+def test_conllu_input_gets_phrases_and_loses_the_senses_of_an_earlier_run(cli, tmp_path):
+    rows = [("the", "DET"), ("United", "ADJ"), ("States", "PROPN")]
+    lines = (
+        f"{n}\t{w}\t_\t{tag}" + "\t_" * 5 + "\tSynset=old\n" for n, (w, tag) in enumerate(rows, 1)
+    )
+    (tmp_path / "a.conllu").write_text("".join(lines))
+    (tagged,) = conllu.parse(cli("tag", "-f", tmp_path, "--format", "conllu").stdout)
+    assert [token["misc"] and token["misc"]["Synset"] for token in tagged] == [
+        None,
+        "united_states.n.01",
+        None,
+    ]
+
+
+def test_conllu_output_keeps_the_rules_of_the_format(cli, all_words):
+    """What Universal Dependencies' validator asks for, short of a tree."""
+    all_words.write_text(ALL_WORDS.replace('"DET">the', '"PRT">cafe\u0301'), "utf-8")
+    (sentence,) = conllu.parse(cli("tag", "-f", all_words, "--format", "conllu").stdout)
+    assert (sentence[2]["form"], sentence[2]["upos"]) == ("caf\xe9", "PART")
+    assert sentence.metadata["sent_id"] == "d0.s0"
+    assert sentence.metadata["text"] == " ".join(token["form"] for token in sentence)
+
+
+def test_a_folder_of_mixed_files_needs_a_choice(cli, records, all_words):
+    folder = all_words.parent
+    assert records("tag", "-f", folder) == records("tag", "-f", all_words)
+    (folder / "README").write_text("A treebank.")
+    assert "--input" in cli("tag", "-f", folder).stderr
+    assert records("tag", "-f", folder, "--input", "all-words") == records("tag", "-f", all_words)
+    assert ".conllu" in cli("tag", "-f", folder, "--input", "conllu").stderr
 
 
 def test_html_shows_text_as_text(cli):
@@ -118,6 +154,12 @@ def test_evaluation_counts_a_key_that_wordnet_lacks_and_goes_on(cli, records, al
     assert records("evaluate", "wsd", all_words, "--raw")[0]["answered"] >= 2
 
 
+def test_an_id_may_have_several_key_lines_and_keys_may_be_a_glossarys(records, all_words):
+    (glossary := all_words.with_name("terms.csv")).write_text("word,sense,gloss\nbank,Shore,land\n")
+    all_words.with_name("x.gold.key.txt").write_text("d0.s0.t3 Shore\nd0.s0.t3 lender\n")
+    assert records("evaluate", "wsd", all_words, "--lexicon", glossary)[0]["f1"] == 100
+
+
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
@@ -126,6 +168,7 @@ def test_evaluation_counts_a_key_that_wordnet_lacks_and_goes_on(cli, records, al
         ("cut.data.xml", ALL_WORDS[:200].encode(), "not well-formed"),
         ("other.data.xml", b"<html/>", "not an all-words file"),
         ("spaces.conllu", b"1 They they\n", "line 1"),
+        ("header.conllu", b"ID" + b"\tFORM" * 9, "line 1"),
     ],
 )
 def test_bad_files_get_one_message(cli, tmp_path, name, content, message):
@@ -136,6 +179,8 @@ def test_bad_files_get_one_message(cli, tmp_path, name, content, message):
     assert message in result.stderr
 
 
-def test_another_language_warns_once(cli):
-    result = cli("tag", input="Ich saß am Ufer des Flusses und zahlte den Scheck ein. " * 2000)
+@pytest.mark.parametrize("kind", ["raw", "tokens"])
+def test_another_language_warns_once(cli, kind):
+    text = "Ich saß am Ufer des Flusses und zahlte den Scheck ein. " * 1000
+    result = cli("tag", "--input", kind, input=text)
     assert (result.exit_code, result.stderr.count("--language")) == (0, 1)

@@ -71,6 +71,33 @@ def test_definitions_are_enough_even_with_no_word_in_common(tagger):
     assert senses(tagger, "The compressor needs PM, grease and new valves.") == [("PM", "upkeep")]
 
 
+@pytest.mark.parametrize(
+    ("word", "first", "second", "text"),
+    [
+        (
+            "apple",
+            "a technology company that makes computers and phones",
+            "a round fruit that grows on trees",
+            "Apple released a new phone. I baked an apple pie.",
+        ),
+        (
+            "crane",
+            "a tall wading bird",
+            "a machine that lifts heavy loads",
+            "A crane flew past. The crane lifted steel beams at the building site.",
+        ),
+    ],
+)
+def test_the_next_sentence_does_not_outweigh_a_short_one(word, first, second, text):
+    tagger = ps.Tagger(lexicon=glossary({word: {"first": first, "second": second}}))
+    assert [name for _, name in senses(tagger, text)] == ["first", "second"]
+
+
+def test_capitals_tell_a_name_from_a_word():
+    tagger = ps.Tagger(lexicon=glossary({"apple": {"a": "one thing"}, "Apple": {"b": "another"}}))
+    assert [senses(tagger, f"I like {word}.")[0][1] for word in ("apple", "Apple")] == ["a", "b"]
+
+
 def test_examples_teach_what_definitions_do_not_say():
     rows = [
         {"word": "Atlas", "sense": "one", "definition": "our first project"},

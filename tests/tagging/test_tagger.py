@@ -49,6 +49,8 @@ def test_two_banks_get_two_senses(method, text):
         ("would sentiment", [("sentiment", "n")]),
         ("They have been eating ice cream.", [("eat", "v"), ("ice_cream", "n")]),
         ("She looked up the word.", [("look_up", "v"), ("word", "n")]),
+        ("She looked it up.", [("look_up", "v")]),
+        ("She put it on the table.", [("put", "v"), ("table", "n")]),
         ("The attorneys general saw it.", [("attorney_general", "n"), ("see", "v")]),
         ("Einstein left New York.", [("Einstein", "n"), ("leave", "v"), ("New_York", "n")]),
         ("Smith met Mary Cook.", [("meet", "v")]),
@@ -141,7 +143,7 @@ def test_the_encoder_covers_a_sentence_longer_than_its_window():
 
 
 def test_text_without_spaces_is_cut_too():
-    pieces = list(passages(None, ["x" * (3 * LONGEST + 1)]))
+    pieces = list(passages(["x" * (3 * LONGEST + 1)]))
     assert [len(piece.text) for piece in pieces] == [LONGEST] * 3 + [1]
 
 

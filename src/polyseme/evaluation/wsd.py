@@ -11,17 +11,17 @@ import numpy as np
 from polyseme.documents.decoding import AnyPath
 from polyseme.errors import InputError, NotFoundError, PolysemeWarning
 from polyseme.lexicon import wordnet
-from polyseme.tagging import Tagger
-from polyseme.tagging.corpora import read_all_words
+from polyseme.progress import progress
+from polyseme.tagging import TaggedWord, Tagger
+from polyseme.tagging.all_words import gold_beside, key_of, read_all_words, read_keys
 from polyseme.tagging.files import tag_tokenized
-from polyseme.tagging.keys import gold_beside, read_keys
 
 _BINS = 10
 _POS_NAMES = {"1": "nouns", "2": "verbs", "3": "adjectives", "5": "adjectives", "4": "adverbs"}
 
 
 class Answer(NamedTuple):
-    key: str | None
+    key: str
     confidence: float
 
 
@@ -34,7 +34,11 @@ def evaluate_wsd(
     """
     data = _data_file(Path(data))
     truths = read_keys(gold or gold_beside(data, "Name the keys with --gold."))
-    answers = dict(_raw_answers(tagger, data) if raw else _answers(tagger, data))
+    words = _raw_words(tagger, data) if raw else _marked_words(tagger, data)
+    answers = {
+        item: Answer(key_of(word).lower(), word.confidence)
+        for item, word in progress("Tagging", words, total=len(truths))
+    }
     if answers and truths.keys().isdisjoint(answers):
         raise InputError(f"The gold keys are not those of {data}: no id is in both. See --gold.")
     return [
@@ -42,7 +46,7 @@ def evaluate_wsd(
     ]
 
 
-def calibration_error(confidences: np.ndarray, is_right: np.ndarray) -> float:
+def _calibration_error(confidences: np.ndarray, is_right: np.ndarray) -> float:
     """The mean gap between confidence and accuracy, over ten bins of confidence."""
     bins = np.minimum((confidences * _BINS).astype(int), _BINS - 1)
     return float(np.abs(np.bincount(bins, confidences - is_right)).sum() / len(bins))
@@ -55,19 +59,18 @@ def _data_file(path: Path) -> Path:
     return found[0]
 
 
-def _answers(tagger: Tagger, data: Path) -> Iterator[tuple[str, Answer]]:
-    for passage in tag_tokenized(tagger, read_all_words(data)):
+def _marked_words(tagger: Tagger, data: Path) -> Iterator[tuple[str, TaggedWord]]:
+    for passage in tag_tokenized(tagger, read_all_words(data), "all-words"):
         instances = passage.instances()
-        for word in passage.words:
-            yield instances[word.start], Answer(word.sense_key, word.confidence)
+        yield from ((instances[word.start], word) for word in passage.words)
 
 
-def _raw_answers(tagger: Tagger, data: Path) -> Iterator[tuple[str, Answer]]:
+def _raw_words(tagger: Tagger, data: Path) -> Iterator[tuple[str, TaggedWord]]:
     for text in read_all_words(data):
         words = {(word.start, word.end): word for word in tagger(text.text.replace("\n", " "))}
-        for token in (token for sentence in text.sentences for token in sentence.tokens):
+        for token in text.words():
             if token.id and (word := words.get((token.start, token.end))):
-                yield token.id, Answer(word.sense_key, word.confidence)
+                yield token.id, word
 
 
 def _parts(truths: dict[str, set[str]]) -> dict[str, list[str]]:
@@ -79,7 +82,7 @@ def _parts(truths: dict[str, set[str]]) -> dict[str, list[str]]:
             sources[item.partition(".")[0]].append(item)
         classes[_POS_NAMES.get(min(keys).partition("%")[2][:1], "other")].append(item)
         senses = [lexicon.sense(key) for key in keys if lexicon.tables.sense_keys.find(key) >= 0]
-        retired += not senses
+        retired += not senses and "%" in min(keys)
         words = [lexicon.tables.sense_words[sense.index] for sense in senses]
         if senses and {lexicon.tables.word_senses.row(word)[0] for word in words}.isdisjoint(
             s.index for s in senses
@@ -107,10 +110,9 @@ def _scores(
 ) -> dict[str, Any]:
     answered = [item for item in items if item in answers]
     is_right = np.array([answers[item].key in truths[item] for item in answered], float)
-    confidences, right = (
-        np.array([answers[item].confidence for item in answered]),
-        float(is_right.sum()),
-    )
+    confidences = np.array([answers[item].confidence for item in answered])
+    right = float(is_right.sum())
+    error = round(_calibration_error(confidences, is_right), 4) if answered else None
     return {
         "part": part,
         "items": len(items),
@@ -118,7 +120,5 @@ def _scores(
         "precision": round(100 * right / len(answered), 2) if answered else None,
         "recall": round(100 * right / len(items), 2),
         "f1": round(200 * right / (len(items) + len(answered)), 2),
-        "calibration_error": round(calibration_error(confidences, is_right), 4)
-        if answered
-        else None,
+        "calibration_error": error,
     }

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from polyseme.arrays import Ragged
 from polyseme.lexicon import Lexicon
 
 
@@ -43,25 +44,31 @@ class Layout(NamedTuple):
 
     def owners(self) -> np.ndarray:
         """The text of each token."""
-        return np.repeat(np.arange(len(self.text_starts) - 1), np.diff(self.text_starts))
+        return Ragged(self.text_starts, self.starts).owners()
 
     def covered(self, marks: Sequence[tuple[Any, ...]]) -> tuple[np.ndarray, np.ndarray]:
         """Each mark's first and last token. The last is the lower if the mark has none."""
         texts, starts, ends = np.array([mark[:3] for mark in marks], np.int64).reshape(-1, 3).T
-        owners = self.owners() << 32
+        owners = self.owners().astype(np.int64) << 32
         firsts = np.searchsorted(owners + self.ends, (texts << 32) + starts, "right")
         return firsts, np.searchsorted(owners + self.starts, (texts << 32) + ends) - 1
 
 
 @dataclass(frozen=True)
-class Candidates:
+class Batch:
+    """Texts that a finder has read."""
+
+    texts: Sequence[str]
+    layout: Layout
+
+
+@dataclass(frozen=True)
+class Candidates(Batch):
     """Word `i` spans tokens `firsts[i]` to `lasts[i]`, and may be `senses[bounds[i]:bounds[i+1]]`.
 
     Words are in the order of the texts, and each word's senses in the lexicon's order.
     """
 
-    texts: Sequence[str]
-    layout: Layout
     firsts: np.ndarray
     lasts: np.ndarray
     certainties: np.ndarray
@@ -70,8 +77,6 @@ class Candidates:
     senses: np.ndarray
     marks: np.ndarray | None
     """Each word's place among the marks that were given."""
-    looks_foreign: bool
-    """The texts are plainly not in the lexicon's language."""
 
     def owners(self) -> np.ndarray:
         """The word of each candidate."""
@@ -95,14 +100,20 @@ class Candidates:
 class Finder(Protocol):
     lexicon: Lexicon
 
-    def find(self, texts: Sequence[str]) -> Candidates:
+    def read(self, texts: Sequence[str]) -> Batch:
+        """What the other methods take."""
+
+    def find(self, batch: Batch) -> Candidates:
         """Every content word and phrase that the lexicon has."""
 
-    def find_marked(self, texts: Sequence[str], marks: Sequence[Mark]) -> Candidates:
+    def find_marked(self, batch: Batch, marks: Sequence[Mark]) -> Candidates:
         """The marks that the lexicon has, less function words."""
 
-    def find_all_readings(self, text: str, start: int, end: int) -> Candidates:
+    def find_all_readings(self, batch: Batch, mark: Mark) -> Candidates:
         """One span, as one word for each part of speech that the lexicon has it in."""
+
+    def looks_foreign(self, batch: Batch) -> bool:
+        """Whether the texts are plainly not in the lexicon's language."""
 
 
 Method = Callable[[Candidates], np.ndarray]

@@ -1,82 +1,107 @@
 """Tagging files, whether they hold raw text or tokens."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
-from itertools import groupby, tee
-from typing import Literal
+from itertools import chain, groupby, tee
+from pathlib import Path
+from typing import Any
 
 from polyseme.documents import Document, read_documents
 from polyseme.documents.decoding import AnyPath, format_suffix
-from polyseme.parallel import Mapper, ordered_map
-from polyseme.tagging import corpora
-from polyseme.tagging.candidates import Mark
-from polyseme.tagging.results import Part, TaggedText
+from polyseme.documents.files import find_files
+from polyseme.errors import InputError
+from polyseme.progress import progress
+from polyseme.tagging import all_words, conllu
+from polyseme.tagging.results import TaggedText
 from polyseme.tagging.tagger import Tagger
+from polyseme.tagging.tokenized import TokenizedText, read_spaced
 from polyseme.tagging.writers import Tagged
 
-Layout = Literal["raw", "tokens", "conllu", "all-words"]
+_TOKENIZED = {"conllu": conllu.SUFFIX, "all-words": all_words.SUFFIX}
 
 
 def tag_files(
     tagger: Tagger,
     paths: Sequence[AnyPath],
-    layout: Layout | None = None,
-    *,
+    kind: str | None = None,
     encoding: str | None = None,
-    jobs: int | None = None,
-    mapper: Mapper | None = None,
+    **running: Any,
 ) -> Iterator[Tagged]:
-    """Without a `layout`, a file's name tells: .conllu, .data.xml, or else raw text."""
-    for kind, group in groupby(paths, lambda path: layout or _layout_of(path)):
-        if kind == "conllu":
-            texts = (text for path in group for text in corpora.read_conllu(path, encoding))
-            yield from tag_tokenized(tagger, texts, jobs, mapper)
-        elif kind == "all-words":
-            texts = (text for path in group for text in corpora.read_all_words(path))
-            yield from tag_tokenized(tagger, texts, jobs, mapper)
+    """`kind` is raw, tokens, conllu or all-words. Without it, a file's name tells.
+
+    `running` is the `jobs` or the `mapper` of `Tagger.pipe`.
+    """
+    language = tagger.lexicon.language
+    inputs = [pair for path in paths for pair in _inputs(path, kind)]
+    for found, group in groupby(inputs, lambda pair: pair[0]):
+        files = [file for _, file in group]
+        if found in _TOKENIZED:
+            texts = chain.from_iterable(
+                conllu.read_conllu(file, encoding, language)
+                if found == "conllu"
+                else all_words.read_all_words(file)
+                for file in files
+            )
+            yield from tag_tokenized(tagger, _counted(texts), found, **running)
         else:
-            documents = read_documents(
-                list(group), encoding=encoding, language=tagger.lexicon.language
-            )
-            yield from tag_documents(
-                tagger, documents, is_spaced=kind == "tokens", jobs=jobs, mapper=mapper
-            )
+            documents = read_documents(files, encoding=encoding, language=language)
+            yield from tag_documents(tagger, documents, found, **running)
 
 
 def tag_documents(
-    tagger: Tagger,
-    documents: Iterable[Document],
-    *,
-    is_spaced: bool = False,
-    jobs: int | None = None,
-    mapper: Mapper | None = None,
+    tagger: Tagger, documents: Iterable[Document], kind: str | None, **running: Any
 ) -> Iterator[Tagged]:
-    if is_spaced:
-        texts = (text for document in documents for text in corpora.read_spaced(document))
-        return tag_tokenized(tagger, texts, jobs, mapper)
-    passages = tagger.stream(documents, jobs=jobs, mapper=mapper)
-    return (Tagged(document.id, words) for document, words in passages)
+    if kind == "tokens":
+        texts = chain.from_iterable(map(read_spaced, documents))
+        return tag_tokenized(tagger, texts, kind, **running)
+    return (Tagged(document.id, words) for document, words in tagger.stream(documents, **running))
 
 
 def tag_tokenized(
-    tagger: Tagger,
-    texts: Iterable[corpora.TokenizedText],
-    jobs: int | None = None,
-    mapper: Mapper | None = None,
+    tagger: Tagger, texts: Iterable[TokenizedText], kind: str, **running: Any
 ) -> Iterator[Tagged]:
-    mapper, (sent, kept) = mapper or partial(ordered_map, jobs=jobs), tee(texts)
-    tagged = mapper(partial(_tag_marked, tagger), ((text.text, text.marks) for text in sent))
-    for parts, text in zip(tagged, kept, strict=True):
-        words = TaggedText([part._replace(offset=part.offset + text.offset) for part in parts])
-        yield Tagged(text.document, words, text.sentences)
+    """In an all-words text only the instances are tagged, and in CoNLL-U phrases are joined."""
+    sent, kept = tee(texts)
+    marked = (
+        (
+            text.text,
+            [word.mark(text.offset) for word in text.words() if word.id or kind != "all-words"],
+        )
+        for text in sent
+    )
+    tagged = tagger.pipe_marks(marked, phrases=kind == "conllu", warn=True, **running)
+    for words, text in zip(tagged, kept, strict=True):
+        parts = [part._replace(offset=part.offset + text.offset) for part in words.parts]
+        yield Tagged(text.document, TaggedText(parts), text.sentences)
 
 
-def _tag_marked(tagger: Tagger, marked: tuple[str, list[Mark]]) -> list[Part]:
-    return tagger.tag_marks(*marked).parts
+def _counted(texts: Iterable[TokenizedText]) -> Iterator[TokenizedText]:
+    with progress("Tagging", unit=" sentences") as bar:
+        for text in texts:
+            yield text
+            bar.update(len(text.sentences))
 
 
-def _layout_of(path: AnyPath) -> Layout:
+def _inputs(path: AnyPath, kind: str | None) -> list[tuple[str, AnyPath]]:
+    """A path with its kind, or else the tokenized files of a folder with theirs."""
+    if kind in ("raw", "tokens") or not Path(path).is_dir():
+        return [(kind or _kind_of(path), path)]
+    # The reader of documents reports the files that cannot be listed.
+    files = [file.path for file in find_files(path, lambda _: None)]
+    files = [file for file in files if not file.endswith(all_words.GOLD_SUFFIX)]
+    kinds = {kind} if kind else set(map(_kind_of, files))
+    if kinds <= {"raw"}:
+        return [("raw", path)]
+    if len(kinds) > 1:
+        names = " and ".join(sorted(kinds))
+        raise InputError(f"{path} has {names} files. Choose one kind with --input.")
+    (kind,) = kinds
+    if not (chosen := [file for file in files if _kind_of(file) == kind]):
+        raise InputError(f"{path} has no file whose name ends in {_TOKENIZED[kind]}.")
+    return [(kind, file) for file in chosen]
+
+
+def _kind_of(path: AnyPath) -> str:
     suffix = format_suffix(path)
-    if suffix == ".xml" and ".data.xml" in str(path).lower():
+    if suffix == ".xml" and all_words.SUFFIX in Path(path).name.lower():
         return "all-words"
-    return "conllu" if suffix == ".conllu" else "raw"
+    return "conllu" if suffix == conllu.SUFFIX else "raw"

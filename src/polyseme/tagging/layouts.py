@@ -10,11 +10,8 @@ from polyseme.arrays import Ragged, starts_of
 from polyseme.tagging.candidates import Layout
 from polyseme.tagging.english.reading import Reading
 from polyseme.tagging.english.weights import bundled_weights
-from polyseme.tagging.word_classes import WORD_CLASSES
+from polyseme.tagging.word_classes import OTHER, PUNCT
 from polyseme.text.languages import Language
-from polyseme.text.tokens import OPENS_SENTENCE
-
-PUNCT, OTHER = WORD_CLASSES.index("PUNCT"), WORD_CLASSES.index("X")
 
 _SYMBOL = re.compile(r"[^\w\s]")
 # A period after one letter, or after one or two digits, makes an initial or an ordinal.
@@ -24,10 +21,7 @@ _SENTENCE_END = re.compile(r"(?:(?<!\b\w)(?<!\b\d\d)\.|[!?؟])[\"'”“»«)]*\
 def lay_out(texts: Sequence[str], language: Language) -> Layout:
     """Only English has a tagger of word classes. Other languages' words are all of the class X."""
     if language.code == "en":
-        reading = Reading(texts, bundled_weights().syntax)
-        tokens = reading.tokens
-        opens = tokens.shapes & OPENS_SENTENCE > 0
-        return Layout(tokens.text_starts, tokens.starts, tokens.ends, opens, reading.syntax.classes)
+        return Reading(texts, bundled_weights().syntax).layout
     tables = [_tokens(text, language) for text in texts]
     starts, ends, classes, opens = np.concatenate([np.empty((0, 4), np.int32), *tables]).T.copy()
     text_starts = starts_of(list(map(len, tables)))

@@ -7,7 +7,7 @@ import numpy as np
 
 from polyseme.arrays import Ragged, starts_of
 from polyseme.lexicon import Lexicon, wordnet
-from polyseme.tagging.candidates import Candidates, Finder, Mark, Method
+from polyseme.tagging.candidates import Batch, Candidates, Finder, Mark, Method
 from polyseme.tagging.lookup import LookupFinder
 from polyseme.tagging.nearness import Nearness
 from polyseme.tagging.surroundings import surroundings
@@ -39,17 +39,22 @@ class LinkedFinder:
         forms = tables.form_words.owners()[self._is_new_word[tables.form_words.values]]
         self._lookup = LookupFinder(lexicon, np.unique(forms).tolist())
 
-    def find(self, texts: Sequence[str]) -> LinkedCandidates:
-        found = self._english.find(texts)
-        return self._linked(found, self._lookup.find_in(texts, found.layout))
+    def read(self, texts: Sequence[str]) -> Batch:
+        return self._english.read(texts)
 
-    def find_marked(self, texts: Sequence[str], marks: Sequence[Mark]) -> LinkedCandidates:
-        found = self._english.find_marked(texts, marks)
-        return self._linked(found, self._lookup.find_marked(texts, marks))
+    def find(self, batch: Batch) -> LinkedCandidates:
+        return self._linked(self._english.find(batch), self._lookup.find(batch))
 
-    def find_all_readings(self, text: str, start: int, end: int) -> LinkedCandidates:
-        found = self._english.find_all_readings(text, start, end)
-        return self._linked(found, self._lookup.find_all_readings(text, start, end))
+    def find_marked(self, batch: Batch, marks: Sequence[Mark]) -> LinkedCandidates:
+        found = self._english.find_marked(batch, marks)
+        return self._linked(found, self._lookup.find_marked(batch, marks))
+
+    def find_all_readings(self, batch: Batch, mark: Mark) -> LinkedCandidates:
+        found = self._english.find_all_readings(batch, mark)
+        return self._linked(found, self._lookup.find_all_readings(batch, mark))
+
+    def looks_foreign(self, batch: Batch) -> bool:
+        return self._english.looks_foreign(batch)
 
     def _linked(self, old: Candidates, new: Candidates) -> LinkedCandidates:
         """Candidates are gathered with their words' numbers: `old`'s words first, then `new`'s."""
@@ -76,7 +81,6 @@ class LinkedFinder:
             starts_of(np.diff(starts, append=len(places))),
             senses[places],
             None if old.marks is None else np.r_[old.marks, new.marks][kept],
-            old.looks_foreign,
             old,
             origins[places],
         )

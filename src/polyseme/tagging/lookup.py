@@ -9,15 +9,15 @@ import numpy as np
 from polyseme.arrays import Ragged
 from polyseme.lexicon import Lexicon, wordnet
 from polyseme.lexicon.layout import PARTS_OF_SPEECH
-from polyseme.tagging.candidates import Candidates, Layout, Mark
+from polyseme.tagging.candidates import Batch, Candidates, Layout, Mark
 from polyseme.tagging.headwords import Headwords
-from polyseme.tagging.layouts import OTHER, PUNCT, lay_out, parted
-from polyseme.tagging.word_classes import NOUN, PERSON, PROPN
+from polyseme.tagging.layouts import lay_out, parted
+from polyseme.tagging.word_classes import NOUN, OTHER, PERSON, PROPN, PUNCT
 from polyseme.text.languages import get_language
 
 _ANY_POS = PARTS_OF_SPEECH.index("u")
 _LANGUAGES = ("ar", "de", "en", "hr", "zh")
-_SAMPLE, _FEWEST_STOP_WORDS = 300, 4
+_SAMPLE, _FEWEST_STOP_WORDS = 1500, 4
 
 
 class _Word(NamedTuple):
@@ -35,24 +35,30 @@ class LookupFinder:
         self._cuts = lru_cache(1 << 18)(self.headwords.cuts)
         self._is_term = lru_cache(1 << 18)(self._can_be_term)
 
-    def find(self, texts: Sequence[str]) -> Candidates:
-        layout = lay_out(texts, self._language)
+    def read(self, texts: Sequence[str]) -> Batch:
+        return Batch(texts, lay_out(texts, self._language))
+
+    def find(self, batch: Batch) -> Candidates:
+        texts, layout = batch.texts, batch.layout
         if self._language.code == "zh":
             layout = parted(layout, Ragged.of(list(map(self._cuts, layout.words(texts)))))
-        return self.find_in(texts, layout)
+        return _candidates(texts, layout, list(self._scan(layout.words(texts), layout)), None)
 
-    def find_in(self, texts: Sequence[str], layout: Layout) -> Candidates:
-        """As `find`, for texts that are laid out already."""
-        words = layout.words(texts)
-        found = list(self._scan(words, layout))
-        return self._candidates(texts, layout, found, None, self._looks_foreign(words))
+    def find_marked(self, batch: Batch, marks: Sequence[Mark]) -> Candidates:
+        return self._marked(batch, marks, is_any_class=False)
 
-    def find_marked(self, texts: Sequence[str], marks: Sequence[Mark]) -> Candidates:
-        return self._marked(texts, marks, is_any_class=False)
-
-    def find_all_readings(self, text: str, start: int, end: int) -> Candidates:
+    def find_all_readings(self, batch: Batch, mark: Mark) -> Candidates:
         """Nothing here can weigh the parts of speech, so one word has the senses of all."""
-        return self._marked([text], [Mark(0, start, end)], is_any_class=True)
+        return self._marked(batch, [mark], is_any_class=True)
+
+    def looks_foreign(self, batch: Batch) -> bool:
+        """Another language's function words are far commoner than this one's."""
+        if self._language.code not in _LANGUAGES:
+            return False
+        texts = " ".join(batch.texts)[:_SAMPLE]
+        sample = {word.lower() for word in self._language.split(texts)}
+        hits = {code: len(sample & get_language(code).stop_words) for code in _LANGUAGES}
+        return max(hits.values()) >= _FEWEST_STOP_WORDS + 2 * hits[self._language.code]
 
     def _scan(self, words: list[str], layout: Layout) -> Iterator[_Word]:
         """From left to right, the longest phrase, or else one token that the lexicon has."""
@@ -75,10 +81,8 @@ class LookupFinder:
                 is_capital = None if opens[first] else words[first][0].isupper()
                 yield _Word(first, first, self._senses(form, classes[first], is_capital))
 
-    def _marked(
-        self, texts: Sequence[str], marks: Sequence[Mark], is_any_class: bool
-    ) -> Candidates:
-        layout, headwords = lay_out(texts, self._language), self.headwords
+    def _marked(self, batch: Batch, marks: Sequence[Mark], is_any_class: bool) -> Candidates:
+        texts, layout, headwords = batch.texts, batch.layout, self.headwords
         words, found, places = layout.words(texts), [], []
         firsts, lasts = (column.tolist() for column in layout.covered(marks))
         for place, (mark, first, last) in enumerate(zip(marks, firsts, lasts, strict=True)):
@@ -95,7 +99,7 @@ class LookupFinder:
                 senses = self._senses(form, OTHER if is_any_class else word_class, None)
                 found.append(_Word(first, last, senses))
                 places.append(place)
-        return self._candidates(texts, layout, found, np.array(places, np.int32), False)
+        return _candidates(texts, layout, found, np.array(places, np.int32))
 
     def _can_be_term(self, written: str, form: int, word_class: int) -> bool:
         """Function words are not tagged, and "it" or "cat" is not the acronym IT or CAT."""
@@ -132,29 +136,15 @@ class LookupFinder:
             firsts.setdefault(tables.sense_synsets.item(sense), sense)
         return tuple(firsts.values())
 
-    def _looks_foreign(self, words: list[str]) -> bool:
-        """Another language's function words are far commoner than this one's."""
-        if self._language.code not in _LANGUAGES:
-            return False
-        sample = {word.lower() for word in words[:_SAMPLE]}
-        hits = {code: len(sample & get_language(code).stop_words) for code in _LANGUAGES}
-        return max(hits.values()) >= _FEWEST_STOP_WORDS + 2 * hits[self._language.code]
 
-    def _candidates(
-        self,
-        texts: Sequence[str],
-        layout: Layout,
-        found: list[_Word],
-        marks: np.ndarray | None,
-        looks_foreign: bool,
-    ) -> Candidates:
-        firsts = np.array([word.first for word in found], np.int32)
-        lasts = np.array([word.last for word in found], np.int32)
-        bounds, senses = Ragged.of([word.senses for word in found])
-        certainties = np.ones(len(found), np.float32)
-        return Candidates(
-            texts, layout, firsts, lasts, certainties, bounds, senses, marks, looks_foreign
-        )
+def _candidates(
+    texts: Sequence[str], layout: Layout, found: list[_Word], marks: np.ndarray | None
+) -> Candidates:
+    firsts = np.array([word.first for word in found], np.int32)
+    lasts = np.array([word.last for word in found], np.int32)
+    bounds, senses = Ragged.of([word.senses for word in found])
+    certainties = np.ones(len(found), np.float32)
+    return Candidates(texts, layout, firsts, lasts, certainties, bounds, senses, marks)
 
 
 def _is_plain_word(written: str) -> bool:

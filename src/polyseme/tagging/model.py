@@ -142,6 +142,6 @@ def _observed(groups: list[list[Use]], language: Language) -> tuple[np.ndarray, 
     senses = np.array([use.sense for group in groups for use in group], np.int32)
     layout, ones = lay_out(texts, language), np.ones(len(senses), np.int32)
     firsts, lasts = layout.covered(marks)
-    found = Candidates(texts, layout, firsts, lasts, ones, starts_of(ones), senses, None, False)
+    found = Candidates(texts, layout, firsts, lasts, ones, starts_of(ones), senses, None)
     targets = np.flatnonzero(firsts <= lasts)
     return senses[targets], observe(found, language, targets)

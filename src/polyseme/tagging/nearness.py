@@ -28,8 +28,8 @@ class Nearness:
 
     def __init__(self, lexicon: Lexicon, *, priors: bool = True) -> None:
         self._lexicon, self._headwords, self._priors = lexicon, Headwords(lexicon), priors
-        self._is_glossary = lexicon.language == "en" and not is_linked(lexicon)
-        self._vectors = _glossary_vectors(lexicon) if self._is_glossary else sense_vectors(lexicon)
+        is_glossary = lexicon.language == "en" and not is_linked(lexicon)
+        self._vectors = _glossary_vectors(lexicon) if is_glossary else sense_vectors(lexicon)
 
     def __call__(self, found: Candidates, around: Surroundings) -> np.ndarray:
         """The cosine of each candidate's vector and its word's surroundings."""
@@ -38,13 +38,9 @@ class Nearness:
         return _dots(found.bounds, synsets, around.targets, contexts, self._vectors)
 
     def typicality(self, senses: np.ndarray) -> np.ndarray:
-        """The cosine of each sense's vector and its lemma's, which lies near its usual meaning.
-
-        An acronym's usual meaning says nothing of what it stands for in a user's glossary.
-        """
+        """The cosine of each sense's vector and its lemma's, which lies near its usual meaning."""
         tables = self._lexicon.tables
-        lemmas = (tables.sense_lemmas[sense] for sense in senses.tolist())
-        words = self._word_vectors(["" if self._is_glossary and w.isupper() else w for w in lemmas])
+        words = self._word_vectors([tables.sense_lemmas[sense] for sense in senses.tolist()])
         return (unit(words) * self._vectors[tables.sense_synsets[senses]]).sum(1) / SCALE
 
     def _word_vectors(self, words: list[str]) -> np.ndarray:

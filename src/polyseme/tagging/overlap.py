@@ -27,6 +27,7 @@ class Overlap:
         own = terms.definitions + terms.examples
         uses = np.bincount(own.indices, minlength=own.shape[1])
         self._rarity = np.log((own.shape[0] + 1) / uses.clip(1), dtype=np.float32)
+        self._rarest = float(self._rarity.max(initial=1e-6))
         starts, related = terms.source.graph(*terms.source.relations)
         shares = np.full(len(related), _RELATED, np.float32)
         extended = own + csr_array((shares, related, starts), (own.shape[0],) * 2) @ own
@@ -55,6 +56,7 @@ class Overlap:
             (words.data * self._rarity[words.indices]).astype(np.float32),
             self._glosses,
             self._weights,
+            self._rarest,
             np.zeros(len(self._rarity), np.float32),
         )
 
@@ -91,9 +93,14 @@ def _cosines(
     word_weights: np.ndarray,
     glosses: Ragged,
     gloss_weights: np.ndarray,
+    rarest: float,
     context: np.ndarray,
 ) -> np.ndarray:
-    """`context` is room for one weight a term, and is left all zeros."""
+    """`context` is room for one weight a term, and is left all zeros.
+
+    A context's length counts one more term, of the weight `rarest`, for the words that no gloss
+    has. Otherwise a single shared word, however far away, would be a perfect match.
+    """
     cosines = np.zeros(len(rows), np.float32)
     for number, target in enumerate(targets):
         for place, word in enumerate(neighbours[number]):
@@ -106,7 +113,7 @@ def _cosines(
                 for entry in range(glosses.starts[row], glosses.starts[row + 1]):
                     total += context[glosses.values[entry]] * gloss_weights[entry]
             cosines[candidate] = total
-        squares = np.float32(1e-12)
+        squares = np.float32(rarest * rarest)
         for place, word in enumerate(neighbours[number]):
             if nearness[number, place]:
                 for entry in range(words.starts[word], words.starts[word + 1]):

@@ -1,7 +1,9 @@
 """Cutting texts of any size into passages, and packing those into batches that fit the cache."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from polyseme.tagging.candidates import Mark
 
 LONGEST = 24_000
 """Characters in a passage. A word's context ends with its passage."""
@@ -11,24 +13,24 @@ _CUTS = (("\n\n", "\n\r\n"), (".\n", ".\r\n", ". ", "? ", "! ", "。"), ("\n",),
 
 
 class Passage(NamedTuple):
-    source: Any
-    """Whatever the caller knows the whole text by."""
     offset: int
     text: str
     is_last: bool
+    marks: Sequence[Mark] = ()
+    """Placed in the whole text."""
 
 
-def passages(source: Any, chunks: Iterable[str]) -> Iterator[Passage]:
+def passages(chunks: Iterable[str]) -> Iterator[Passage]:
     """At least one passage. Where they are cut does not depend on how the text was chunked."""
     text, offset = "", 0
     for chunk in chunks:
         text, start = text + chunk, 0
         while len(text) - start > LONGEST:
             end = _cut(text, start)
-            yield Passage(source, offset + start, text[start:end], is_last=False)
+            yield Passage(offset + start, text[start:end], is_last=False)
             start = end
         text, offset = text[start:], offset + start
-    yield Passage(source, offset, text, is_last=True)
+    yield Passage(offset, text, is_last=True)
 
 
 def batches(stream: Iterable[Passage]) -> Iterator[list[Passage]]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
+from operator import itemgetter
 from typing import Any, NamedTuple, overload
 
 import numpy as np
@@ -81,16 +82,18 @@ class TaggedWord:
     @property
     def alternatives(self) -> list["TaggedWord"]:
         """This word with each sense of its part of speech, or each coarse group, best first."""
-        batch, row = self._decisions, self._row
-        places = slice(batch.candidate_starts[row], batch.candidate_ends[row])
+        place = self.text, self.start, self.end
+        return [TaggedWord(*place, *pair, self._decisions, self._row) for pair in self.ranking()]
+
+    def ranking(self) -> list[tuple[float, int]]:
+        """The confidence, and the index of the sense, of each of the `alternatives`."""
+        batch = self._decisions
+        places = slice(batch.candidate_starts[self._row], batch.candidate_ends[self._row])
         pairs = zip(
             batch.probabilities[places].tolist(), batch.candidates[places].tolist(), strict=True
         )
-        return [
-            TaggedWord(self.text, self.start, self.end, probability, sense, batch, row)
-            for probability, sense in sorted(pairs, key=lambda pair: -pair[0])
-            if probability or not batch.coarse
-        ]
+        kept = filter(itemgetter(0), pairs) if batch.coarse else pairs
+        return sorted(kept, key=itemgetter(0), reverse=True)
 
     def to_dict(self) -> dict[str, Any]:
         """The record that `polyseme tag --json` prints."""

@@ -8,8 +8,7 @@ from typing import Any
 
 from polyseme.documents.decoding import AnyPath, open_bytes, peek
 from polyseme.errors import InputError
-from polyseme.tagging.corpora import read_all_words
-from polyseme.tagging.keys import gold_beside, read_keys
+from polyseme.tagging.all_words import gold_beside, read_all_words, read_elements, read_keys
 
 Labelled = tuple[str, str, str | None, int | None, int | None, str]
 """The fields of an `Example`."""
@@ -28,26 +27,17 @@ def read_senseval(path: AnyPath) -> Iterator[Labelled]:
 def _all_words(path: AnyPath) -> Iterator[Labelled]:
     keys = read_keys(gold_beside(Path(path), "Put its keys there."))
     for text in read_all_words(path):
-        ids = (token.id for sentence in text.sentences for token in sentence.tokens if token.id)
-        for instance, mark in zip(ids, text.marks, strict=True):
-            for key in sorted(keys.get(instance, ())):
-                yield text.text, key, mark.lemma, mark.start, mark.end, f"{path}, {instance}"
+        for word in text.words():
+            for key in sorted(keys.get(word.id, ())):
+                yield text.text, key, word.mark(0).lemma, word.start, word.end, f"{path}, {word.id}"
 
 
 def _lexical_sample(path: AnyPath) -> Iterator[Labelled]:
-    from lxml import etree
-
-    # The published files have bare ampersands and undeclared entities.
-    options: dict[str, Any] = {"resolve_entities": False, "recover": True}
     count = 0
-    with open_bytes(path) as stream:
-        try:
-            for _, instance in etree.iterparse(stream, tag="instance", **options):
-                count += 1
-                yield from _instance(instance, f"{path}, line {instance.sourceline}")
-                instance.clear()
-        except etree.XMLSyntaxError as error:
-            raise InputError(f"{path} is not well-formed XML: {error.msg}.") from error
+    # The published files have bare ampersands and undeclared entities.
+    for instance in read_elements(path, "instance", recover=True):
+        count += 1
+        yield from _instance(instance, f"{path}, line {instance.sourceline}")
     if not count:
         raise InputError(f"{path} is not Senseval XML: it has no <instance>.")
 

@@ -1,24 +1,30 @@
 """The content words around each ambiguous word, which the untrained methods compare with senses."""
 
-from collections import defaultdict
-from itertools import count
+from functools import lru_cache, partial
 from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 
+from polyseme.kernels import kernel
+from polyseme.spaces.profiles.scanning import scan_spans
 from polyseme.tagging.candidates import Candidates
 from polyseme.text.languages import Language
 
-REACH = 40
+_REACH = 40
 """Content words to each side."""
 _HALF_DISTANCE = 3
 """A word this many content words away counts half."""
-_OTHER_SENTENCE = 0.4
+_OTHER_SENTENCE = 0.2
 
 
 class Surroundings(NamedTuple):
     words: list[str]
-    """The distinct content words of a batch, as they are written."""
+    """The distinct tokens of a batch, as they are written."""
+    stems: np.ndarray
+    """The CRC-32 of each one's stem, or -1 if it is no content word."""
+    tokens: np.ndarray
+    """Each token's place in `words`."""
     targets: np.ndarray
     """Places among the candidates' words."""
     neighbours: np.ndarray
@@ -32,36 +38,49 @@ def surroundings(
 ) -> Surroundings:
     """Those of the `targets`, which by default are the words that have several senses."""
     layout = found.layout
-    numbers: dict[str, int] = defaultdict(count().__next__)
-    types = np.fromiter(map(numbers.__getitem__, layout.words(found.texts)), np.int32)
-    forms = list(map(language.form, numbers))
-    is_content = np.array([bool(f.terms) and f.normal[:1].isalpha() for f in forms], np.bool_)
-    stems: dict[tuple[str, ...], int] = defaultdict(count().__next__)
-    type_stems = np.array([stems[form.terms[:1]] for form in forms], np.int32)
-    words = [word for word, is_kept in zip(numbers, is_content.tolist(), strict=True) if is_kept]
-
+    words, tokens, *_ = scan_spans(found.texts, layout.text_starts, layout.starts, layout.ends)
+    stems = np.fromiter(map(partial(_stem, language), words), np.int64, len(words))
     targets = np.flatnonzero(np.diff(found.bounds) > 1) if targets is None else targets
-    firsts, lasts = found.firsts[targets], found.lasts[targets]
-    content = np.flatnonzero(is_content[types])
-    steps = np.arange(REACH)
-    before, after = np.searchsorted(content, firsts), np.searchsorted(content, lasts, "right")
-    places = np.c_[before[:, None] - 1 - steps, after[:, None] + steps] + REACH
-
-    def around(by_token: np.ndarray, beyond: int = -1) -> np.ndarray:
-        margin = np.full(REACH, beyond, np.int32)
-        return np.concatenate([margin, by_token[content], margin], dtype=np.int32)[places]
-
-    texts, sentences, token_stems = (
+    neighbours, weights = _windows(
+        tokens,
+        stems,
         layout.owners(),
         layout.opens_sentence.cumsum(),
-        type_stems[types],
+        found.firsts[targets].astype(np.int32),
+        found.lasts[targets].astype(np.int32),
     )
-    is_usable = (around(texts) == texts[firsts, None]) & (
-        around(token_stems) != token_stems[lasts, None]
-    )
-    nearness = np.tile(_HALF_DISTANCE / (_HALF_DISTANCE + steps), 2).astype(np.float32)
-    is_near = around(sentences) == sentences[firsts, None]
-    weights = np.where(is_near, nearness, nearness * np.float32(_OTHER_SENTENCE)) * is_usable
-    return Surroundings(
-        words, targets.astype(np.int32), around((is_content.cumsum() - 1)[types], 0), weights
-    )
+    return Surroundings(words, stems, tokens, targets.astype(np.int32), neighbours, weights)
+
+
+@lru_cache(1 << 18)
+def _stem(language: Language, word: str) -> int:
+    form = language.form(word)
+    return crc32(form.terms[0].encode()) if form.terms and form.normal[:1].isalpha() else -1
+
+
+@kernel
+def _windows(
+    tokens: np.ndarray,
+    stems: np.ndarray,
+    texts: np.ndarray,
+    sentences: np.ndarray,
+    firsts: np.ndarray,
+    lasts: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    neighbours = np.zeros((len(firsts), 2 * _REACH), np.int32)
+    weights = np.zeros((len(firsts), 2 * _REACH), np.float32)
+    for target, first in enumerate(firsts):
+        own = stems[tokens[lasts[target]]]
+        for side, edge in enumerate((first, lasts[target])):
+            step = 0
+            for token in range(edge + 1, len(tokens), 1) if side else range(edge - 1, -1, -1):
+                if step == _REACH or texts[token] != texts[first]:
+                    break
+                stem = stems[tokens[token]]
+                if stem >= 0:
+                    share = 1.0 if sentences[token] == sentences[first] else _OTHER_SENTENCE
+                    nearness = _HALF_DISTANCE / (_HALF_DISTANCE + step)
+                    neighbours[target, side * _REACH + step] = tokens[token]
+                    weights[target, side * _REACH + step] = share * nearness * (stem != own)
+                    step += 1
+    return neighbours, weights

@@ -1,7 +1,8 @@
 """The `Tagger`: load it once, then call it on texts."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate, tee
 from os import PathLike
@@ -9,15 +10,16 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from polyseme.columns import filled
 from polyseme.errors import InputError, PolysemeWarning
-from polyseme.lexicon import Lexicon, Sense
+from polyseme.lexicon import Lexicon
 from polyseme.parallel import Mapper, ordered_map
 from polyseme.tagging.candidates import Candidates, Mark
 from polyseme.tagging.choosing import choose
 from polyseme.tagging.coarse import Coarse
 from polyseme.tagging.deciding import decide
+from polyseme.tagging.marks import joined, marked_passages, marks_of
 from polyseme.tagging.passages import LONGEST, Passage, batches, passages
 from polyseme.tagging.results import Decisions, Part, TaggedText, TaggedWord
-from polyseme.tagging.word_classes import word_class
+from polyseme.tagging.word_classes import FUNCTION_CLASSES, word_class
 
 if TYPE_CHECKING:
     from polyseme.spaces.profiles import Profiles
@@ -83,21 +85,22 @@ class Tagger:
         """
         if isinstance(texts, str):
             raise InputError("pipe takes several texts. Call the tagger itself on a single one.")
-        parts = []
-        stream = (passage for text in filled(texts) for passage in passages(None, [_checked(text)]))
-        for passage, part in self._run(stream, jobs, mapper):
-            parts.append(part)
-            if passage.is_last:
-                yield TaggedText(parts)
-                parts = []
+        stream = (passage for text in filled(texts) for passage in passages([_checked(text)]))
+        return _whole_texts(self._run(stream, self._tag, jobs, mapper))
 
     def stream(
         self, documents: Iterable[Source], *, jobs: int | None = None, mapper: Mapper | None = None
     ) -> Iterator[tuple[Source, TaggedText]]:
         """Tag documents too large to hold, a passage at a time. Offsets are the document's."""
-        stream = (passage for source in documents for passage in passages(source, source.chunks()))
-        tagged = self._run(stream, jobs, mapper)
-        return ((passage.source, TaggedText([part])) for passage, part in tagged)
+        waiting: deque[Source] = deque()
+
+        def cut() -> Iterator[Passage]:
+            for document in documents:
+                waiting.append(document)
+                yield from passages(document.chunks())
+
+        for passage, part in self._run(cut(), self._tag, jobs, mapper):
+            yield waiting.popleft() if passage.is_last else waiting[0], TaggedText([part])
 
     def rank(self, text: str, start: int, end: int) -> list[TaggedWord]:
         """Every sense of `text[start:end]`, in any part of speech, best first."""
@@ -107,8 +110,9 @@ class Tagger:
         start, end = end - len(span.lstrip()), start + len(span.rstrip())
         offset = max(0, start - LONGEST // 2)
         passage = text[offset : end + LONGEST // 2]
-        found = self._finder.find_all_readings(passage, start - offset, end - offset)
-        decisions = self._decide(found, 0, [Mark(0, start - offset, end - offset)] * 4)
+        mark = Mark(0, start - offset, end - offset)
+        found = self._finder.find_all_readings(self._finder.read([passage]), mark)
+        decisions = self._decide(found, 0, [mark] * 4)
         words = TaggedText([Part(decisions, 0, passage, offset)])
         senses = (sense for word in words for sense in word.alternatives)
         return sorted(senses, key=lambda sense: -sense.confidence)
@@ -137,41 +141,27 @@ class Tagger:
         words = {word.start: word for word in self.tag_marks(" ".join(tokens), marks)}
         return [words.get(start) for start in starts[:-1]]
 
-    def tag_marks(self, text: str, marks: Iterable[Mark]) -> TaggedText:
+    def tag_marks(self, text: str, marks: Iterable[Mark], *, phrases: bool = False) -> TaggedText:
         """Tag only the marked spans of a text, which must come in order."""
-        return next(self.pipe_marks([(text, marks)]))
+        return next(self.pipe_marks([(text, marks)], phrases=phrases, jobs=1))
 
-    def pipe_marks(self, texts: Iterable[tuple[str, Iterable[Mark]]]) -> Iterator[TaggedText]:
-        """`tag_marks` for a stream of texts, each with its marks."""
-        parts = []
-        for batch in batches(passage for pair in texts for passage in _marked_passages(*pair)):
-            marks = [
-                Mark(number, mark.start - offset, mark.end - offset, *mark[3:])
-                for number, (inside, offset, _, _) in enumerate(batch)
-                for mark in inside
-            ]
-            found = self._finder.find_marked([passage.text for passage in batch], marks)
-            decisions = self._decide(found, self.min_confidence, marks)
-            for number, passage in enumerate(batch):
-                parts.append(Part(decisions, number, passage.text, passage.offset))
-                if passage.is_last:
-                    yield TaggedText(parts)
-                    parts = []
+    def pipe_marks(
+        self,
+        texts: Iterable[tuple[str, Iterable[Mark]]],
+        *,
+        phrases: bool = False,
+        warn: bool = False,
+        jobs: int | None = None,
+        mapper: Mapper | None = None,
+    ) -> Iterator[TaggedText]:
+        """`tag_marks` for a stream of texts, each with its marks.
 
-    def phrase_marks(self, texts: Sequence[str]) -> list[list[Mark]]:
-        """The phrases that a call would find in each text, without the work of choosing senses."""
-        marks: list[list[Mark]] = [[] for _ in texts]
-        stream = (passage for n, text in enumerate(texts) for passage in passages(n, [text]))
-        for batch in batches(stream):
-            found = self._finder.find([passage.text for passage in batch])
-            layout = found.layout
-            for word in (found.firsts < found.lasts).nonzero()[0].tolist():
-                first, last = found.firsts[word], found.lasts[word]
-                number, offset, _, _ = batch[layout.text_starts.searchsorted(first, "right") - 1]
-                span = offset + layout.starts.item(first), offset + layout.ends.item(last)
-                sense = Sense(self.lexicon, found.senses.item(found.bounds[word]))
-                marks[number].append(Mark(0, *span, sense.lemma, word_class(sense.synset.pos)))
-        return marks
+        With `phrases`, the marks that make up a phrase are joined. With `warn`, text in another
+        language gets a warning, as it does from `pipe`.
+        """
+        stream = (passage for text, marks in texts for passage in marked_passages(text, marks))
+        tag = partial(self._tag_marked, phrases, warn)
+        return _whole_texts(self._run(stream, tag, jobs, mapper))
 
     def options(self) -> dict[str, Any]:
         """The keywords that make this tagger again, with what was named by a path opened."""
@@ -185,11 +175,14 @@ class Tagger:
         return options
 
     def _run(
-        self, stream: Iterable[Passage], jobs: int | None, mapper: Mapper | None
+        self,
+        stream: Iterable[Passage],
+        tag: Callable[[list[Passage]], tuple[Decisions, bool]],
+        jobs: int | None,
+        mapper: Mapper | None,
     ) -> Iterator[tuple[Passage, Part]]:
         has_warned, (sent, kept) = False, tee(batches(stream))
-        texts = ([passage.text for passage in batch] for batch in sent)
-        tagged = mapper(self._tag, texts) if mapper else ordered_map(self._tag, texts, jobs)
+        tagged = mapper(tag, sent) if mapper else ordered_map(tag, sent, jobs)
         for (decisions, looks_foreign), batch in zip(tagged, kept, strict=True):
             if looks_foreign and not has_warned:
                 has_warned = True
@@ -202,9 +195,20 @@ class Tagger:
             for number, passage in enumerate(batch):
                 yield passage, Part(decisions, number, passage.text, passage.offset)
 
-    def _tag(self, texts: list[str]) -> tuple[Decisions, bool]:
-        found = self._finder.find(texts)
-        return self._decide(found, self.min_confidence), found.looks_foreign
+    def _tag(self, raw: list[Passage]) -> tuple[Decisions, bool]:
+        batch = self._finder.read([passage.text for passage in raw])
+        decisions = self._decide(self._finder.find(batch), self.min_confidence)
+        return decisions, self._finder.looks_foreign(batch)
+
+    def _tag_marked(
+        self, phrases: bool, warn: bool, marked: list[Passage]
+    ) -> tuple[Decisions, bool]:
+        batch, marks = self._finder.read([passage.text for passage in marked]), marks_of(marked)
+        if phrases:
+            marks = joined(marks, self._finder.find(batch), self.lexicon)
+        marks = [mark for mark in marks if mark.word_class not in FUNCTION_CLASSES]
+        decisions = self._decide(self._finder.find_marked(batch, marks), self.min_confidence, marks)
+        return decisions, warn and self._finder.looks_foreign(batch)
 
     def _decide(self, found: Candidates, floor: float, marks: Sequence[Mark] = ()) -> Decisions:
         return decide(self.lexicon, found, self._score(found), floor, marks, self.coarse)
@@ -217,15 +221,13 @@ class Tagger:
         return f"<Tagger {self.method}: {self.lexicon.name}>"
 
 
-def _marked_passages(text: str, marks: Iterable[Mark]) -> Iterator[Passage]:
-    """Each passage's `source` is its marks. It runs on to the end of the last of them."""
-    waiting = list(marks)[::-1]
-    for _, offset, passage, is_last in passages(None, [text]):
-        inside, limit = [], offset + len(passage)
-        while waiting and waiting[-1].start < limit:
-            inside.append(waiting.pop())
-        whole = text[offset : max([limit, *(mark.end for mark in inside[-1:])])]
-        yield Passage(inside, offset, whole, is_last)
+def _whole_texts(tagged: Iterable[tuple[Passage, Part]]) -> Iterator[TaggedText]:
+    parts = []
+    for passage, part in tagged:
+        parts.append(part)
+        if passage.is_last:
+            yield TaggedText(parts)
+            parts = []
 
 
 def _checked(text: Any) -> str:

@@ -1,5 +1,7 @@
 """The classes that the syntax network tells apart."""
 
+from functools import lru_cache
+
 WORD_CLASSES = (
     *("NOUN", "VERB", "ADJ", "ADV", "PROPN", "PERSON", "AUX", "ADP"),
     *("DET", "PRON", "NUM", "PART", "CCONJ", "SCONJ", "PUNCT", "X"),
@@ -7,18 +9,28 @@ WORD_CLASSES = (
 """Universal Dependencies' tags, with people's names set apart from other proper nouns. The first
 four are in the order of a lexicon's parts of speech."""
 
-NOUN, VERB, ADJ, ADV, PROPN, PERSON, AUX, ADP, DET = range(9)
+NOUN, VERB, ADJ, ADV, PROPN, PERSON, AUX, ADP = range(8)
+DET, PRON, NUM, PART, CCONJ, SCONJ, PUNCT, OTHER = range(8, 16)
+FUNCTION_CLASSES = frozenset([AUX, ADP, DET, PRON, PART, CCONJ, SCONJ, PUNCT])
 
-_OTHER = WORD_CLASSES.index("X")
 _NAMED = {name: number for number, name in enumerate(WORD_CLASSES)} | {
     **dict.fromkeys(["N", "NN", "NNS"], NOUN),
     **dict.fromkeys(["V", "VB", "VBD", "VBG", "VBN", "VBP", "VBZ"], VERB),
     **dict.fromkeys(["A", "S", "J", "JJ", "JJR", "JJS"], ADJ),
     **dict.fromkeys(["R", "RB", "RBR", "RBS"], ADV),
     **dict.fromkeys(["NNP", "NNPS"], PROPN),
+    # The older universal tags, which all-words files have
+    "PRT": PART,
+    "CONJ": CCONJ,
+    ".": PUNCT,
 }
 
 
+def universal_tag(kind: int | None) -> str:
+    return "_" if kind is None else WORD_CLASSES[PROPN if kind == PERSON else kind]
+
+
+@lru_cache(1 << 10)
 def word_class(tag: str | None) -> int | None:
     """The class of a Universal Dependencies, Penn Treebank or WordNet tag, if one is given."""
-    return None if tag in (None, "", "_") else _NAMED.get(str(tag).upper(), _OTHER)
+    return None if tag in (None, "", "_") else _NAMED.get(str(tag).upper(), OTHER)

@@ -1,18 +1,23 @@
-"""Tagged text as JSON Lines, CoNLL-U, HTML and key lines. Each writer gives its text in pieces."""
+"""Tagged text as JSON Lines, table rows and HTML. Each writer goes a passage at a time."""
 
 import json
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, lru_cache
 from html import escape
+from itertools import repeat
 from json.encoder import encode_basestring
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from polyseme.errors import InputError
+import numpy as np
+
 from polyseme.lexicon import Lexicon, Sense
-from polyseme.tagging.corpora import FORM, LEMMA, MISC, Sentence, Token, blank_columns
 from polyseme.tagging.results import TaggedText, TaggedWord, sense_fields
-from polyseme.tagging.word_classes import WORD_CLASSES
+from polyseme.tagging.tokenized import Sentence
 
+Description = TypeVar("Description")
+
+_encoded = json.JSONEncoder(ensure_ascii=False).encode
+_HUNDREDTHS = [f"{number / 100:.2f}" for number in range(101)]
 _THOUSANDTHS = [repr(number / 1000) for number in range(1001)]
 _PAGE = """<!doctype html>
 <meta charset="utf-8">
@@ -45,126 +50,101 @@ class Tagged(NamedTuple):
         return {token.start: token.id for token in tokens if token.id}
 
 
+def described(
+    describe: Callable[[Sense, str | None], Description], words: TaggedText
+) -> Callable[[int], Description]:
+    """`describe` for a sense's index. It runs once for each sense, however often that occurs."""
+    return _described(describe, words.lexicon, words.coarse)
+
+
+@lru_cache(16)
+def _described(describe: Callable[..., Any], lexicon: Lexicon, coarse: str | None) -> Any:
+    return cache(lambda sense: describe(Sense(lexicon, sense), coarse))
+
+
 def json_lines(passages: Iterable[Tagged], alternatives: int = 0) -> Iterator[str]:
-    """Each word's `to_dict()`. A sense's fields are encoded once, which makes this much quicker."""
+    """Each word's `to_dict()`, with its document, id and next senses where there are any."""
     for passage in passages:
         words, instances = passage.words, passage.instances()
-        text, offset, senses = words.text, words.offset, words.senses.tolist()
-        lexicon, coarse = words.lexicon, words.coarse
-        encoded = {sense: _sense_members(lexicon, sense, coarse) for sense in set(senses)}
-        tail = "" if passage.document is None else ", " + _members({"document": passage.document})
-        tails = [tail] * len(senses)
+        members = described(_json_members, words)
+        tail = "" if passage.document is None else f', "document": {_encoded(passage.document)}'
+        tails: Iterable[str] = repeat(tail)
         if instances or alternatives:
-            tails = [tail + _extras(word, instances, alternatives, coarse) for word in words]
-        thousandths = (words.confidences.astype(float) * 1000).round().astype(int).tolist()
+            tails = (tail + _extras(word, instances, alternatives, members) for word in words)
         rows = zip(
-            words.starts.tolist(), words.ends.tolist(), senses, thousandths, tails, strict=True
+            words.starts.tolist(),
+            words.ends.tolist(),
+            map(encode_basestring, _texts(words)),
+            map(members, words.senses.tolist()),
+            _rounded(words.confidences, _THOUSANDTHS),
+            tails,
+            strict=False,
         )
         yield "".join(
             [
-                f'{{"start": {start}, "end": {end}, '
-                f'"text": {encode_basestring(text[start - offset : end - offset])}, '
-                f'{encoded[sense]}, "confidence": {_THOUSANDTHS[confidence]}{tail}}}\n'
-                for start, end, sense, confidence, tail in rows
+                f'{{"start": {start}, "end": {end}, "text": {text}, {sense}{confidence}{tail}}}\n'
+                for start, end, text, sense, confidence, tail in rows
             ]
         )
 
 
-@lru_cache(1 << 16)
-def _sense_members(lexicon: Lexicon, sense: int, coarse: str | None) -> str:
-    return _members(sense_fields(Sense(lexicon, sense), coarse))
+def _json_members(sense: Sense, coarse: str | None) -> str:
+    return _encoded(sense_fields(sense, coarse))[1:-1] + ', "confidence": '
 
 
 def _extras(
-    word: TaggedWord, instances: dict[int, str], alternatives: int, coarse: str | None
+    word: TaggedWord, instances: dict[int, str], alternatives: int, members: Callable[[int], str]
 ) -> str:
-    extras: dict[str, object] = {"id": instances[word.start]} if word.start in instances else {}
+    extras = f', "id": {_encoded(instances[word.start])}' if word.start in instances else ""
     if alternatives:
-        extras["alternatives"] = [
-            sense_fields(other.sense, coarse) | {"confidence": round(other.confidence, 3)}
-            for other in word.alternatives[1 : 1 + alternatives]
+        others = word.ranking()[1 : 1 + alternatives]
+        records = (f"{{{members(sense)}{round(confidence, 3)}}}" for confidence, sense in others)
+        extras += f', "alternatives": [{", ".join(records)}]'
+    return extras
+
+
+def table_header(coarse: str | None) -> list[str]:
+    return ["start", "text", *filter(None, [coarse]), "synset", "confidence", "definition"]
+
+
+def table_rows(passage: Tagged, alternatives: int = 0) -> Iterable[tuple[str, ...]]:
+    """The cells of `table_header`, after that of the document if there is one."""
+    words = passage.words
+    places = [map(str, words.starts.tolist()), _texts(words)]
+    senses, confidences = words.senses.tolist(), words.confidences
+    if passage.document is not None:
+        places.insert(0, repeat(passage.document, len(senses)))
+    if alternatives and senses:
+        rankings = [word.ranking()[: 1 + alternatives] for word in words]
+        senses = [sense for ranking in rankings for _, sense in ranking]
+        confidences = np.array([confidence for ranking in rankings for confidence, _ in ranking])
+        gaps = [[""] * (len(ranking) - 1) for ranking in rankings]
+        places = [
+            [cell for own, gap in zip(column, gaps, strict=True) for cell in (own, *gap)]
+            for column in places
         ]
-    return ", " + _members(extras) if extras else ""
+    if not senses:
+        return ()
+    *names, definitions = zip(*map(described(_table_cells, words), senses), strict=True)
+    return zip(*places, *names, _rounded(confidences, _HUNDREDTHS), definitions, strict=True)
 
 
-def _members(fields: object) -> str:
-    return json.dumps(fields, ensure_ascii=False)[1:-1]
+def _table_cells(sense: Sense, coarse: str | None) -> tuple[str, ...]:
+    synset = sense.synset
+    group = [sense_fields(sense, coarse)[coarse] or "-"] if coarse else []
+    return *group, synset.name, synset.definition
 
 
-def key_lines(passages: Iterable[Tagged]) -> Iterator[str]:
-    for passage in passages:
-        instances = passage.instances()
-        for word in passage.words:
-            if word.start not in instances:
-                raise InputError("Key lines need the ids of an all-words file: -f NAME.data.xml.")
-            yield f"{instances[word.start]} {word.sense_key or word.synset.name}\n"
+def _texts(words: TaggedText) -> list[str]:
+    text, offset = words.text, words.offset
+    spans = zip((words.starts - offset).tolist(), (words.ends - offset).tolist(), strict=True)
+    return [text[start:end] for start, end in spans]
 
 
-def conllu(passages: Iterable[Tagged]) -> Iterator[str]:
-    """A word's sense goes in the MISC column of its first token. Given columns are kept."""
-    document = None
-    for passage in passages:
-        words, lines = {word.start: word for word in passage.words}, []
-        for comments, tokens in passage.sentences or _sentences(passage.words):
-            if passage.document != document and not any("# newdoc" in line for line in comments):
-                lines.append(f"# newdoc id = {' '.join(str(passage.document).split())}")
-            document = passage.document
-            lines += comments
-            for place, (start, end, columns, _) in enumerate(tokens):
-                if start < end and start in words:
-                    columns = _with_sense(columns, words[start], tokens, place)
-                lines.append("\t".join(columns))
-            lines.append("")
-        yield "".join(line + "\n" for line in lines)
-
-
-def _with_sense(columns: list[str], word: TaggedWord, tokens: list[Token], place: int) -> list[str]:
-    length = 1
-    while place + length < len(tokens) and tokens[place + length].start < word.end:
-        length += 1
-    record = word.to_dict()
-    added = {
-        "Synset": word.synset.name,
-        "SenseKey": word.sense_key,
-        "SenseFamily": record.get("family"),
-        "Supersense": record.get("supersense"),
-        "SenseConfidence": f"{word.confidence:.3f}",
-        "SenseTokens": str(length) if length > 1 else None,
-    }
-    columns = list(columns)
-    kept = [
-        item for item in columns[MISC].split("|") if item.partition("=")[0] not in (*added, "_")
-    ]
-    kept += (
-        f"{name}={'_'.join(value.replace('|', ' ').split())}"
-        for name, value in added.items()
-        if value
-    )
-    columns[MISC] = "|".join(kept)
-    if columns[LEMMA] == "_" and length == 1:
-        columns[LEMMA] = word.lemma
-    return columns
-
-
-def _sentences(words: TaggedText) -> Iterator[Sentence]:
-    """The sentences and tokens that the tagger itself found."""
-    for decisions, number, text, offset in words.parts:
-        layout = decisions.layout
-        rows = slice(*layout.text_starts[number : number + 2])
-        sentences: list[list[Token]] = []
-        for start, end, opens, word_class in zip(
-            *(column[rows].tolist() for column in layout[1:]), strict=True
-        ):
-            if opens or not sentences:
-                sentences.append([])
-            tag = WORD_CLASSES[word_class].replace("PERSON", "PROPN")
-            columns = blank_columns(len(sentences[-1]) + 1, text[start:end], tag=tag)
-            if end < len(text) and not text[end].isspace():
-                columns[MISC] = "SpaceAfter=No"
-            sentences[-1].append(Token(offset + start, offset + end, columns))
-        for tokens in sentences:
-            spaced = (token.columns[FORM] + " " * (token.columns[MISC] == "_") for token in tokens)
-            yield Sentence([f"# text = {''.join(spaced).rstrip()}"], tokens)
+def _rounded(confidences: np.ndarray, steps: list[str]) -> Iterator[str]:
+    """Far quicker than formatting each."""
+    places = (confidences.astype(float) * (len(steps) - 1)).round().astype(int)
+    return map(steps.__getitem__, places.tolist())
 
 
 def html(passages: Iterable[Tagged]) -> Iterator[str]:

@@ -1,7 +1,8 @@
 import sys
-from collections.abc import Iterable
-from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import chain
+from typing import TYPE_CHECKING
 
 import click
 
@@ -12,7 +13,6 @@ from polyseme.cli.tagging import tagger_options
 
 if TYPE_CHECKING:
     from polyseme.integrations.dask import Cluster
-    from polyseme.tagging.writers import Tagged
 
 
 @click.command()
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 @tagger_options
 @click.option(
     "--input",
-    "layout",
+    "kind",
     type=click.Choice(["raw", "tokens", "conllu", "all-words"]),
     help="tokens is text with spaces between tokens.  [default: by the file's name, or raw]",
 )
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     type=click.Choice(["table", "json", "jsonl", "conllu", "html", "keys"], case_sensitive=False),
     default="table",
     show_default=True,
+    help="keys is for all-words input.",
 )
 @options.as_json
 @click.option(
@@ -50,7 +51,7 @@ def tag(
     words: tuple[str, ...],
     files: tuple[str, ...],
     tagger: "ps.Tagger",
-    layout: Any,
+    kind: str | None,
     form: str,
     as_json: bool,
     alternatives: int,
@@ -63,67 +64,44 @@ def tag(
 
     Reads TEXT, the files of -f, or else standard input.
     """
-    from polyseme.tagging import writers
+    from polyseme.tagging import all_words, conllu, writers
     from polyseme.tagging.files import tag_documents, tag_files
 
-    text, as_json = " ".join(words), as_json or form in ("json", "jsonl")
+    if as_json and form not in ("table", "json", "jsonl"):
+        raise ps.InputError(f"Give either --json or --format {form}, not both.")
+    text, form = " ".join(words), "json" if as_json or form == "jsonl" else form
+    header = writers.table_header(tagger.coarse)
     if words and files:
         raise ps.InputError("Give either a text or -f, not both.")
-    if not words and (span or (not files and sys.stdin.isatty())):
-        raise ps.InputError("Give a text to tag" + ("." if span else ", or a file with -f."))
     if span:
+        if not words or form not in ("table", "json"):
+            raise ps.InputError("--span takes a TEXT, and prints a table or JSON.")
         ranked = tagger.rank(text, *span)
         records = (word.to_dict() | {"definition": word.synset.definition} for word in ranked)
-        return output.print_records(records, _columns(tagger), as_json=as_json)
-    if not words:
-        tagged = tag_files(
-            tagger, files or ["-"], layout, encoding=encoding, jobs=jobs, mapper=mapper
-        )
-    elif layout in (None, "raw", "tokens"):
-        tagged = tag_documents(
-            tagger, [ps.Document("", text)], is_spaced=layout == "tokens", jobs=jobs, mapper=mapper
-        )
-        tagged = (passage._replace(document=None) for passage in tagged)
+        return output.print_records(records, header, as_json=form == "json")
+    if words:
+        if kind in ("conllu", "all-words"):
+            raise ps.InputError(f"--input {kind} reads a file. Name it with -f.")
+        tagged = tag_documents(tagger, [ps.Document("", text)], kind, jobs=jobs, mapper=mapper)
+    elif files or not sys.stdin.isatty():
+        tagged = tag_files(tagger, files or ["-"], kind, encoding, jobs=jobs, mapper=mapper)
     else:
-        raise ps.InputError(f"--input {layout} reads a file. Name it with -f.")
+        raise ps.InputError("Give a text to tag, or a file with -f.")
+    has_documents = bool(files) or not (words or form == "table")
+    if not has_documents:
+        tagged = (passage._replace(document=None) for passage in tagged)
 
     # This thread formats while others tag. They need the lock briefly, and should not wait.
     sys.setswitchinterval(0.0005)
-    if as_json:
-        pieces = writers.json_lines(tagged, alternatives)
-    elif form == "table":
-        return _print_table(tagger, tagged, alternatives, has_documents=bool(files))
-    else:
-        pieces = {"conllu": writers.conllu, "html": writers.html, "keys": writers.key_lines}[form](
-            tagged
-        )
-    for piece in pieces:
+    if form == "table":
+        rows = chain.from_iterable(writers.table_rows(passage, alternatives) for passage in tagged)
+        return output.print_table(["document"] * has_documents + header, rows)
+    write: dict[str, Callable[..., Iterable[str]]] = {
+        "json": partial(writers.json_lines, alternatives=alternatives),
+        "conllu": conllu.conllu_lines,
+        "html": writers.html,
+        "keys": all_words.key_lines,
+    }
+    for piece in write[form](tagged):
         output.write(piece)
     return None
-
-
-def _columns(tagger: "ps.Tagger") -> list[str]:
-    return ["start", "text", *filter(None, [tagger.coarse]), "synset", "confidence", "definition"]
-
-
-def _print_table(
-    tagger: "ps.Tagger", passages: "Iterable[Tagged]", alternatives: int, *, has_documents: bool
-) -> None:
-    from polyseme.tagging.results import sense_fields
-
-    @lru_cache(1 << 16)
-    def describe(number: int) -> tuple[list[str], str]:
-        sense = ps.Sense(tagger.lexicon, number)
-        fields = sense_fields(sense, tagger.coarse)
-        return [fields[name] for name in (tagger.coarse, "synset") if name], sense.synset.definition
-
-    def rows() -> Iterable[list[Any]]:
-        for document, words, _ in passages:
-            for word in words:
-                place = [str(document)] * has_documents + [str(word.start), word.text]
-                for choice in word.alternatives[: 1 + alternatives] if alternatives else [word]:
-                    names, definition = describe(choice.sense.index)
-                    yield [*place, *names, f"{choice.confidence:.2f}", definition]
-                    place = [""] * len(place)
-
-    output.print_table(["document"] * has_documents + _columns(tagger), rows())

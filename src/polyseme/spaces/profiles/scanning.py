@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.arrays import starts_of
+from polyseme.arrays import Ragged, starts_of
 from polyseme.kernels import kernel
 from polyseme.text.languages import Language
 from polyseme.text.languages.general import LONGEST_WORD
-from polyseme.text.tokens import OPENS_SENTENCE, tokenize
+from polyseme.text.tokens import tokenize
 
 
 class Scan(NamedTuple):
@@ -24,12 +24,10 @@ class Scan(NamedTuple):
     starts: np.ndarray
     ends: np.ndarray
     """In code points from the start of the token's own text."""
-    opens_sentence: np.ndarray
 
     def owners(self) -> np.ndarray:
         """The text of each token."""
-        sizes = np.diff(self.text_starts)
-        return np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+        return Ragged(self.text_starts, self.tokens).owners()
 
 
 def scan(texts: Sequence[str], language: Language) -> Scan:
@@ -37,15 +35,20 @@ def scan(texts: Sequence[str], language: Language) -> Scan:
         spans = [list(language.spans(text)) for text in texts]
         text_starts = starts_of(list(map(len, spans)))
         starts, ends = np.array(list(chain(*spans)), np.int32).reshape(-1, 2).T.copy()
-        opens = np.isin(np.arange(len(starts)), text_starts)
     else:
-        text_starts, starts, ends, shapes, *_ = tokenize(texts)
-        opens = shapes & OPENS_SENTENCE > 0
+        text_starts, starts, ends, *_ = tokenize(texts)
+    return scan_spans(texts, text_starts, starts, ends)
+
+
+def scan_spans(
+    texts: Sequence[str], text_starts: np.ndarray, starts: np.ndarray, ends: np.ndarray
+) -> Scan:
+    """For texts whose tokens are known."""
     codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.uint32)
     offsets = np.repeat(starts_of(list(map(len, texts)))[:-1], np.diff(text_starts))
     tokens, distinct = _numbered(codes, starts + offsets, np.minimum(ends - starts, LONGEST_WORD))
     spellings = distinct.tobytes().decode("utf-32-le", "replace").split("\n")[:-1]
-    return Scan(spellings, tokens, text_starts, starts, ends, opens)
+    return Scan(spellings, tokens, text_starts, starts, ends)
 
 
 @kernel

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from polyseme.lexicon import wordnet
-from polyseme.tagging.candidates import Candidates, Mark
+from polyseme.tagging.candidates import Batch, Candidates, Mark
 from polyseme.tagging.english.reading import KnownSpan, Reading
 from polyseme.tagging.english.targets import GUESS, Targets
 from polyseme.tagging.english.weights import Weights
@@ -30,22 +30,37 @@ class EnglishFinder:
         self._weights = weights
         self._form_number = lru_cache(1 << 16)(self.lexicon.form_number)
 
-    def find(self, texts: Sequence[str]) -> EnglishCandidates:
-        reading = Reading(texts, self._weights.syntax)
-        return _candidates(reading, reading.all_targets(self._weights.phrases), is_marked=False)
+    def read(self, texts: Sequence[str]) -> Reading:
+        return Reading(texts, self._weights.syntax)
 
-    def find_marked(self, texts: Sequence[str], marks: Sequence[Mark]) -> EnglishCandidates:
-        reading = Reading(texts, self._weights.syntax)
-        targets = reading.marked_targets([self._known(texts[mark.text], mark) for mark in marks])
-        return _candidates(reading, targets, is_marked=True)
+    def find(self, batch: Batch) -> EnglishCandidates:
+        assert isinstance(batch, Reading)
+        return _candidates(batch, batch.all_targets(self._weights.phrases), is_marked=False)
 
-    def find_all_readings(self, text: str, start: int, end: int) -> EnglishCandidates:
-        found = self.find_marked([text], [Mark(0, start, end, None, pos) for pos in range(4)])
+    def find_marked(self, batch: Batch, marks: Sequence[Mark]) -> EnglishCandidates:
+        assert isinstance(batch, Reading)
+        known = [self._known(batch.texts[mark.text], mark) for mark in marks]
+        return _candidates(batch, batch.marked_targets(known), is_marked=True)
+
+    def find_all_readings(self, batch: Batch, mark: Mark) -> EnglishCandidates:
+        found = self.find_marked(batch, [mark._replace(word_class=pos) for pos in range(4)])
         probabilities = found.reading.syntax.probabilities
         shares = probabilities[found.firsts] + probabilities[found.lasts]
         shares[:, NOUN] += shares[:, PROPN] + shares[:, PERSON]
         certainties = shares[np.arange(len(shares)), found.targets.pos] + 1e-6
         return replace(found, certainties=certainties / certainties.sum())
+
+    def looks_foreign(self, batch: Batch) -> bool:
+        """Most letters, names aside, are in words that are not in the English vocabulary."""
+        assert isinstance(batch, Reading)
+        tokens, rows = batch.tokens, batch.words.rows
+        case, is_listed = tokens.shapes & CASE, rows >= 0
+        letters = (tokens.ends - tokens.starts) * ((case == LOWER_CASE) | (case == UPPER_CASE))
+        is_known = is_listed & ((rows < _COMMON_WORDS) | (letters > 3))
+        # Text with a "the" or an "and" is given more room for names and jargon in lower case.
+        has_function_word = (is_listed & (rows < _FUNCTION_WORDS) & (letters > 2)).any()
+        total, least_share = letters.sum(), 0.35 if has_function_word else 0.6
+        return bool(total >= _FEWEST_LETTERS and letters[is_known].sum() < least_share * total)
 
     def _known(self, text: str, mark: Mark) -> KnownSpan:
         """A given lemma that WordNet lacks, such as a pronoun's, gives way to the written form."""
@@ -72,21 +87,6 @@ def _candidates(reading: Reading, targets: Targets, *, is_marked: bool) -> Engli
         targets.bounds,
         targets.senses,
         targets.spans if is_marked else None,
-        _looks_foreign(reading),
         reading,
         targets,
     )
-
-
-def _looks_foreign(reading: Reading) -> bool:
-    """Most letters, names aside, are in words that are not in the English vocabulary."""
-    tokens, words = reading.tokens, reading.words
-    case = tokens.shapes & CASE
-    letters = (tokens.ends - tokens.starts) * ((case == LOWER_CASE) | (case == UPPER_CASE))
-    is_common = (words.rows >= 0) & (words.rows < _COMMON_WORDS)
-    is_known = is_common | ((words.rows >= 0) & (letters > 3))
-    total = letters.sum()
-    # Text with a "the" or an "and" is given more room for names and jargon in lower case.
-    has_function_word = ((words.rows >= 0) & (words.rows < _FUNCTION_WORDS) & (letters > 2)).any()
-    least_share = 0.35 if has_function_word else 0.6
-    return bool(total >= _FEWEST_LETTERS and letters[is_known].sum() < least_share * total)

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.kernels import kernel, wide
+from polyseme.lexicon import wordnet
 from polyseme.tagging.english.inventory import CAPITALISED, Inventory
-from polyseme.tagging.word_classes import WORD_CLASSES
+from polyseme.tagging.word_classes import PRON, VERB, WORD_CLASSES
 from polyseme.text.keys import find
 from polyseme.text.tokens import ATTACHED, CASE, LOWER_CASE, OPENS_SENTENCE, Tokens
 
@@ -19,9 +20,13 @@ _VALUES = len(WORD_CLASSES)
 FIRST_WORD_CUE = (CUES - 2) * 4 * _VALUES
 """A phrase's weight is a sum over cues: seven for its part of speech, and two for its word."""
 
+_OBJECTS = frozenset("it them him her me us you this that".split())  # noqa: SIM905
+_PARTICLES = frozenset("up down out off on in over back away around apart aside".split())  # noqa: SIM905
+_SPLIT_VERB_PROBABILITY = 0.85
+
 
 class Phrases(NamedTuple):
-    """Every match, ordered by first token and then by length. They may overlap."""
+    """Every match, ordered by first token. They may overlap."""
 
     firsts: np.ndarray
     lasts: np.ndarray
@@ -85,3 +90,34 @@ def find_phrases(tokens: Tokens, classes: np.ndarray, inventory: Inventory) -> P
 
 def phrase_probabilities(phrases: Phrases, weights: np.ndarray) -> np.ndarray:
     return 1 / (1 + np.exp(-weights[phrases.cues].sum(1)))
+
+
+def with_split_verbs(
+    phrases: Phrases, probabilities: np.ndarray, tokens: Tokens, classes: np.ndarray
+) -> tuple[Phrases, np.ndarray]:
+    """Add the verbs that have a pronoun before their particle, as in "looked it up"."""
+    verbs = np.flatnonzero((classes[:-2] == VERB) & (classes[1:-1] == PRON)).tolist()
+    found = [
+        (verb, verb + 2, wordnet().form_number(phrase), word)
+        for verb in verbs
+        if (phrase := _split_verb(tokens, classes, verb))
+        for word in wordnet().word_numbers(phrase, "v")[:1]
+    ]
+    if not found:
+        return phrases, probabilities
+    added = *np.array(found, np.int32).T, 0
+    places = phrases.firsts.searchsorted(added[0], "right")
+    columns = (np.insert(old, places, new, 0) for old, new in zip(phrases, added, strict=True))
+    return Phrases._make(columns), np.insert(probabilities, places, _SPLIT_VERB_PROBABILITY)
+
+
+def _split_verb(tokens: Tokens, classes: np.ndarray, verb: int) -> str | None:
+    """A particle that an object follows is a preposition: "put it on the table"."""
+    particle, after = tokens.key(verb + 2), verb + 3
+    if particle not in _PARTICLES or tokens.key(verb + 1) not in _OBJECTS:
+        return None
+    if (tokens.shapes[verb + 1 : after] & OPENS_SENTENCE).any():
+        return None
+    goes_on = after < len(classes) and not tokens.shapes[after] & OPENS_SENTENCE
+    has_object = goes_on and _STARTS_OBJECT >> classes.item(after) & 1
+    return None if has_object else f"{tokens.key(verb)} {particle}"

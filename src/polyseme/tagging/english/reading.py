@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.spaces.embedder import embedder
-from polyseme.tagging.candidates import Layout
+from polyseme.tagging.candidates import Batch, Layout
 from polyseme.tagging.english.inventory import inventory
-from polyseme.tagging.english.phrases import find_phrases, phrase_probabilities
+from polyseme.tagging.english.phrases import find_phrases, phrase_probabilities, with_split_verbs
 from polyseme.tagging.english.syntax import SyntaxNetwork, look_up, parse
 from polyseme.tagging.english.targets import GUESS, Spans, Targets, choose_targets, segment
 from polyseme.text.tokens import OPENS_SENTENCE, tokenize
@@ -25,26 +25,21 @@ class KnownSpan(NamedTuple):
     word: int = GUESS
 
 
-class Reading:
+class Reading(Batch):
     def __init__(self, texts: Sequence[str], network: SyntaxNetwork) -> None:
-        self.texts = texts
-        self.tokens = tokenize(texts)
-        self.words = look_up(self.tokens, embedder().tables, inventory())
-        self.syntax = parse(self.tokens.text_starts, self.words.features, network)
-        opens_sentence = self.tokens.shapes & OPENS_SENTENCE > 0
-        self.layout = Layout(
-            self.tokens.text_starts,
-            self.tokens.starts,
-            self.tokens.ends,
-            opens_sentence,
-            self.syntax.classes,
-        )
+        self.tokens = tokens = tokenize(texts)
+        self.words = look_up(tokens, embedder().tables, inventory())
+        self.syntax = parse(tokens.text_starts, self.words.features, network)
+        opens, classes = tokens.shapes & OPENS_SENTENCE > 0, self.syntax.classes
+        layout = Layout(tokens.text_starts, tokens.starts, tokens.ends, opens, classes)
+        super().__init__(texts, layout)
 
     def all_targets(self, phrase_weights: np.ndarray) -> Targets:
         """Every content word and phrase that WordNet has."""
         phrases = find_phrases(self.tokens, self.syntax.classes, inventory())
         probabilities = phrase_probabilities(phrases, phrase_weights)
-        spans = segment(self.tokens, self.words.forms, phrases, probabilities)
+        judged = with_split_verbs(phrases, probabilities, self.tokens, self.syntax.classes)
+        spans = segment(self.tokens, self.words.forms, *judged)
         return choose_targets(spans, self.tokens, self.syntax, inventory())
 
     def marked_targets(self, marks: Sequence[KnownSpan]) -> Targets:

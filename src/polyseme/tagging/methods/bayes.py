@@ -48,9 +48,9 @@ class Counts(NamedTuple):
 
 def observe(found: Candidates, language: Language, targets: np.ndarray) -> Observations:
     layout, around = found.layout, surroundings(found, language, targets)
-    stems = _hashes(language.form(word).terms[0] for word in around.words)
-    features, weights = [np.append(stems, 0)[around.neighbours]], [around.weights]
-    words = _hashes(language.form(word).normal for word in layout.words(found.texts))
+    features, weights = [around.stems.clip(0)[around.neighbours]], [around.weights]
+    normals = (language.form(word).normal.encode() for word in around.words)
+    words = np.fromiter(map(crc32, normals), np.int64)[around.tokens]
     sentences, firsts = layout.opens_sentence.cumsum(), found.firsts[targets]
     places = [(words, *place) for place in _WORD_PLACES.items()]
     places += [(layout.classes.astype(np.int64), *place) for place in _CLASS_PLACES.items()]
@@ -118,10 +118,6 @@ class Bayes:
         )
         examples = np.bincount(owners[places], counts.examples[rows], len(found.firsts))
         return found.normalized(examples[owners] * found.softmax(scores) + before)
-
-
-def _hashes(words: Iterable[str]) -> np.ndarray:
-    return np.fromiter((crc32(word.encode("utf-8", "surrogatepass")) for word in words), np.int64)
 
 
 def _keys(senses: np.ndarray, features: np.ndarray) -> np.ndarray:

@@ -4,6 +4,8 @@ A sense's score adds up how well its gloss matches the word's surroundings, and 
 lexicon makes the sense look beforehand.
 """
 
+from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +15,7 @@ from polyseme.tagging.candidates import Candidates
 from polyseme.tagging.inventories import gloss_language, is_linked
 from polyseme.tagging.nearness import Nearness
 from polyseme.tagging.overlap import Overlap
-from polyseme.tagging.surroundings import surroundings
+from polyseme.tagging.surroundings import Surroundings, surroundings
 from polyseme.text.languages import get_language
 
 
@@ -26,14 +28,17 @@ class Weights(NamedTuple):
     usage: float = 0
     """And they give examples of the words that are usual for them."""
     prior: float = 0
+    case: float = 0
+    """For a sense that is capitalised, or not, as the word is: "Apple" and "apple"."""
 
 
 # Rounded from fits by maximum likelihood: wordnets on SemEval-2007, glossaries on CoarseWSD's train
 # part. A glossary's order has half its fitted weight, since not every user lists by frequency.
+# CoarseWSD is in lower case, so `case` is not fitted.
 _WORDNET = Weights(overlap=6.5, nearness=7, typicality=2, size=0.25, usage=0.65, prior=0.5)
 _WORDNET_NO_PRIORS = Weights(overlap=7, nearness=7.5, typicality=3.5, size=0.8, usage=0.9)
 _TRANSLATED = Weights(overlap=7.5, nearness=6.5, typicality=2, size=0.1, prior=0.4)
-_GLOSSARY = Weights(overlap=8, nearness=14, typicality=3, prior=0.5)
+_GLOSSARY = Weights(overlap=8, nearness=14, prior=0.5, case=1.5)
 _FOREIGN_GLOSSARY = Weights(overlap=25, prior=0.5)
 
 
@@ -58,13 +63,25 @@ class Lesk:
         scores = self._standings[found.senses] + weights.overlap * self._overlap(found, around)
         if self._nearness:
             scores += weights.nearness * self._nearness(found, around)
+        if weights.case:
+            scores += weights.case * self._agrees_in_case(found, around)
         return found.softmax(scores)
+
+    def _agrees_in_case(self, found: Candidates, around: Surroundings) -> np.ndarray:
+        """A capital that opens a sentence tells nothing."""
+        is_capital = _are_capitalised(around.words)[around.tokens[found.firsts]]
+        tells, owners = ~(is_capital & found.layout.opens_sentence[found.firsts]), found.owners()
+        return (self._is_name[found.senses] == is_capital[owners]) & tells[owners]
+
+    @cached_property
+    def _is_name(self) -> np.ndarray:
+        return _are_capitalised(self._lexicon.tables.sense_lemmas)
 
     def _standing(self, senses: np.ndarray) -> np.ndarray:
         """The part of a score that does not depend on the text."""
         weights = self._weights
         scores = self._priors[senses] + weights.size * np.log1p(self._overlap.sizes(senses))
-        if self._nearness:
+        if self._nearness and weights.typicality:
             scores += weights.typicality * self._nearness.typicality(senses)
         if weights.usage:
             scores += weights.usage * np.log1p(list(map(self._uses, senses.tolist())))
@@ -76,6 +93,10 @@ class Lesk:
         lemma = tables.sense_lemmas[sense].lower().replace("_", " ")
         examples = tables.examples[tables.sense_synsets.item(sense)]
         return examples.lower().count(lemma[: max(3, len(lemma) - 2)])
+
+
+def _are_capitalised(words: Iterable[str]) -> np.ndarray:
+    return np.array([word[:1].isupper() for word in words], np.bool_)
 
 
 def _weights(lexicon: Lexicon, priors: bool) -> Weights:

@@ -1,0 +1,87 @@
+"""The all-words XML and key files of Raganato, Camacho-Collados and Navigli (2017)."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from polyseme.documents.decoding import AnyPath, open_bytes, read_lines
+from polyseme.errors import InputError, NotFoundError
+from polyseme.tagging.results import TaggedWord
+from polyseme.tagging.tokenized import Rows, TokenizedText, blank_columns
+from polyseme.tagging.word_classes import universal_tag, word_class
+from polyseme.tagging.writers import Tagged
+
+SUFFIX, GOLD_SUFFIX = ".data.xml", ".gold.key.txt"
+
+
+def read_all_words(path: AnyPath) -> Iterator[TokenizedText]:
+    """One for each <text>. The tokens to tag have ids."""
+    is_empty = True
+    for element in read_elements(path, "text"):
+        sentences = [rows for rows in map(_rows, element.iter("sentence")) if rows[1]]
+        is_empty &= not sentences
+        yield TokenizedText.of(element.get("id", str(path)), 0, sentences)
+    if is_empty:
+        raise InputError(f"{path} is not an all-words file: it has no <sentence> in a <text>.")
+
+
+def read_elements(path: AnyPath, tag: str, *, recover: bool = False) -> Iterator[Any]:
+    """The elements of one name in an XML file. Each is emptied once the next is asked for."""
+    from lxml import etree
+
+    options: dict[str, Any] = {"resolve_entities": False, "recover": recover}
+    with open_bytes(path) as stream:
+        try:
+            for _, element in etree.iterparse(stream, tag=tag, **options):
+                yield element
+                element.clear()
+        except etree.XMLSyntaxError as error:
+            raise InputError(f"{path} is not well-formed XML: {error.msg}.") from error
+
+
+def _rows(sentence: Any) -> Rows:
+    cells = []
+    for number, word in enumerate(sentence.iter("wf", "instance"), 1):
+        tag = universal_tag(word_class(word.get("pos")))
+        columns = blank_columns(number, _cell(word.text), _cell(word.get("lemma")), tag)
+        cells.append((columns, word.get("id", "") if word.tag == "instance" else ""))
+    name = "_".join(sentence.get("id", "").split())
+    return [f"# sent_id = {name}"] * bool(name), cells
+
+
+def _cell(text: str | None) -> str:
+    return " ".join((text or "").split()) or "_"
+
+
+def read_keys(path: AnyPath) -> dict[str, set[str]]:
+    """Lines of an instance's id and then its right sense keys. An id may have several lines."""
+    keys = defaultdict[str, set[str]](set)
+    for number, line in enumerate(read_lines(path), 1):
+        if fields := line.split():
+            if len(fields) < 2:
+                raise InputError(f"{path}, line {number}, needs an id and then a sense key.")
+            keys[fields[0]].update(map(str.lower, fields[1:]))
+    if not keys:
+        raise InputError(f"{path} has no keys.")
+    return dict(keys)
+
+
+def key_lines(passages: Iterable[Tagged]) -> Iterator[str]:
+    for passage in passages:
+        instances = passage.instances()
+        if passage.words and not instances:
+            raise InputError("Key lines need the ids of an all-words file: -f NAME.data.xml.")
+        yield "".join(f"{instances[word.start]} {key_of(word)}\n" for word in passage.words)
+
+
+def key_of(word: TaggedWord) -> str:
+    """Where the lexicon has no sense keys, the synset's name, as one field."""
+    return word.sense_key or "_".join(word.synset.name.split())
+
+
+def gold_beside(data: Path, fix: str) -> Path:
+    gold = data.with_name(data.name.partition(SUFFIX)[0] + GOLD_SUFFIX)
+    if not gold.exists():
+        raise NotFoundError(f"There is no {gold.name} beside {data}. {fix}")
+    return gold

@@ -21,6 +21,8 @@ WORDS = "dog puppy canine pet car van truck rain storm wind knife weapon tool cu
         ("dog", "disjoint", "cat"),
         ("dog", "disjoint", "person"),
         ("pig", "disjoint", "person"),
+        ("tiger", "disjoint", "person"),
+        ("step", "disjoint", "device"),
         ("teacher", "narrower", "person"),
         ("Poodles", "narrower", "dog"),
         ("Paris", "narrower", "city"),

@@ -15,12 +15,16 @@ from polyseme.matching.relations import (
 )
 from polyseme.spaces.quantizing import SCALE
 
-# A pair's merit is the log odds of its senses plus how well they fit. Tuned on WBLESS.
-_LINKED = 5.8
+# A pair's merit is the log odds of its senses plus how well they fit. Tuned on WBLESS, half of
+# HyperLex, and model-labelled pairs that only a rare sense links.
+_LINKED = 4.0
 _OVERLAPPING = 1.0
 _PER_COSINE = 1.0
+# A link is likelier to be meant if the words go together, and to be chance if the lower is vague.
+_LINKED_PER_WORD_COSINE = 12.0
+_LINKED_PER_VAGUENESS = -1.8
 # Beside a kind of it, a word is readily taken in a rare sense: "rain and other precipitation".
-_UPPER_SHARE = 0.25
+_UPPER_SHARE = 0.2
 # The graded score, by relation and for the cosine. Tuned on the odd-numbered pairs of HyperLex.
 _GRADES = (0.42, 0.73, 0.05, 0.0, 0.0)
 _GRADE_PER_COSINE = 0.26
@@ -52,6 +56,10 @@ class Senses(NamedTuple):
     synsets: np.ndarray
     odds: np.ndarray
     """The log of each one's likelihood, beside that of its word's likeliest."""
+    vagueness: np.ndarray
+    """For each word, the log of the sum of those likelihoods."""
+    vectors: np.ndarray
+    """For each word, a unit vector."""
 
 
 @kernel
@@ -68,6 +76,10 @@ def compare_senses(
         first, last = senses.starts[right[pair]], senses.starts[right[pair] + 1]
         best, best_two, total, shares, a_within_b = -np.inf, last, 0.0, False, True
         likeliest[pair], chosen[pair, 0], chosen[pair, 1] = DISJOINT, -1, -1
+        together = np.float32(0)
+        for axis in range(senses.vectors.shape[1]):
+            together += senses.vectors[left[pair], axis] * senses.vectors[right[pair], axis]
+        vagueness = senses.vagueness[left[pair]], senses.vagueness[right[pair]]
         for one in range(senses.starts[left[pair]], senses.starts[left[pair] + 1]):
             is_within = False
             for two in range(first, last):
@@ -83,9 +95,11 @@ def compare_senses(
                 is_sibling = order.clusters[a] >= 0 and order.clusters[a] == order.clusters[b]
                 if relation == DISJOINT and is_sibling and cosine > _NEAR_SYNONYMS:
                     relation = OVERLAPPING
-                merit = _merit(relation, senses.odds[one], senses.odds[two], cosine)
-                total += np.exp(merit)
-                scores[pair] += np.exp(merit) * (_GRADES[relation] + _GRADE_PER_COSINE * cosine)
+                merit = _PER_COSINE * cosine
+                merit += _merit(relation, senses.odds[one], senses.odds[two], together, vagueness)
+                weight = np.exp(merit)
+                total += weight
+                scores[pair] += weight * (_GRADES[relation] + _GRADE_PER_COSINE * cosine)
                 # Ties go by the order of the words' places, so that a swap keeps the same senses.
                 is_earlier = left[pair] > right[pair] and two < best_two
                 if merit > best + _TIE or (merit > best - _TIE and is_earlier):
@@ -102,11 +116,19 @@ def compare_senses(
 
 
 @kernel
-def _merit(relation: int, odds_a: float, odds_b: float, cosine: float) -> float:
-    odds_a *= _UPPER_SHARE if relation == BROADER else 1.0
-    odds_b *= _UPPER_SHARE if relation == NARROWER else 1.0
-    link = _LINKED if relation < OVERLAPPING else _OVERLAPPING if relation < DISJOINT else 0.0
-    return odds_a + odds_b + _PER_COSINE * cosine + link
+def _merit(
+    relation: int, odds_a: float, odds_b: float, together: float, vagueness: tuple[float, float]
+) -> float:
+    if relation >= OVERLAPPING:
+        return odds_a + odds_b + (_OVERLAPPING if relation == OVERLAPPING else 0.0)
+    if relation == EQUIVALENT:
+        odds, vague = odds_a + odds_b, (vagueness[0] + vagueness[1]) / 2
+    elif relation == NARROWER:
+        odds, vague = odds_a + _UPPER_SHARE * odds_b, vagueness[0]
+    else:
+        odds, vague = odds_b + _UPPER_SHARE * odds_a, vagueness[1]
+    link = _LINKED + _LINKED_PER_WORD_COSINE * together + _LINKED_PER_VAGUENESS * vague
+    return odds + max(link, _OVERLAPPING + _PER_COSINE)
 
 
 @kernel

@@ -10,6 +10,7 @@ import numpy as np
 from polyseme.arrays import Ragged, starts_of
 from polyseme.lattice.labels import listing
 from polyseme.lexicon import Lexicon
+from polyseme.lexicon.layout import pos_number
 from polyseme.matching.comparing import Order, Senses, compare_senses
 from polyseme.matching.relations import (
     BROADER,
@@ -25,9 +26,12 @@ from polyseme.spaces.quantizing import SCALE
 from polyseme.spaces.senses import sense_vectors
 
 # Most senses have no count. A word's own vector lies near the ones that it is mostly used in.
-_ODDS_PER_WORD_COSINE = 5.0
+_ODDS_PER_WORD_COSINE = 6.7
+_ODDS_OF_A_NOUN = 2.0
 # Where a word is mostly not a person, its sense for one is a figure of speech: pig, fox, rat.
-_ODDS_OF_A_FIGURE = -3.0
+_ODDS_OF_A_FIGURE = -4.2
+# Words of other languages have no vectors, so every pair is taken to go together this well.
+_USUAL_COSINE = 0.3
 # The adjectives with more satellites are lists: cardinal, ordinal, chromatic.
 _LARGEST_CLUSTER = 60
 _IN_GENERAL = re.compile(rb"in general|collectively")
@@ -53,11 +57,9 @@ class Hierarchy:
         self, words: Sequence[str], left: np.ndarray, right: np.ndarray, context: str | None
     ) -> Verdicts:
         if len(words) == 2 and not context:  # Single matches come often, with the same words.
-            (_, synsets, odds), (_, others, their_odds) = map(self._senses_of_word, words)
-            starts = np.array([0, len(odds), len(odds) + len(their_odds)], np.int32)
-            senses = Senses(
-                starts, np.concatenate((synsets, others)), np.concatenate((odds, their_odds))
-            )
+            first, second = map(self._senses_of_word, words)
+            starts = np.array([0, len(first.odds), len(first.odds) + len(second.odds)], np.int32)
+            senses = Senses(starts, *map(np.concatenate, zip(first[1:], second[1:], strict=True)))
         else:
             senses = self._senses(words, context)
         likeliest, strict, scores, chosen = compare_senses(
@@ -127,24 +129,29 @@ class Hierarchy:
         starts = starts_of(list(map(len, counts)))
         synsets = np.array([synset for senses in counts for synset in senses], np.int32)
         odds = np.array([count for senses in counts for count in senses.values()])
-        owners, vectors = Ragged(starts, synsets).owners(), self._vectors[synsets]
+        owners, tables = Ragged(starts, synsets).owners(), self.lexicon.tables
+        odds += _ODDS_OF_A_NOUN * (tables.synset_pos[synsets] == pos_number("n"))
         if self.lexicon.language == "en":
-            cosines = np.einsum("ij,ij->i", vectors, embedder().embed(words)[owners]) / SCALE
+            vectors = embedder().embed(words)
+            cosines = np.einsum("ij,ij->i", self._vectors[synsets], vectors[owners]) / SCALE
             odds += _ODDS_PER_WORD_COSINE * cosines
+        else:
+            vectors = np.full((len(words), 1), _USUAL_COSINE**0.5, np.float32)
         odds = _relative(odds, owners, len(words))
-        is_person = self.lexicon.tables.synset_lexnames[synsets] == self._person
+        is_person = tables.synset_lexnames[synsets] == self._person
         if is_person.any():
             is_literal = np.bincount(owners[is_person & (odds == 0)], minlength=len(words)) > 0
             odds[is_person & ~is_literal[owners]] += _ODDS_OF_A_FIGURE
         if context:
             from polyseme.matching.selecting import odds_in_context
 
-            odds = odds_in_context(self.lexicon, words, Senses(starts, synsets, odds), context)
+            odds = odds_in_context(self.lexicon, words, Ragged(starts, synsets), odds, context)
             odds = _relative(odds, owners, len(words))
         for at, synset in enumerate(synsets.tolist()):
             if synset in self._restated and odds[at] == 0:
                 synsets[at] = self._restated[synset]
-        return Senses(starts, synsets, odds)
+        vagueness = np.log(np.bincount(owners, np.exp(odds), len(words)).clip(1.0))
+        return Senses(starts, synsets, odds, vagueness, vectors)
 
     def _explain_words(self, a: str, b: str, relation: int) -> str:
         if relation == DISJOINT:

@@ -27,6 +27,8 @@ from polyseme.matching.synonymy import Synonymy
 from polyseme.matching.terms import Term, parse_term
 from polyseme.measures.taxonomy import taxonomy_of
 from polyseme.notebook import Table
+from polyseme.parallel import ordered_map
+from polyseme.progress import progress
 from polyseme.text.folding import fold
 
 MAX_TERM = 300
@@ -135,15 +137,21 @@ class Matcher:
         context: str | None,
     ) -> Iterator[Match]:
         step = max(_CELLS_A_BATCH // max(len(rights), 1), 1)
-        for start in range(0, len(lefts), step):
-            part = lefts[start : start + step]
+
+        def matched(part: list[str]) -> tuple[int, Iterator[Match]]:
             names, terms = part + rights, [*map(self._term, part), *right_terms]
             left, right = np.indices((len(part), len(rights))).reshape(2, -1)
             right += len(part)
             heads, relations = self._compare(terms, left, right, context)
             rows = np.flatnonzero(np.isin(relations, wanted))
             rows = rows[np.lexsort((-heads.scores[rows], relations[rows], left[rows]))]
-            yield from self._records(names, terms, left, right, heads, relations, rows)
+            return len(part), self._records(names, terms, left, right, heads, relations, rows)
+
+        parts = [lefts[start : start + step] for start in range(0, len(lefts), step)]
+        with progress("Matching", total=len(lefts), unit=" terms") as bar:
+            for count, found in ordered_map(matched, parts, None if len(parts) > 1 else 1):
+                yield from found
+                bar.update(count)
 
     def _matches(
         self,

@@ -6,9 +6,9 @@ from functools import cache
 
 import numpy as np
 
+from polyseme.arrays import Ragged
 from polyseme.errors import LimitError
 from polyseme.lexicon import Lexicon, wordnet
-from polyseme.matching.comparing import Senses
 from polyseme.spaces.embedder import embedder
 from polyseme.spaces.quantizing import SCALE
 from polyseme.spaces.senses import sense_vectors
@@ -26,23 +26,23 @@ _tagger = cache(Tagger)
 
 
 def odds_in_context(
-    lexicon: Lexicon, words: Sequence[str], senses: Senses, context: str
+    lexicon: Lexicon, words: Sequence[str], senses: Ragged, odds: np.ndarray, context: str
 ) -> np.ndarray:
     """The tagger reads each word of WordNet that the text has, and all lean to its subject."""
     if len(context) > MAX_CONTEXT:
         raise LimitError(f"A context has at most {MAX_CONTEXT:,} characters. Give one paragraph.")
     mentions = _mentions(lexicon, context)
-    odds = senses.odds.copy()
+    odds = odds.copy()
     if lexicon.fingerprint == wordnet().fingerprint:
         for place, word in enumerate(words):
             if spans := [mentions[n] for n in lexicon.word_numbers(word) if n in mentions]:
                 ranked = _tagger().rank(context, *min(spans))
                 confidences = {sense.synset.index: sense.confidence for sense in reversed(ranked)}
                 own = slice(*senses.starts[place : place + 2])
-                chances = [confidences.get(synset, 0) for synset in senses.synsets[own].tolist()]
+                chances = [confidences.get(synset, 0) for synset in senses.values[own].tolist()]
                 odds[own] = _ODDS_PER_LOG_CONFIDENCE * np.log(np.add(chances, 1e-6))
     subject = embedder().embed([context])[0] / SCALE
-    return odds + _ODDS_PER_COSINE * (sense_vectors(lexicon)[senses.synsets] @ subject)
+    return odds + _ODDS_PER_COSINE * (sense_vectors(lexicon)[senses.values] @ subject)
 
 
 def _mentions(lexicon: Lexicon, context: str) -> dict[int, tuple[int, int]]:

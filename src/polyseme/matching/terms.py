@@ -12,7 +12,7 @@ from polyseme.text.folding import fold
 
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _BREAK = re.compile(r"[\s_\-./:,()\[\]]+")
-_LINKS = {"of", "for", "in", "with"}
+_LINKS = {"of", "for", "in", "with", "at", "on", "by"}
 _ARTICLES = {"a", "an", "the"}
 _HEAD_FIRST = {"ar", "es", "fr", "he", "it", "pt"}
 _LONGEST_LEMMA = 5

@@ -1,10 +1,19 @@
-from collections.abc import Iterator
-from typing import Any
+import json
+from collections.abc import Iterable
+from functools import lru_cache
+from operator import attrgetter
+from typing import TYPE_CHECKING
 
 import click
 
 from polyseme.cli import options, output
 from polyseme.errors import InputError
+
+if TYPE_CHECKING:
+    from polyseme.documents import Paragraph
+    from polyseme.text.languages import Language
+
+_MORE_COLUMNS = {"ar": ["segments", "root"], "de": ["parts"], "zh": ["parts"]}
 
 
 @click.command()
@@ -29,21 +38,45 @@ def analyze(
     German compounds and long Chinese words come with their parts, and Arabic words with their
     clitics and roots.
     """
-    from polyseme.documents import read_documents
+    from polyseme.documents import Paragraph, read_documents
     from polyseme.lexicon.analysis import added_rules
 
     if (text is None) == (not files):
         raise InputError("Give either a TEXT or -f PATH.")
     rules = added_rules(language, None if lexicon is None else options.open_lexicon(lexicon))
+    documents = read_documents(files, encoding=encoding, language=rules.code)
+    paragraphs: Iterable[tuple[str, Paragraph]] = (
+        ((document.id, paragraph) for document in documents for paragraph in document.paragraphs())
+        if text is None
+        else [("", Paragraph(0, text))]
+    )
+    if as_json:
+        _print_json(rules, paragraphs)
+        return
+    columns = ["start", "end", "text", "normal", "lemma", *_MORE_COLUMNS.get(rules.code, [])]
+    cells, skipped = attrgetter(*columns), 0 if files else 1
+    rows = (
+        (id, *cells(word))[skipped:]
+        for id, paragraph in paragraphs
+        for word in rules.analyze(paragraph.text, paragraph.start)
+    )
+    output.print_table(["document", *columns][skipped:], rows)
 
-    def records() -> Iterator[dict[str, Any]]:
-        for word in rules.analyze(text or ""):
-            yield word.to_dict()
-        for document in read_documents(files, encoding=encoding, language=rules.code):
-            for paragraph in document.paragraphs():
-                for word in rules.analyze(paragraph.text, paragraph.start):
-                    yield {"document": document.id, **word.to_dict()}
 
-    extra = {"ar": ["segments", "root"], "de": ["parts"], "zh": ["parts"]}.get(rules.code, [])
-    columns = ["document"] * bool(files) + ["start", "end", "text", "normal", "lemma", *extra]
-    output.print_records(records(), columns, as_json=as_json)
+def _print_json(rules: "Language", paragraphs: "Iterable[tuple[str, Paragraph]]") -> None:
+    """Most of a line is the same wherever its word stands, and is encoded once."""
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+
+    @lru_cache(1 << 18)
+    def ending(word: str) -> str:
+        fields = {"text": word, **rules.form(word)._asdict()}
+        del fields["terms"]
+        return encode(fields).removeprefix("{") + "\n"
+
+    for id, (offset, text) in paragraphs:
+        opening = f'{{"document": {encode(id)}, ' if id else "{"
+        lines = [
+            f'{opening}"start": {offset + start}, "end": {offset + end}, {ending(text[start:end])}'
+            for start, end in rules.spans(text)
+        ]
+        output.write("".join(lines))

@@ -87,10 +87,10 @@ class Language:
 
     def analyze(self, text: str, offset: int = 0) -> list[Word]:
         """The words of a text that stands at `offset` in a longer one."""
+        new, form = tuple.__new__, self.form  # `Word(...)` would take half of the time.
         return [
-            Word(start + offset, end + offset, word, *self.form(word)[:6])
+            new(Word, (start + offset, end + offset, word := text[start:end], *form(word)[:-1]))
             for start, end in self.spans(text)
-            for word in [text[start:end]]
         ]
 
     def tidy(self, word: str) -> str:

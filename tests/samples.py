@@ -11,9 +11,9 @@ from polyseme.evaluation.search import read_judgements
 from polyseme.evaluation.word_choice import read_questions
 from polyseme.matching.terms import read_terms
 from polyseme.measures.pair_files import read_pairs
-from polyseme.tagging import corpora
+from polyseme.tagging.all_words import read_all_words, read_keys
+from polyseme.tagging.conllu import read_conllu
 from polyseme.tagging.examples import read_examples
-from polyseme.tagging.all_words import read_keys
 from tests.lexicon.formats.test_lmf import resource
 from tests.lexicon.formats.test_thesauri import MYTHES, ROGET
 
@@ -86,12 +86,12 @@ SAMPLES = {
     "context.dat": (context, "1 2 3\n2 4\n1 4\n"),
     "context.csv": (context, "animal,swims,runs\nfrog,x,x\nröe,,x\nfish,x,\n"),
     "text.conllu": (
-        tokenized(corpora.read_conllu),
+        tokenized(read_conllu),
         "# newdoc\n1-2\tIt's\t_\t_\t_\t_\t_\t_\t_\t_\n1\tIt\tit\tPRON\t_\t_\t3\tnsubj\t_\t_\n"
         "2\t's\tbe\t_\tVBZ\t_\t3\tcop\t_\t_\n3\tcafés\tcafé\tNOUN\t_\t_\t0\troot\t_\tA=b\n\n",
     ),
     "text.data.xml": (
-        tokenized(corpora.read_all_words),
+        tokenized(read_all_words),
         '<corpus><text id="d"><sentence id="d.s">\n<wf lemma="the" pos="DET">The</wf>\n'
         '<instance id="d.s.t" lemma="café" pos="NOUN">cafés</instance>\n'
         "</sentence></text></corpus>\n",

@@ -64,6 +64,16 @@ def test_a_cell_merged_over_rows_counts_in_each(tmp_path):
     assert list(table) == [(4, ["motion", "run", "1"]), (5, ["motion", "walk", ""])]
 
 
+def test_the_sheet_with_the_expected_heading_is_read(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Exported on Monday"])
+    words = book.create_sheet()
+    words.append(["word"])
+    words.append(["two_x000D_\nlines"])  # As Excel writes a carriage return
+    book.save(tmp_path / "a.xlsx")
+    assert [row.cells for row in read_table(tmp_path / "a.xlsx", ["word"])] == [["two\r\nlines"]]
+
+
 def test_errors_name_the_cause(tmp_path):
     path = tmp_path / "a.csv"
     path.write_text("Begriff,Bedeutung\nBank,Ufer\n")

@@ -122,3 +122,8 @@ def test_handles_pickle_small(wn):
 @given(st.text(st.characters()))
 def test_any_string_can_be_looked_up(wn, word):
     assert wn.synsets(word) == wn.synsets(f" {word} ")
+
+
+def test_root_hypernyms(wn):
+    entity = wn.synset("entity.n.01")
+    assert wn.synset("paris.n.01").root_hypernyms() == entity.root_hypernyms() == [entity]

@@ -62,6 +62,12 @@ class Document:
         return f"<Document {self.id}>"
 
 
+def title_in(fields: Mapping[str, Any]) -> str:
+    """The text of the field "title", whatever the case of its name, or ""."""
+    titles = (value for name, value in fields.items() if str(name).strip().lower() == "title")
+    return next((title for title in titles if isinstance(title, str)), "")
+
+
 def titled(id: str, paragraphs: Iterable[str], title: str | None) -> Document:
     """A file's document, with an empty line between its paragraphs."""
     title = " ".join((title or "").split())

@@ -56,7 +56,7 @@ def html_document(name: str, markup: str) -> Document:
 def markdown_document(name: str, markup: str) -> Document:
     from markdown_it import MarkdownIt
 
-    renderer = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    renderer = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
     return html_document(name, f"<body>{renderer.render(_FRONT_MATTER.sub('', markup))}")
 
 

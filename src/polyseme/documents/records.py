@@ -11,6 +11,7 @@ from polyseme.errors import InputError, PolysemeWarning
 
 TEXT_NAMES = ("text", "contents", "content", "body", "abstract", "sentence", "query", "question")
 ID_NAMES = ("id", "_id", "docid", "doc_id", "docno", "qid", "query_id")
+_JSON = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
 OnError = Callable[[InputError], None]
 """Takes what is wrong with one record or file. Reading goes on unless it raises."""
@@ -78,7 +79,7 @@ def table_documents(name: str, rows: Iterable[Row], on_error: OnError) -> Iterat
 
 def parsed_json(text: str, place: str) -> Any:
     try:
-        return json.loads(text, strict=False, parse_constant=lambda _: None)
+        return _JSON.decode(text)
     except (ValueError, RecursionError) as error:
         cause = getattr(error, "msg", error)
         raise InputError(f"{place} is not valid JSON ({cause}). Mend or remove it.") from error
@@ -86,10 +87,10 @@ def parsed_json(text: str, place: str) -> Any:
 
 def _document(name: str, number: int, record: Any, unit: str) -> Document:
     keys = {key.strip().lower(): key for key in record} if isinstance(record, dict) else {}
-    text_key = next((keys[key] for key in TEXT_NAMES if key in keys), None)
+    text_key = next(filter(None, map(keys.get, TEXT_NAMES)), None)
     if text_key is None or not isinstance(record[text_key], str | None):
         found = f": found {', '.join(list(keys.values())[:12])}" if keys else ""
         raise InputError(f'{name}, {unit} {number} has no string "text"{found}. Give it one.')
     text = record.pop(text_key) or ""
-    given = next((record.pop(keys[key]) for key in ID_NAMES if key in keys), None)
+    given = record.pop(next(filter(None, map(keys.get, ID_NAMES)), None), None)
     return Document(f"{name}:{number}" if given in (None, "") else str(given), text, record)

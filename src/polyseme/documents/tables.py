@@ -107,11 +107,13 @@ def read_rows(
     encoding: str | None = None,
     language: str = "en",
 ) -> Iterator[Row]:
-    """Every row that is not empty, of a text table or of a workbook's first sheet."""
-    name = os.fspath(path)
+    """Every row that is not empty. Of a workbook, the first sheet with an `expected` heading."""
+    name, expected = os.fspath(path), list(expected)
     with open_bytes(path) as stream:
         if peek(stream).startswith(b"PK\x03\x04"):
-            yield from next(iter(workbook_rows(stream, name).values()), ())
+            sheets = list(workbook_rows(stream, name).values())
+            headed = (rows for rows in sheets if Table(name, rows, expected).has_header)
+            yield from next(chain(headed, sheets), ())
         else:
             yield from delimited_rows(
                 decode_stream(stream, name, encoding, language), name, expected

@@ -4,6 +4,7 @@ import gc
 import importlib
 import re
 import tempfile
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -149,6 +150,9 @@ def _collector_paused() -> Iterator[None]:
     gc.disable()
     try:
         yield
+    except KeyboardInterrupt as interrupt:
+        traceback.clear_frames(interrupt.__traceback__)  # Or they would be scanned on the way out.
+        raise
     finally:
         if was_enabled:
             gc.enable()

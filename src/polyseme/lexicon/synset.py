@@ -210,7 +210,8 @@ class Synset(_Row):
         return paths
 
     def root_hypernyms(self) -> list["Synset"]:
-        return list(dict.fromkeys(path[0] for path in self.hypernym_paths()))
+        """The tops of the hierarchy above this synset. Those in a loop have none."""
+        return [top for top in (self, *self.closure("hypernyms")) if not top.related("hypernyms")]
 
     def to_dict(self) -> dict[str, Any]:
         """The record that `polyseme define --json` prints."""

@@ -114,3 +114,9 @@ def test_text_never_becomes_a_formula(tmp_path):
         assert ps.Lexicon.load(tmp_path / name).synsets("sum")[0].definition == "=1+1"
     assert "'=1+1" in (tmp_path / "a.csv").read_text(encoding="utf-8")
     assert openpyxl.load_workbook(tmp_path / "a.xlsx").active["D2"].data_type == "s"
+
+
+def test_labels_that_differ_in_a_hyphen_are_two_senses(load):
+    rows = "pass-by,pass-by.1,one,\npass by,pass_by.1,two,\nfly-by,,three,pass_by.1\n"
+    found = load("a.csv", f"word,sense,definition,broader\n{rows}")
+    assert found.synsets("fly-by")[0].hypernyms()[0].definition == "two"

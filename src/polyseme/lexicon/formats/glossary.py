@@ -1,10 +1,9 @@
 """A user's own glossary: a table or JSON, with a word and its definition in each row."""
 
-import json
 import re
 import warnings
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
@@ -14,7 +13,10 @@ from polyseme.documents.decoding import format_suffix
 from polyseme.documents.tables import Row, Table, read_table
 from polyseme.errors import InputError, PolysemeWarning
 from polyseme.lexicon.draft import WHOLE, Draft, DraftSense, DraftSynset
+from polyseme.lexicon.formats.glossary_json import json_records
 from polyseme.lexicon.formats.source import Source
+from polyseme.lexicon.lexicon import wordnet
+from polyseme.progress import progress
 from polyseme.text.folding import fold
 
 COLUMNS = {
@@ -31,7 +33,11 @@ COLUMNS = {
 
 POS_NAMES = {"n": "n", "noun": "n", "propn": "n", "proper noun": "n", "v": "v", "verb": "v"}
 POS_NAMES |= {"a": "a", "s": "a", "adj": "a", "adjective": "a", "r": "r", "adv": "r", "adverb": "r"}
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _NUMBERING = re.compile(r"[\d ]+$")
+
+Problems = defaultdict[str, list[int]]
+"""The rows that have each flaw."""
 
 
 @dataclass
@@ -47,7 +53,8 @@ class _Entry:
 def read(source: Source) -> Draft:
     language = source.language or "en"
     if format_suffix(source.path) in (".json", ".jsonl", ".ndjson"):
-        return read_records(_json_records(source), source)
+        words = [fold(source.word_column)] if source.word_column else COLUMNS["word"]
+        return read_records(json_records(source, words, COLUMNS["definition"]), source)
     expected = [*COLUMNS["word"], *COLUMNS["definition"], source.word_column or "word"]
     table = read_table(source.path, expected, encoding=source.encoding, language=language)
     return _draft(table, source)
@@ -67,60 +74,18 @@ def read_records(records: Iterable[Mapping[str, Any]], source: Source) -> Draft:
     return _draft(Table(str(source.path), chain([Row(0, header)], cells), header), source)
 
 
-def _json_records(source: Source) -> Iterator[Any]:
-    """A list of records, JSON Lines, or an object from each word to its meanings."""
-    text = "\n".join(line for _, line in source.lines())
-    values, end, decoder, space = [], 0, json.JSONDecoder(), re.compile(r"\S")
-    try:
-        while start := space.search(text, end):
-            value, end = decoder.raw_decode(text, start.start())
-            values.append(value)
-    except json.JSONDecodeError as error:
-        raise InputError(f"{source.path}, line {error.lineno}: {error.msg}.") from error
-    except (RecursionError, ValueError) as error:
-        raise InputError(f"{source.path} has JSON too deep or too long for a glossary.") from error
-    headings = {fold(source.word_column)} if source.word_column else set(COLUMNS["word"])
-
-    def is_record(value: Any) -> bool:
-        return isinstance(value, dict) and not headings.isdisjoint(map(fold, value))
-
-    def records(word: dict[str, Any], meanings: Any) -> Iterator[Any]:
-        for meaning in meanings if isinstance(meanings, list) else [meanings]:
-            yield word | (meaning if isinstance(meaning, dict) else {"definition": meaning})
-
-    if len(values) == 1 and isinstance(whole := values[0], dict):
-        lists = [v for v in whole.values() if isinstance(v, list) and v and is_record(v[0])]
-        is_one_record = is_record(whole) and not {*COLUMNS["definition"]}.isdisjoint(
-            map(fold, whole)
-        )
-        if lists:
-            values = lists
-        elif not is_one_record:
-            values = [list(records({"word": word}, meanings)) for word, meanings in whole.items()]
-    for record in chain.from_iterable(v if isinstance(v, list) else [v] for v in values):
-        if isinstance(record, dict) and isinstance(record.get("senses"), list):
-            yield from records(record, record.pop("senses"))
-        else:
-            yield record
-
-
 def _cell(value: Any, source: Source, row: int) -> str:
     is_list = isinstance(value, list | tuple)
     items = present(value if is_list else [value])
     # Nested values are somebody else's metadata.
     texts = [" ".join(str(item).split()) for item in items if isinstance(item, str | int | float)]
-    if any(
-        "\ud800" <= character <= "\udfff"
-        for text in texts
-        if not text.isascii()
-        for character in text
-    ):
+    if any(map(_SURROGATE.search, texts)):
         raise InputError(f"{source.path}, row {row}: half of a surrogate pair is not text.")
     return "".join(f"{text}\n" for text in texts) if is_list else "".join(texts)
 
 
 def _draft(table: Table, source: Source) -> Draft:
-    problems: dict[str, list[int]] = {}
+    problems: Problems = defaultdict(list)
     entries = _entries(table, source, problems)
     draft = Draft(source.name, source.language or "en", format="glossary")
     uses = Counter(entry.label for entry in entries)
@@ -131,20 +96,18 @@ def _draft(table: Table, source: Source) -> Draft:
         if label and not label.isdecimal():
             synset.name = label if uses[label] == 1 else f"{synset.senses[0].lemma}.{label}"
         for name in (synset.name, label):
-            by_name.setdefault(fold(name), synset)
+            by_name.setdefault(name.casefold(), synset)
         draft.synsets.append(synset)
         for example, row in entry.examples.items():
             if not any(_holds(example, sense.lemma) for sense in synset.senses):
-                problems.setdefault("an example lacks its word", []).append(row)
-    for synset in draft.synsets:
-        for sense in synset.senses:
-            by_name.setdefault(fold(sense.lemma), synset)
+                problems["an example lacks its word"].append(row)
+    by_word = {fold(s.lemma): synset for synset in reversed(draft.synsets) for s in synset.senses}
     for entry in entries:
         for name in entry.broader:
-            if above := by_name.get(fold(name)):
+            if above := by_name.get(name.casefold()) or by_word.get(fold(name)):
                 draft.links.append((entry.synset.id, "hypernyms", above.id, WHOLE, WHOLE))
             else:
-                problems.setdefault("the broader term has no entry", []).append(entry.row)
+                problems["the broader term has no entry"].append(entry.row)
     for problem, rows in problems.items():
         first, *others = dict.fromkeys(rows)
         listed = ", ".join(map(str, others[:8])) + (", ..." if len(others) > 8 else "")
@@ -153,12 +116,12 @@ def _draft(table: Table, source: Source) -> Draft:
     return draft
 
 
-def _entries(table: Table, source: Source, problems: dict[str, list[int]]) -> list[_Entry]:
+def _entries(table: Table, source: Source, problems: Problems) -> list[_Entry]:
     """Rows with the same word and the same label, or else definition, are one entry."""
     columns, example_columns = _columns(table, source)
     has_several = fold(table.header[columns["word"] or 0]) in ("words", "lemmas")
     entries: dict[tuple[str, str, str], _Entry] = {}
-    for row in table:
+    for row in progress("Reading", table, unit=" rows"):
         if not any(row.cells):
             continue
         if any(row.cells[len(table.header) :]):
@@ -172,7 +135,7 @@ def _entries(table: Table, source: Source, problems: dict[str, list[int]]) -> li
             raise InputError(f"{table.name}, row {row.line}: the word is missing. Fill it in.")
         label, definition = " ".join(cell["sense"].split()), " ".join(cell["definition"].split())
         pos = POS_NAMES.get(fold(cell["pos"]).rstrip("."), "u")
-        key = (fold(words[0]), pos, fold(label or definition))
+        key = (fold(words[0]), pos, label.casefold() or fold(definition))
         is_new = key not in entries
         entry = entries.setdefault(key, _Entry(row.line, label, DraftSynset("", pos, [])))
         synset, before = entry.synset, len(entry.examples) + len(entry.synset.senses)
@@ -186,18 +149,22 @@ def _entries(table: Table, source: Source, problems: dict[str, list[int]]) -> li
         if fold(definition) not in fold(synset.definition):
             synset.definition = "; ".join(filter(None, [synset.definition, definition]))
         elif not is_new and before == len(entry.examples) + len(synset.senses):
-            problems.setdefault("a duplicate definition was merged with the first", []).append(
-                row.line
-            )
+            problems["a duplicate definition was merged with the first"].append(row.line)
+    _note_definitions(entries, problems, are_expected=columns["definition"] is not None)
+    return list(entries.values())
+
+
+def _note_definitions(
+    entries: dict[tuple[str, str, str], _Entry], problems: Problems, *, are_expected: bool
+) -> None:
     seen = set()
     for (word, pos, _), entry in entries.items():
         meaning = (word, pos, fold(entry.synset.definition))
-        if not entry.synset.definition and columns["definition"] is not None:
-            problems.setdefault("the definition is empty", []).append(entry.row)
+        if not entry.synset.definition and are_expected:
+            problems["the definition is empty"].append(entry.row)
         elif entry.synset.definition and meaning in seen:
-            problems.setdefault("two senses have a duplicate definition", []).append(entry.row)
+            problems["two senses have a duplicate definition"].append(entry.row)
         seen.add(meaning)
-    return list(entries.values())
 
 
 def _columns(table: Table, source: Source) -> tuple[dict[str, int | None], list[int]]:
@@ -230,6 +197,4 @@ def _holds(example: str, lemma: str) -> bool:
     text = fold(example)
     if all(word[: max(3, len(word) - 2)] in text for word in fold(lemma).split()):
         return True
-    from polyseme.lexicon.lexicon import wordnet
-
     return any(lemma.lower() in wordnet().lemmas(word) for word in re.findall(r"\w+", text))

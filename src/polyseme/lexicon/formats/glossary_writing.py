@@ -3,6 +3,7 @@
 import io
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from typing import IO, Any
 
 from polyseme.documents.tables import write_csv
@@ -78,6 +79,7 @@ def _write_workbook(title: str, rows: list[list[str]], file: IO[bytes]) -> None:
         marked.data_type = "s"  # Neither a formula nor an error code
         return marked
 
-    for row in progress("Writing", rows, unit=" rows"):
-        sheet.append(list(map(cell, row)))
+    with closing(sheet):  # After Ctrl-C, an open sheet would complain when it is collected.
+        for row in progress("Writing", rows, unit=" rows"):
+            sheet.append(list(map(cell, row)))
     workbook.save(file)

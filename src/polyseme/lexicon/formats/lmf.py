@@ -103,8 +103,10 @@ class _Reader:
                 raise
             except (LookupError, ValueError) as error:  # An encoding that Expat does not have
                 self._fail(f"{error}. Save the file as UTF-8")
-        self._handlers.clear()  # Without these cycles, memory is freed as soon as it is done with.
-        parser.StartElementHandler = parser.EntityDeclHandler = parser.SkippedEntityHandler = None
+            finally:  # Without these cycles, memory is freed as soon as it is done with.
+                self._handlers.clear()
+                parser.StartElementHandler = parser.EndElementHandler = None
+                parser.EntityDeclHandler = parser.SkippedEntityHandler = None
         if self._languages and not self._draft.language:
             raise InputError(
                 f'{self._source.path} has no lexicon in "{self._source.language}", only in '

@@ -20,15 +20,11 @@ from .keywords import index_texts as index_texts
 from .lattice import Concept as Concept
 from .lattice import Context as Context
 from .lattice import Lattice as Lattice
-from .lexicon import Category as Category
 from .lexicon import Lexicon as Lexicon
 from .lexicon import Sense as Sense
 from .lexicon import Synset as Synset
 from .lexicon import Thesaurus as Thesaurus
 from .lexicon import add_lexicon as add_lexicon
-from .lexicon import added_lexicons as added_lexicons
-from .lexicon import get_lexicon as get_lexicon
-from .lexicon import remove_lexicon as remove_lexicon
 from .lexicon import wordnet as wordnet
 from .lexicon.analysis import analyze as analyze
 from .matching import Match as Match

@@ -39,6 +39,7 @@ WIDEST_WINDOW = 25
 PART_SIZE = 3_000_000
 """In characters."""
 
+_FEWEST_TASKS, _MOST_JOINED_PARTS = 12, 5
 _FEWEST_USES, _ENOUGH_USES = 5, 100
 """Occurrences of known words for each category."""
 _LEAST_STOP_WORD_SHARE, _LEAST_COVERAGE = 0.1, 0.6
@@ -178,19 +179,23 @@ class _Counter:
         numbers: dict[str, int] = defaultdict(count().__next__)
         counts = np.zeros(0, np.int64)
         vocabulary_pass = partial(passes.count_spellings, language.code)
-        for spellings, uses, part in self._map(vocabulary_pass, texts):
+        for spellings, uses, *texts_as_numbers in self._map(vocabulary_pass, texts):
             places = np.fromiter(map(numbers.__getitem__, spellings), np.int32, len(spellings))
             counts = np.pad(counts, (0, len(numbers) - len(counts)))
             counts[places] += uses
-            np.save(self._file, places[part.tokens])
-            np.save(self._file, part.text_starts)
+            for array in Part(places, *texts_as_numbers):
+                np.save(self._file, array)
             self._part_count += 1
         return choose_vocabulary(list(numbers), counts, language, self._inventory.lexicon)
 
-    def _parts(self, description: str) -> Iterator[Part]:
-        self._file.seek(0)
-        for _ in progress(description, range(self._part_count), unit="part"):
-            yield Part(np.load(self._file), np.load(self._file))
+    def _parts(self, description: str) -> Iterator[list[Part]]:
+        """Several at a time in a long corpus, which leaves fewer tables to send and add up."""
+        total, file = self._part_count, self._file
+        step = min(max(total // _FEWEST_TASKS, 1), _MOST_JOINED_PARTS)
+        file.seek(0)
+        for first in progress(description, range(0, total, step), unit="part"):
+            parts = range(min(step, total - first))
+            yield [Part._make(np.load(file) for _ in Part._fields) for _ in parts]
 
 
 def _damped(shares: csr_array, counts: np.ndarray) -> csr_array:

@@ -1,4 +1,4 @@
-"""The three counts over one part of a corpus. They are pure, and all they take or give pickles."""
+"""The three counts over parts of a corpus. They are pure, and all they take or give pickles."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,14 +16,11 @@ from polyseme.text.languages import get_language
 class Part(NamedTuple):
     """Whole paragraphs as numbers. No window reaches from one paragraph into the next."""
 
+    spellings: np.ndarray
+    """Its distinct spellings, as places among those of the corpus."""
     tokens: np.ndarray
+    """Places in `spellings`, which mostly fit in two bytes."""
     text_starts: np.ndarray
-
-    def content(self, words: np.ndarray) -> "Part":
-        """Only the tokens that are forms of `words`, as those words."""
-        tokens = words[self.tokens]
-        is_kept = tokens != NONE
-        return Part(tokens[is_kept], starts_of(is_kept)[self.text_starts])
 
 
 class Numbering(NamedTuple):
@@ -33,34 +30,52 @@ class Numbering(NamedTuple):
     forms: np.ndarray
 
 
-def count_spellings(language: str, texts: Sequence[str]) -> tuple[list[str], np.ndarray, Part]:
-    """The vocabulary pass: the spellings, their counts, and the texts as places among them."""
-    found = scan(texts, get_language(language))
-    return found.spellings, np.bincount(found.tokens), Part(found.tokens, found.text_starts)
+def count_spellings(
+    language: str, texts: Sequence[str]
+) -> tuple[list[str], np.ndarray, np.ndarray, np.ndarray]:
+    """The vocabulary pass: the spellings, their counts, and a `Part`'s tokens and text starts."""
+    spellings, tokens, text_starts, *_ = scan(texts, get_language(language))
+    narrow = tokens.astype(np.min_scalar_type(len(spellings)))
+    return spellings, np.bincount(tokens), narrow, text_starts
 
 
-def count_pairs(numbering: Numbering, window: int, part: Part) -> tuple[Counts, Counts, Counts]:
+def count_pairs(
+    numbering: Numbering, window: int, parts: list[Part]
+) -> tuple[Counts, Counts, Counts]:
     """The base pass: each word with those after it in a window, and forms one and two places apart.
 
     The base matrix is the first table, with each word credited to its categories.
     """
-    words, starts = part.content(numbering.words)
-    forms = numbering.forms[part.tokens]
+    words, starts = _content(parts, numbering)
+    forms, form_starts = _numbered(parts, numbering.forms)
     return (
         Counts.of_neighbours(words, words, starts, 1, window),
-        Counts.of_neighbours(forms, forms, part.text_starts, 1, 1),
-        Counts.of_neighbours(forms, forms, part.text_starts, 2, 2),
+        Counts.of_neighbours(forms, forms, form_starts, 1, 1),
+        Counts.of_neighbours(forms, forms, form_starts, 2, 2),
     )
 
 
 def count_concepts(
-    numbering: Numbering, window: int, priors: Rows, evidence: np.ndarray, part: Part
+    numbering: Numbering, window: int, priors: Rows, evidence: np.ndarray, parts: list[Part]
 ) -> tuple[Counts, Counts]:
     """The bootstrap pass: words with the categories chosen around them, and chosen for them."""
-    words, starts = part.content(numbering.words)
+    words, starts = _content(parts, numbering)
     chosen = _choose(words, starts, window, priors, evidence)
     own = (words.astype(np.uint32) << 16 | chosen)[chosen != NONE]
     return Counts.of_neighbours(words, chosen, starts, -window, window), Counts.of(own)
+
+
+def _numbered(parts: list[Part], numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The number of each token's spelling, and where each text starts."""
+    tokens = np.concatenate([numbers[part.spellings].take(part.tokens) for part in parts])
+    return tokens, starts_of(np.concatenate([np.diff(part.text_starts) for part in parts]))
+
+
+def _content(parts: list[Part], numbering: Numbering) -> tuple[np.ndarray, np.ndarray]:
+    """The same for words, without the tokens that are none."""
+    words, starts = _numbered(parts, numbering.words)
+    kept = np.flatnonzero(words != NONE)
+    return words[kept], kept.searchsorted(starts).astype(np.int32)
 
 
 @kernel

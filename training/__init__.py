@@ -1,0 +1,5 @@
+"""Rebuilding the shipped weights."""
+
+import os
+
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # As the method `accurate` does.

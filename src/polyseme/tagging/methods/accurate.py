@@ -1,5 +1,7 @@
 """The `accurate` method: a fine-tuned six-layer transformer asks the query for each word."""
 
+import os
+
 import numpy as np
 
 from polyseme.arrays import Ragged
@@ -23,6 +25,8 @@ _FAST_SHARE = 0.2
 
 class Accurate:
     def __init__(self) -> None:
+        # Its official builds otherwise report to their maker over the network.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         try:
             import onnxruntime
         except ImportError as error:

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol, runtime_checkable
 from polyseme.columns import filled
 from polyseme.documents import Document
 from polyseme.documents.document import split_paragraphs
-from polyseme.documents.formats import html_document
+from polyseme.documents.markup import html_document
 from polyseme.documents.store import Passage
 from polyseme.errors import InputError
 from polyseme.induction.target import Span, Target

@@ -98,8 +98,13 @@ def test_names_stay_text():
         "flr"
     )
     assert "k1[subconcept_of -> k0]." in lattice.to_text("flogic")
-    assert r'''label="[a \"\\N\" &amp;]\nit's <b>"''' in lattice.to_text("dot")
+    assert r'''label="[a \"\\N\" &amp;]\n" + "it's <b>"''' in lattice.to_text("dot")
     assert "it's <b>" in [text.text for text in find(lattice.to_svg(), "text")]
+
+
+def test_dot_has_no_string_too_long_for_graphviz():
+    dot = Context.from_rows([range(9000), ["x" * 20_000]]).lattice().to_text("dot")
+    assert max(map(len, dot.split('"'))) < 16_384
 
 
 def test_reduced_labels_have_each_name_once():

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from polyseme import InputError, LimitError, NotFoundError
 from polyseme.lattice import Context
+from polyseme.lattice.sampling import is_far_past
 
 tables = st.builds(
     lambda seed, height, width, density: (
@@ -54,6 +55,8 @@ def test_small_lattices_equal_brute_force(table, min_support):
     ("height", "width", "density", "min_support"),
     [
         (9, 400, 0.5, 0),
+        (9, 600, 0.5, 0),
+        (8, 900, 0.4, 3),
         (120, 300, 0.02, 0),
         (1500, 200, 0.003, 1),
         (150, 90, 0.15, 5),
@@ -64,7 +67,8 @@ def test_small_lattices_equal_brute_force(table, min_support):
 def test_wide_sparse_and_tall_lattices_equal_brute_force(
     height, width, density, min_support, monkeypatch
 ):
-    monkeypatch.setattr("polyseme.lattice.edges._OBJECTS_PER_RUN", 500)
+    monkeypatch.setattr("polyseme.lattice.edges._CROSSES_PER_RUN", 5000)
+    monkeypatch.setattr("polyseme.lattice.mining._SMALL", 100)
     check(np.random.default_rng(0).random((height, width)) < density, min_support, jobs=3)
 
 
@@ -118,6 +122,33 @@ def test_repeats_in_a_row_count_once():
 def test_an_exponential_lattice_is_refused(size):
     with pytest.raises(LimitError, match=r"limit of 50,000 concepts.*--min-support"):
         Context.from_matrix(~np.eye(size, dtype=bool)).lattice(max_concepts=50_000)
+
+
+@pytest.mark.parametrize(("shape", "density"), [((30, 3000), 0.5), ((3000, 200), 0.1)])
+def test_a_sample_shows_a_vast_lattice_but_never_one_within_the_limit(shape, density):
+    context = Context.from_matrix(np.random.default_rng(0).random(shape) < density)
+    assert is_far_past(50_000, context.rows, context.columns, 0)
+    support = len(context.objects) // 2
+    assert not is_far_past(
+        len(context.lattice(support + 8)), context.rows, context.columns, support + 8
+    )
+
+
+def test_an_interruption_stops_the_threads(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("polyseme.lattice.mined.is_far_past", interrupt)
+    with pytest.raises(KeyboardInterrupt):  # Left to run, this would take hours.
+        Context.from_matrix(np.random.default_rng(0).random((30, 20_000)) < 0.5).lattice(
+            9, max_concepts=2**26
+        )
+
+
+@pytest.mark.parametrize("last", [[7], [-1], [2**40], ["a"], [1.5]])
+def test_integers_are_attributes_like_any_others(last):
+    context = Context.from_rows([[5, 2, 5], [2], last])
+    assert [set(context.object_concept(n).intent) for n in range(3)] == [{2, 5}, {2}, set(last)]
 
 
 def test_the_limit_is_exact():

@@ -1,10 +1,11 @@
-"""Formal contexts, and the concepts that can be found without building their lattice."""
+"""Formal contexts: which objects have which attributes."""
 
 import os
-from collections import Counter, defaultdict
+from array import array
+from collections import defaultdict, deque
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import chain, count
+from itertools import accumulate, chain, count
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,6 +13,7 @@ import numpy as np
 from polyseme.arrays import Ragged, starts_of
 from polyseme.columns import is_frame, is_missing, present, rows_of
 from polyseme.errors import InputError, NotFoundError, did_you_mean
+from polyseme.lattice.concept import Concept, shared
 from polyseme.lattice.writing import to_cxt
 from polyseme.storage import replacing
 
@@ -33,8 +35,8 @@ class Context:
             raise InputError(f"There are {len(rows.starts) - 1} rows for {len(objects)} objects.")
         if len(rows.values) and not 0 <= rows.values.min() <= rows.values.max() < len(attributes):
             raise InputError(f"A row has a number outside the {len(attributes)} attributes.")
-        self.rows = _table(rows.owners(), rows.values, len(objects))
-        """Each object's attribute numbers, ascending."""
+        self.crosses = Ragged(rows.starts.astype(np.int64), rows.values.astype(np.int32))
+        """The rows as they were given, which is all that mining needs."""
         self.objects = objects
         self.attributes = attributes
         self.name = name
@@ -46,16 +48,13 @@ class Context:
         """From each object's attributes. A mapping names the objects; others are numbered."""
         given = rows.values() if isinstance(rows, Mapping) else rows_of(rows)
         listed = [row if type(row) is list else _listed(row) for row in given]
-        numbers: dict[Hashable, int] = defaultdict(count().__next__)
-        starts = starts_of(list(map(len, listed)))
-        cells = np.fromiter(
-            map(numbers.__getitem__, chain.from_iterable(listed)), np.int32, starts[-1]
-        )
+        starts = np.fromiter(accumulate(map(len, listed), initial=0), np.int64, len(listed) + 1)
+        cells, attributes = _small_integers(listed) or _numbered(listed, starts[-1])
         objects = list(rows) if isinstance(rows, Mapping) else range(len(listed))
-        if any(map(is_missing, numbers)):
+        if set(map(type, attributes)) - {str, int} and any(map(is_missing, attributes)):
             whole = cls.from_rows(map(present, listed))
-            return cls(whole.rows, objects, whole.attributes)
-        return cls(Ragged(starts, cells), objects, list(numbers))
+            return cls(whole.crosses, objects, whole.attributes)
+        return cls(Ragged(starts, cells), objects, attributes)
 
     @classmethod
     def from_matrix(
@@ -98,9 +97,14 @@ class Context:
             file.write(text.encode())
 
     @cached_property
+    def rows(self) -> Ragged:
+        """Each object's attribute numbers, ascending."""
+        return _table(self.crosses.owners(), self.crosses.values, len(self.objects))
+
+    @cached_property
     def columns(self) -> Ragged:
         """Each attribute's object numbers, ascending."""
-        return _table(self.rows.values, self.rows.owners(), len(self.attributes))
+        return _table(self.crosses.values, self.crosses.owners(), len(self.attributes))
 
     def lattice(
         self, min_support: int = 0, *, max_concepts: int = MAX_CONCEPTS, jobs: int | None = None
@@ -110,23 +114,23 @@ class Context:
 
         return Lattice(self, min_support, max_concepts, jobs)
 
-    def object_concept(self, *objects: Hashable) -> "Concept":
+    def object_concept(self, *objects: Hashable) -> Concept:
         """The lowest concept that has these objects."""
         numbers = _numbers(objects, self._object_numbers, "object")
-        return self.concept_of_intent(_shared(self.rows, numbers, len(self.attributes)))
+        return self.concept_of_intent(shared(self.rows, numbers, len(self.attributes)))
 
-    def attribute_concept(self, *attributes: Hashable) -> "Concept":
+    def attribute_concept(self, *attributes: Hashable) -> Concept:
         """The highest concept that has these attributes."""
         numbers = _numbers(attributes, self._attribute_numbers, "attribute")
-        return self.concept_of_extent(_shared(self.columns, numbers, len(self.objects)))
+        return self.concept_of_extent(shared(self.columns, numbers, len(self.objects)))
 
-    def concept_of_intent(self, attributes: np.ndarray) -> "Concept":
+    def concept_of_intent(self, attributes: np.ndarray) -> Concept:
         """The concept whose intent is this closed, ascending set of attribute numbers."""
-        return Concept(self, _shared(self.columns, attributes, len(self.objects)), attributes)
+        return Concept(self, shared(self.columns, attributes, len(self.objects)), attributes)
 
-    def concept_of_extent(self, objects: np.ndarray) -> "Concept":
+    def concept_of_extent(self, objects: np.ndarray) -> Concept:
         """The concept whose extent is this closed, ascending set of object numbers."""
-        return Concept(self, objects, _shared(self.rows, objects, len(self.attributes)))
+        return Concept(self, objects, shared(self.rows, objects, len(self.attributes)))
 
     @cached_property
     def _object_numbers(self) -> dict[Hashable, int]:
@@ -140,86 +144,37 @@ class Context:
         return f"<Context: {len(self.objects):,} objects, {len(self.attributes):,} attributes>"
 
 
-class Concept:
-    """All the objects that have some attributes, and all the attributes that they share."""
-
-    __slots__ = ("attribute_numbers", "context", "object_numbers")
-
-    def __init__(self, context: Context, objects: np.ndarray, attributes: np.ndarray) -> None:
-        self.context = context
-        self.object_numbers = objects
-        self.attribute_numbers = attributes
-
-    @property
-    def extent(self) -> list[Any]:
-        return [self.context.objects[number] for number in self.object_numbers.tolist()]
-
-    @property
-    def intent(self) -> list[Any]:
-        return [self.context.attributes[number] for number in self.attribute_numbers.tolist()]
-
-    @property
-    def support(self) -> int:
-        return len(self.object_numbers)
-
-    def join(self, other: "Concept") -> "Concept":
-        """The lowest concept above both."""
-        shared = np.intersect1d(self.attribute_numbers, self._peer(other).attribute_numbers)
-        return self.context.concept_of_intent(shared)
-
-    def meet(self, other: "Concept") -> "Concept":
-        """The highest concept below both."""
-        shared = np.intersect1d(self.object_numbers, self._peer(other).object_numbers)
-        return self.context.concept_of_extent(shared)
-
-    def upper_neighbours(self) -> list["Concept"]:
-        context = self.context
-        intents = _largest_parts(context.columns, self.attribute_numbers, len(context.objects))
-        return list(map(context.concept_of_intent, intents))
-
-    def lower_neighbours(self) -> list["Concept"]:
-        context = self.context
-        extents = _largest_parts(context.rows, self.object_numbers, len(context.attributes))
-        return list(map(context.concept_of_extent, extents))
-
-    __or__ = join
-    __and__ = meet
-
-    def _peer(self, other: "Concept") -> "Concept":
-        if other.context is not self.context:
-            raise InputError("The concepts are of different contexts, so they cannot be compared.")
-        return other
-
-    def __le__(self, other: "Concept") -> bool:
-        return bool(np.isin(self.object_numbers, self._peer(other).object_numbers).all())
-
-    def __lt__(self, other: "Concept") -> bool:
-        return self <= other and self.support < other.support
-
-    def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, Concept)
-            and other.context is self.context
-            and np.array_equal(self.object_numbers, other.object_numbers)
-        )
-
-    def __hash__(self) -> int:
-        return hash(tuple(self.object_numbers.tolist()))
-
-    def __repr__(self) -> str:
-        return f"Concept({self.extent}, {self.intent})"
-
-
-def _listed(row: Iterable[Hashable]) -> Sequence[Hashable]:
-    if isinstance(row, tuple):
-        return row
+def _listed(row: Iterable[Hashable]) -> list[Hashable]:
     if isinstance(row, set | frozenset):  # Its own order changes from run to run.
         return sorted(row, key=str)
-    if is_missing(row):
-        return ()
+    if not isinstance(row, tuple) and is_missing(row):
+        return []
     if isinstance(row, str) or not isinstance(row, Iterable):
         raise InputError(f"A row must be a list of attributes, not {row!r:.40}.")
     return row.tolist() if isinstance(row, np.ndarray) else list(row)
+
+
+def _numbered(rows: list[list[Any]], size: int) -> tuple[np.ndarray, list[Any]]:
+    """The rows' attributes as numbers, in the order in which they first come, and their names."""
+    numbers: dict[Hashable, int] = defaultdict(count().__next__)
+    cells = np.fromiter(map(numbers.__getitem__, chain.from_iterable(rows)), np.int32, size)
+    return cells, list(numbers)
+
+
+def _small_integers(rows: list[list[Any]]) -> tuple[np.ndarray, list[Any]] | None:
+    """As `_numbered` but ascending, and in half the time, for the ids that transactions hold."""
+    if type(next(chain.from_iterable(rows), None)) is not int:
+        return None
+    flat = array("i")
+    try:
+        deque(map(flat.fromlist, rows), maxlen=0)
+    except (TypeError, OverflowError):
+        return None
+    cells = np.frombuffer(flat, np.int32)
+    if not 0 <= cells.min() <= cells.max() < 4 * len(cells):
+        return None
+    is_used = np.bincount(cells) > 0
+    return (np.cumsum(is_used, dtype=np.int32) - 1).take(cells), np.flatnonzero(is_used).tolist()
 
 
 def _table(rows: np.ndarray, columns: np.ndarray, height: int) -> Ragged:
@@ -236,28 +191,3 @@ def _numbers(names: Sequence[Hashable], known: dict[Hashable, int], kind: str) -
             hint = did_you_mean(str(name), map(str, known))
             raise NotFoundError(f"The context has no {kind} {name!r}.{hint}")
     return np.array([known[name] for name in names], np.int32)
-
-
-def _shared(table: Ragged, numbers: np.ndarray, width: int) -> np.ndarray:
-    """The columns that all these rows have."""
-    if not len(numbers):
-        return np.arange(width, dtype=np.int32)
-    columns, counts = np.unique(table.take(numbers).values, return_counts=True)
-    return columns[counts == len(numbers)]
-
-
-def _largest_parts(table: Ragged, numbers: np.ndarray, width: int) -> list[np.ndarray]:
-    """The largest proper subsets of these rows that one column picks out."""
-    taken = table.take(numbers)
-    present, places = np.unique(taken.values, return_inverse=True)
-    parts = Ragged.grouped(places, taken.owners(), len(present))
-    routes = Counter(tuple(parts.row(place).tolist()) for place in range(len(present)))
-    whole = routes.pop(tuple(range(len(numbers))), 0)
-    if not routes:
-        return [numbers[:0]] if len(numbers) and whole < width else []
-    # A part is among the largest if only its own columns, and those of all the rows, have it.
-    return [
-        numbers[list(part)]
-        for part, own in routes.items()
-        if len(_shared(taken, np.array(part), width)) == whole + own
-    ]

@@ -34,8 +34,9 @@ def mine_masks(
     tree: list[np.int32],
     gains: list[np.int32],
     room: int,
+    found: np.ndarray,
 ) -> None:
-    """Append what lies below the last concept of `tree`, or stop at `room` concepts.
+    """Append what lies below the last concept of `tree`, or stop at `room` concepts, or on `found`.
 
     `bits[word, row]` holds that concept's rows, with `arena_size` places for those below it.
     """
@@ -47,7 +48,7 @@ def mine_masks(
     stack = np.empty((candidates + 1, 6), np.int64)
     depth, concept, start, end = 0, len(tree) // 3 - 1, 0, rows
     pending, frequent, intent = (1 << candidates) - 1, 0, 0
-    while len(tree) < 3 * room:
+    while len(tree) < 3 * room and found[-1] >= 0:
         if not pending:
             if not depth:
                 return

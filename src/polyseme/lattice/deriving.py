@@ -11,6 +11,8 @@ from polyseme.lattice.sparse import sort
 
 # A column gets a bitmap if that takes no more bits than this for each of its crosses.
 _BITS_PER_CROSS = 256
+_CONCEPTS_A_CALL = 1 << 14
+"""Ctrl-C is heard between calls."""
 
 
 class Columns(NamedTuple):
@@ -36,7 +38,8 @@ def columns_of(columns: Ragged, height: int) -> Columns:
 def intents_of(tree: Tree, sizes: np.ndarray) -> Ragged:
     starts = starts_of(sizes).astype(np.int64)
     values = np.empty(starts[-1], np.int32)
-    _fill_intents(tree, starts, values)
+    for first in range(0, len(sizes), _CONCEPTS_A_CALL):
+        _fill_intents(tree, starts, values, first, min(first + _CONCEPTS_A_CALL, len(sizes)))
     return Ragged(starts, values)
 
 
@@ -57,9 +60,11 @@ def intent_sizes(tree: Tree) -> np.ndarray:
 
 
 @kernel
-def _fill_intents(tree: Tree, starts: np.ndarray, values: np.ndarray) -> None:
-    for concept, parent in enumerate(tree.parents):
-        end = starts[concept]
+def _fill_intents(
+    tree: Tree, starts: np.ndarray, values: np.ndarray, first: int, last: int
+) -> None:
+    for concept in range(first, last):
+        parent, end = tree.parents[concept], starts[concept]
         if concept:
             for at in range(starts[parent], starts[parent + 1]):
                 values[end] = values[at]

@@ -10,9 +10,10 @@ from polyseme.lattice.deriving import columns_of, extents_of, intent_sizes
 from polyseme.lattice.mining import Tree
 from polyseme.lattice.sparse import as_array
 from polyseme.parallel import ordered_map
+from polyseme.progress import progress
 
-# Edges are found for runs of concepts whose extents hold about this many objects together.
-_OBJECTS_PER_RUN = 1 << 18
+# Edges are found for runs of concepts whose objects have about this many attributes together.
+_CROSSES_PER_RUN = 1 << 22
 
 
 def edges_of(tree: Tree, rows: Ragged, columns: Ragged, jobs: int | None) -> np.ndarray:
@@ -26,7 +27,8 @@ def edges_of(tree: Tree, rows: Ragged, columns: Ragged, jobs: int | None) -> np.
     if len(supports) < 2:
         return np.zeros((0, 2), np.int32)
     lookup = columns_of(columns, int(supports[0]))
-    passed = np.cumsum(supports, dtype=np.int64) // _OBJECTS_PER_RUN
+    objects_per_run = _CROSSES_PER_RUN * int(supports[0]) // (len(rows.values) + 1) + 1
+    passed = np.cumsum(supports, dtype=np.int64) // objects_per_run
     runs = list(pairwise([0, *(np.flatnonzero(np.diff(passed)) + 1).tolist(), len(supports)]))
     jobs = jobs if len(runs) > 1 else 1
 
@@ -44,7 +46,7 @@ def edges_of(tree: Tree, rows: Ragged, columns: Ragged, jobs: int | None) -> np.
         extents, width = extents_of(tree, lookup, *run), len(columns.starts) - 1
         return _covers(*rows, *extents, run[0], width, least, keys, sums, slots, sizes)
 
-    parts = list(ordered_map(covers, runs, jobs))
+    parts = list(progress("Finding edges", ordered_map(covers, runs, jobs), total=len(runs)))
     if supports[-1] == 0:  # No object leads to this bottom. It is below all that have nothing else.
         is_lowest = supports > 0
         for part in parts:

@@ -11,13 +11,11 @@ import numpy as np
 from polyseme.arrays import Ragged
 from polyseme.errors import InputError, LimitError
 from polyseme.lattice import writing
+from polyseme.lattice.concept import Concept
 from polyseme.storage import replacing
 
 if TYPE_CHECKING:
-    from polyseme.lattice.context import Concept, Context
-
-MAX_CELLS = 250_000_000
-"""The most numbers that `intents` or `extents` will hold: a gigabyte."""
+    from polyseme.lattice.context import Context
 
 
 class Lattice:
@@ -29,50 +27,42 @@ class Lattice:
     def __init__(
         self, context: "Context", min_support: int, max_concepts: int, jobs: int | None
     ) -> None:
-        from polyseme.lattice.mining import mine
+        from polyseme.lattice.mined import mined
 
         if not isinstance(min_support, int | np.integer) or min_support < 0:
             raise InputError(f"The minimum support is a number of objects, not {min_support!r}.")
         limit = min(int(max_concepts), 2**26)  # The kernels count gains in 32 bits.
-        tree = mine(context.rows, len(context.attributes), int(min_support), limit, jobs)
-        if tree is None:
-            higher = (len(context.objects) + min_support + 1) // 2
+        found = mined(context, int(min_support), limit, jobs)
+        if found is None:
+            supports = np.bincount(context.crosses.values, minlength=1)
+            usual = supports[supports > min_support].mean() if supports.max() > min_support else 0
+            higher = max(int(usual + min_support) // 2, min_support + 1)
             raise LimitError(
                 f"The lattice is past the limit of {limit:,} concepts. Keep only the common ones "
                 f"with a higher --min-support, such as {higher}, or raise --max-concepts."
             )
         self.context = context
         self.min_support = min_support
-        self.supports = tree.supports
+        self.supports = found.supports
         """Each concept's number of objects."""
         self.upside_down = False
         """Whether diagrams put the top concept at the foot, as those of word fields do."""
-        self._tree, self._jobs = tree, jobs
+        self._mined, self._jobs = found, jobs
 
     @cached_property
     def intents(self) -> Ragged:
         """Each concept's attribute numbers, ascending."""
-        from polyseme.lattice.deriving import intent_sizes, intents_of
-
-        sizes = intent_sizes(self._tree)
-        _check_size(sizes, "intents")
-        return intents_of(self._tree, sizes)
+        return self._mined.intents()
 
     @cached_property
     def extents(self) -> Ragged:
         """Each concept's object numbers, ascending."""
-        from polyseme.lattice.deriving import columns_of, extents_of
-
-        _check_size(self.supports, "extents")
-        columns = columns_of(self.context.columns, len(self.context.objects))
-        return extents_of(self._tree, columns, 0, len(self))
+        return self._mined.extents()
 
     @cached_property
     def edges(self) -> np.ndarray:
         """The covering relation: rows of a concept's number and that of one just below it."""
-        from polyseme.lattice.edges import edges_of
-
-        return edges_of(self._tree, self.context.rows, self.context.columns, self._jobs)
+        return self._mined.edges(self._jobs)
 
     def to_svg(self, labels: str = "reduced") -> str:
         """A diagram with each name at its own concept, or with `full` extents and intents."""
@@ -100,14 +90,12 @@ class Lattice:
         """What a notebook shows."""
         return self.to_svg() if len(self) <= 100 else None
 
-    def __getitem__(self, number: int) -> "Concept":
+    def __getitem__(self, number: int) -> Concept:
         if not -len(self) <= number < len(self):
             raise IndexError(f"The lattice has {len(self)} concepts, and none at {number}.")
         return self.context.concept_of_intent(self.intents.row(number % len(self)))
 
-    def __iter__(self) -> Iterator["Concept"]:
-        from polyseme.lattice.context import Concept
-
+    def __iter__(self) -> Iterator[Concept]:
         for number in range(len(self)):
             yield Concept(self.context, self.extents.row(number), self.intents.row(number))
 
@@ -116,11 +104,3 @@ class Lattice:
 
     def __repr__(self) -> str:
         return f"<Lattice: {len(self):,} concepts>"
-
-
-def _check_size(sizes: np.ndarray, what: str) -> None:
-    if (total := int(sizes.sum(dtype=np.int64))) > MAX_CELLS:
-        raise LimitError(
-            f"The {what} hold {total:,} names, past the limit of {MAX_CELLS:,}. Keep fewer "
-            "concepts with a higher --min-support."
-        )

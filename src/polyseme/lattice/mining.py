@@ -1,16 +1,24 @@
 """Finding a context's concepts on every core, as a tree from which the rest is derived."""
 
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from polyseme.arrays import Ragged
-from polyseme.lattice.sparse import mine_branches, project
-from polyseme.parallel import ordered_map, worker_count
+from polyseme.kernels import kernel
+from polyseme.lattice.sparse import Table, mine_branches, root_table
+from polyseme.parallel import worker_count
+from polyseme.progress import progress
 
-# Under this many crosses, starting threads costs more than it saves.
-_CELLS_FOR_THREADS = 20_000
+# Up to this many crosses and concepts, starting threads costs more than it saves.
+_SMALL = 20_000
 _PARTS_PER_WORKER = 16
+_SECONDS_A_LOOK = 0.25
+
+Part = tuple[np.ndarray, np.ndarray]
 
 
 class Tree(NamedTuple):
@@ -24,51 +32,95 @@ class Tree(NamedTuple):
     """The attributes that each has and its parent lacks. The first alone decides its extent."""
 
 
-def mine(rows: Ragged, width: int, min_support: int, limit: int, jobs: int | None) -> Tree | None:
-    """The concepts with at least `min_support` objects, or None if there are over `limit`."""
-    height, workers = len(rows.starts) - 1, worker_count(jobs)
+def mine(
+    rows: Ragged,
+    width: int,
+    min_support: int,
+    limit: int,
+    jobs: int | None,
+    is_hopeless: Callable[[], bool],
+) -> Tree | None:
+    """The concepts with at least `min_support` objects, or None if there are over `limit`.
+
+    `is_hopeless` is asked once, if the work takes long, whether to give up at once.
+    """
+    height, least = len(rows.starts) - 1, max(min_support, 1)
     if height < min_support:
         nothing = np.zeros(0, np.int32)
         return Tree(nothing, nothing, np.zeros(1, np.int64), nothing)
-    counts = np.bincount(rows.values, minlength=width)
-    least = max(min_support, 1)
-    names = np.flatnonzero((counts >= least) & (counts < height)).astype(np.int32)
-    names = names[np.argsort(-counts[names], kind="stable")]
-    places = np.full(width, -1, np.int32)
-    places[names] = np.arange(len(names))
-    size = int(counts[names].sum())
-    root = project(*rows, np.arange(height, dtype=np.int32), places, names, len(names), size)
-
-    if workers == 1 or size < _CELLS_FOR_THREADS:
-        workers, cuts = 1, [0, len(names)]
-    else:
-        shares = np.linspace(0, size, _PARTS_PER_WORKER * workers + 1)
-        cuts = np.unique(np.searchsorted(root.column_starts[:-1], shares)).tolist()
-    found = np.zeros(len(cuts), np.int64)
-
-    def branches(part: int) -> tuple[np.ndarray, np.ndarray]:
-        return mine_branches(root, cuts[part], cuts[part + 1], least, found, part, limit)
-
-    parts = list(ordered_map(branches, range(len(cuts) - 1), workers))
-    if found.sum() > limit:
+    root, counts, longest = root_table(*rows, width, least)
+    parts = None
+    if len(root.cells) < _SMALL:
+        found, most = np.zeros(1, np.int64), min(limit, _SMALL)
+        parts = [mine_branches(root, 0, len(root.names), least, found, 0, most)]
+        if found[0] > limit:
+            return None
+        parts = None if found[0] > most else parts
+    if parts is None and not (parts := _on_threads(root, least, limit, jobs, is_hopeless)):
         return None
-    if min_support == 0 and height and rows.lengths().max() < width:  # The bottom has no object.
-        rest = np.flatnonzero(counts < height).astype(np.int32)
-        parts.append((np.array([-1, 0, len(rest)], np.int32), rest))
-    tree = _joined(height, np.flatnonzero(counts == height).astype(np.int32), parts)
+    numbers, gains = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
+    sizes = np.array([len(numbers) // 3 for numbers, _ in parts])
+    has_empty_bottom = min_support == 0 and height > 0 and longest < width
+    tree = Tree(*_joined(numbers, gains, sizes, counts, height, has_empty_bottom))
     return tree if len(tree.parents) <= limit else None
 
 
-def _joined(height: int, shared: np.ndarray, parts: list[tuple[np.ndarray, np.ndarray]]) -> Tree:
-    """The branches under a top concept that has the `shared` attributes."""
-    count = 1 + sum(len(numbers) // 3 for numbers, _ in parts)
-    parents, supports = np.full(count, -1, np.int32), np.full(count, height, np.int32)
-    gain_starts = np.zeros(count + 1, np.int64)
-    start, gain_starts[1] = 1, len(shared)
-    for numbers, _ in parts:
-        end = start + len(numbers) // 3
-        parents[start:end] = np.where(numbers[::3] < 0, 0, numbers[::3] + start)
-        supports[start:end] = numbers[1::3]
-        gain_starts[start + 1 : end + 1] = numbers[2::3] + gain_starts[start]
-        start = end
-    return Tree(parents, supports, gain_starts, np.concatenate([shared, *(g for _, g in parts)]))
+def _on_threads(
+    root: Table, least: int, limit: int, jobs: int | None, is_hopeless: Callable[[], bool]
+) -> list[Part] | None:
+    """This thread only watches, so that Ctrl-C reaches it."""
+    workers = worker_count(jobs)
+    shares = np.linspace(0, len(root.cells), _PARTS_PER_WORKER * workers + 1)[1:]
+    cuts = [0, *np.unique(np.searchsorted(root.column_starts[:-2], shares)).tolist()]
+    found = np.zeros(len(cuts), np.int64)
+    with ThreadPoolExecutor(workers) as pool:
+        try:
+            futures = [
+                pool.submit(mine_branches, root, first, last, least, found, part, limit)
+                for part, (first, last) in enumerate(pairwise(cuts))
+            ]
+            if wait(futures, _SECONDS_A_LOOK).not_done and is_hopeless():
+                return None
+            with progress("Mining", unit=" concepts") as bar:
+                while wait(futures, _SECONDS_A_LOOK).not_done:
+                    bar.update(int(found.sum()) - bar.n)
+            return [future.result() for future in futures] if found.sum() <= limit else None
+        finally:
+            found[-1] = -1
+
+
+@kernel
+def _joined(
+    numbers: np.ndarray,
+    gains: np.ndarray,
+    sizes: np.ndarray,
+    counts: np.ndarray,
+    height: int,
+    has_empty_bottom: bool,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The parts, of these `sizes`, between the top concept and any bottom that has no object."""
+    total = 1 + len(numbers) // 3 + has_empty_bottom
+    parents, supports = np.zeros(total, np.int32), np.zeros(total, np.int32)
+    starts, all_gains = np.zeros(total + 1, np.int64), np.empty(len(gains) + len(counts), np.int32)
+    parents[0], supports[0], end = -1, height, 0
+    for attribute, support in enumerate(counts):
+        if support == height:
+            all_gains[end] = attribute
+            end += 1
+    starts[1], first = end, 1
+    for size in sizes:
+        for concept in range(first, first + size):
+            parent = numbers[3 * concept - 3]
+            parents[concept] = 0 if parent < 0 else first + parent
+            supports[concept] = numbers[3 * concept - 2]
+            starts[concept + 1] = starts[first] + numbers[3 * concept - 1]
+        first += size
+    for gain in gains:
+        all_gains[end] = gain
+        end += 1
+    for attribute, support in enumerate(counts):
+        if has_empty_bottom and support < height:
+            all_gains[end] = attribute
+            end += 1
+    starts[-1] = end
+    return parents, supports, starts, all_gains[:end]

@@ -10,11 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.kernels import kernel
+from polyseme.kernels import kernel, wide
 from polyseme.lattice.dense import MAX_CANDIDATES, arena_size, mine_masks
 
-# Masks are used where they take no more words than this for each attribute of a row.
-_WORDS_PER_CELL = 1
 _GAINS_PER_CONCEPT = 20
 
 
@@ -72,6 +70,37 @@ def project(
 
 
 @kernel
+def root_table(
+    starts: np.ndarray, cells: np.ndarray, width: int, min_support: int
+) -> tuple[Table, np.ndarray, int]:
+    """From rows that may repeat attributes. Also gives all supports, and the longest row's size."""
+    height, end, longest = len(starts) - 1, 0, 0
+    counts, places = np.zeros(width, np.int32), np.full(width, -1, np.int32)
+    new_starts, new_cells = np.zeros(height + 1, np.uint32), np.empty(len(cells), np.uint32)
+    rows = np.empty(height, np.uint32)
+    for row in range(height):
+        for at in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+            column = new_cells[np.uint32(end)] = np.uint32(cells[at])
+            is_new = places[column] != row
+            places[column] = row
+            counts[column] += is_new
+            end += is_new
+        rows[row], new_starts[row + 1], longest = row, end, max(longest, end - new_starts[row])
+    order, kept, size = np.empty(width, np.int64), 0, 0
+    for attribute in range(width):
+        count, places[attribute] = wide(counts[attribute]), -1
+        if min_support <= count < height:
+            order[kept] = height - count << 32 | attribute
+            kept, size = kept + 1, size + count
+    sort(order, 0, kept)
+    names = np.empty(kept, np.int32)
+    for place in range(kept):
+        names[place] = order[place] & 0xFFFFFFFF
+        places[names[place]] = place
+    return project(new_starts, new_cells, rows, places, names, kept, size), counts, longest
+
+
+@kernel
 def mine_branches(
     root: Table, first: int, last: int, min_support: int, found: np.ndarray, part: int, limit: int
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -79,7 +108,7 @@ def mine_branches(
 
     Gives three numbers a concept (its parent or -1, its support, and where its gains end) and the
     gains: the attributes that its parent lacks, the added candidate first. Threads tell each other
-    their counts in `found`, and all stop once the sum is past `limit`.
+    their counts in `found`, and all stop once the sum is past `limit`, or its last is negative.
     """
     tree = [np.int32(0) for _ in range(0)]
     gains = [np.int32(0) for _ in range(0)]
@@ -94,12 +123,12 @@ def mine_branches(
         starts, cells, column_starts, column_rows, own_names, signatures = table
         for added in range(first, last):
             spent = max(len(tree) // 3, len(gains) // _GAINS_PER_CONCEPT)
-            if spent > found[part] + 1000 or spent > room:
+            if spent > found[part] + 1000 or spent > room or found[-1] < 0:
                 found[part] = room = spent
                 room += limit
                 for count in found:
                     room -= count
-                if spent > room:
+                if spent > room or found[-1] < 0:
                     return as_array(tree[:0]), as_array(gains[:0])
             rows = column_rows[column_starts[added] : column_starts[added + 1]]
             if len(signatures) and _is_shadowed(starts, cells, signatures, added, rows[0]):
@@ -142,12 +171,12 @@ def mine_branches(
                 counts[column] = 0
 
             words = (kept + 63) // 64
-            if candidates <= MAX_CANDIDATES and (words - 1) * len(rows) <= (
-                _WORDS_PER_CELL * kept_cells
-            ):
+            if candidates <= MAX_CANDIDATES and (words - 1) * len(rows) <= kept_cells:
                 bits = np.empty((words, arena_size(len(rows), candidates)), np.int64)
                 _fill_masks(bits, starts, cells, rows, places)
-                mine_masks(bits, len(rows), names, candidates, min_support, tree, gains, room + 1)
+                mine_masks(
+                    bits, len(rows), names, candidates, min_support, tree, gains, room + 1, found
+                )
             else:
                 child = project(starts, cells, rows, places, names, candidates, kept_cells)
                 stack.append((table, parent, added + 1, last))

@@ -1,6 +1,7 @@
 """Writing a lattice as Burmeister's format, JSON, DOT or F-logic, and choosing among formats."""
 
 import json
+import textwrap
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from polyseme.errors import InputError, LimitError
 from polyseme.lattice.labels import labels_of, one_line
+from polyseme.progress import progress
 
 if TYPE_CHECKING:
     from polyseme.lattice.context import Context
@@ -60,7 +62,7 @@ def to_dict(lattice: "Lattice") -> dict[str, Any]:
         "min_support": int(lattice.min_support),
         "concepts": [
             {"id": number, "extent": concept.extent, "intent": concept.intent}
-            for number, concept in enumerate(lattice)
+            for number, concept in enumerate(progress("Writing", lattice, unit=" concepts"))
         ],
         "edges": lattice.edges.tolist(),
     }
@@ -74,18 +76,24 @@ def _to_dot(lattice: "Lattice", labels: str) -> str:
         "  node [shape=box, style=rounded];",
         "  edge [dir=none];",
     ]
-    for number, (objects, attributes) in enumerate(labels_of(lattice, labels)):
+    for number, (objects, attributes) in enumerate(progress("Writing", labels_of(lattice, labels))):
         parts = [f"[{', '.join(attributes)}]" if attributes else "", ", ".join(objects)]
-        # Graphviz reads backslash sequences and HTML entities even inside quotes.
-        text = "\\n".join(
-            part.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
-            for part in parts[:: -1 if lattice.upside_down else 1]
-            if part
-        )
-        look = f'label="{text}"' if text else "shape=point"
+        look = "shape=point"
+        if any(parts):
+            look = "label=" + _dot_label(parts[:: -1 if lattice.upside_down else 1])
         lines.append(f"  k{number} [{look}];")
     lines += (f"  k{upper} -> k{lower};" for upper, lower in lattice.edges.tolist())
     return "\n".join([*lines, "}\n"])
+
+
+def _dot_label(parts: list[str]) -> str:
+    """Graphviz refuses a string of over 16 KB, and reads escapes and entities even in quotes."""
+    lines = (
+        line.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
+        for part in parts
+        for line in textwrap.wrap(part, 60, break_on_hyphens=False)
+    )
+    return '"' + '\\n" + "'.join(lines) + '"'
 
 
 def _to_flogic(lattice: "Lattice") -> str:
@@ -94,7 +102,7 @@ def _to_flogic(lattice: "Lattice") -> str:
     lines = [
         f"k{number}:concept[extent -> {_atoms(concept.extent)}, "
         f"intent -> {_atoms(concept.intent)}].\n"
-        for number, concept in enumerate(lattice)
+        for number, concept in enumerate(progress("Writing", lattice, unit=" concepts"))
     ]
     lines += (f"k{lower}[subconcept_of -> k{upper}].\n" for upper, lower in lattice.edges.tolist())
     return "".join(lines)

@@ -76,7 +76,7 @@ def compare_senses(
         first, last = senses.starts[right[pair]], senses.starts[right[pair] + 1]
         best, best_two, total, shares, a_within_b = -np.inf, last, 0.0, False, True
         likeliest[pair], chosen[pair, 0], chosen[pair, 1] = DISJOINT, -1, -1
-        together = np.float32(0)
+        together = 0.0
         for axis in range(senses.vectors.shape[1]):
             together += senses.vectors[left[pair], axis] * senses.vectors[right[pair], axis]
         vagueness = senses.vagueness[left[pair]], senses.vagueness[right[pair]]

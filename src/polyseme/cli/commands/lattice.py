@@ -2,8 +2,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from polyseme.cli import options, output
-from polyseme.cli.overwriting import check_outputs
+from polyseme.cli import options, output, overwriting
 
 if TYPE_CHECKING:
     from polyseme.lattice import Context, Lattice
@@ -51,6 +50,7 @@ if TYPE_CHECKING:
 @options.language
 @options.encoding
 @options.jobs
+@overwriting.force
 @options.as_json
 def lattice(
     names: tuple[str, ...],
@@ -73,6 +73,7 @@ def lattice(
     language: str,
     encoding: str | None,
     jobs: int | None,
+    force: bool,
     as_json: bool,
 ) -> None:
     """Build the concept lattice of a context, or of some words.
@@ -91,7 +92,7 @@ def lattice(
         raise click.UsageError("Give one FILE, or --words and some words, or --all-words.")
     if objects and attributes:
         raise click.UsageError("Give --object or --attribute, but not both.")
-    check_outputs([out, synsets], [lexicon, *(() if words else names)])
+    overwriting.check_outputs([out, synsets], [lexicon, *(() if words else names)], force=force)
     if words or all_words:
         from polyseme.matching.fields import field_context
 

@@ -45,6 +45,10 @@ def test_keywords_are_the_words_nearest_to_the_text(space):
     assert angles == pytest.approx(sorted(angles), abs=1e-3)
 
 
+def test_a_title_counts_with_its_text():
+    assert ps.extract_keywords(ps.Document("a", "Qzx.", {"Title": "Violins"})).words == ["violin"]
+
+
 def test_context_selects_among_a_homonyms_meanings(space):
     assert space.meaning("bank", RIVER).name == "bank.n.01"
     assert space.meaning("banks", MONEY).name == "depository_financial_institution.n.01"

@@ -1,6 +1,7 @@
 import json
 import os
 import pickle
+import shutil
 import signal
 import subprocess
 import sys
@@ -52,6 +53,23 @@ def test_a_second_run_adds_updates_and_drops(docs):
     assert len(list(out.glob("generation-*"))) == 1
     assert Index.build(docs, out).report.unchanged == 3
     assert len(Index.build([Document("kiwi", "A kiwi.")], out, keep=True)) == 4
+
+
+def test_tantivy_changes_no_file_that_two_generations_share(docs, tmp_path):
+    out = Index.build(docs, tmp_path / "index").path
+    shutil.copytree(out, tmp_path / "linked", copy_function=os.link)
+    before = {path: path.read_bytes() for path in tmp_path.glob("linked/*/*/*")}
+    write(docs / "pear.jsonl", {"pear": "Now it is a quince."})
+    Index.build(docs, out)
+    assert before and before == {path: path.read_bytes() for path in before}
+
+
+def test_files_dated_1970_as_in_a_reproducible_archive_are_known_again(docs, tmp_path):
+    for file in docs.iterdir():
+        os.utime(file, (0, 0))
+    Index.build(docs, tmp_path / "index")
+    again = Index.build(docs, tmp_path / "index", keep=True)
+    assert (again.report.unchanged, len(again)) == (3, 3)
 
 
 def test_the_space_is_learned_again_once_enough_has_changed(tmp_path, invented):

@@ -95,6 +95,12 @@ def test_phrases_and_fields(index, method):
     assert found("and then") == ["soup"]
 
 
+@pytest.mark.parametrize("words", ["ﬁne ½ cup", "co\xadop x\xa0y", "a ﷺ b", "a ـ b", "z" * 3900])
+def test_tantivy_finds_a_phrase_as_it_was_written(tmp_path, words):
+    """Its tokenizer splits at ASCII spaces only, and drops no long word."""
+    assert ids(build({"a": f"So {words}."}, tmp_path).search(f'"{words}"')) == ["a"]
+
+
 def test_the_snippet_is_the_best_stretch_of_the_best_paragraph(index):
     hit = index.search("herons")[0]
     assert (hit.id, hit.start, hit.fields["year"], marked(hit)) == ("long", 48, 2000, ["heron"])

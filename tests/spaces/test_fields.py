@@ -190,3 +190,6 @@ def test_context_selects_a_homonyms_meaning_and_roots_find_derivatives(load):
     space = ps.ConceptSpace(load())
     assert space.meaning("هوى", "تساقطت الأوراق").field.name == "السقوط"
     assert space.meaning("هوى", "وسعى في سيره").field.name == "الميل"
+    vague = ps.ConceptSpace(load("field,word\na,صرف\nb,تصرف\nc,انصرف\nd,صراف\n"))
+    with pytest.raises(ps.NotFoundError):
+        vague.meanings("مصروف")

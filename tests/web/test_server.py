@@ -132,6 +132,14 @@ def test_the_page_is_never_stale_and_its_files_are_kept(client):
     assert "immutable" in script.headers["cache-control"]
 
 
+def test_it_starts_in_the_lexicon_of_its_index(tmp_path):
+    (tmp_path / "wn-data-deu.tab").write_text("02084071-n\tdeu:lemma\tHund\n")
+    options = {"language": "de", "lexicon": tmp_path / "wn-data-deu.tab"}
+    index = ps.Index.build([ps.Document("a", "Ein Hund.")], tmp_path / "index", **options)
+    client = TestClient(create_app(Workspace(index=index)), "http://localhost")
+    assert client.get("/api/define?word=Hunde").json()[0]["synset"] == "dog.n.01"
+
+
 def test_it_listens_on_loopback_by_default(bare_address):
     assert bare_address.startswith("http://127.0.0.1:")
 

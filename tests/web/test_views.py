@@ -150,6 +150,20 @@ def test_a_mistake_is_explained(page, visit):
     expect(page.get_by_role("alert")).to_contain_text("Did you mean bank")
 
 
+def test_a_word_of_another_lexicon_leads_there(page, visit):
+    for view, state in ("word", {"word": "عين"}), ("read", {"text": "عين ماء، أذن عضو ينبوع"}):
+        visit(view, **state)
+        assert "--language" not in page.locator("#result").inner_text()
+        page.get_by_role("link", name="Try arabic").click()
+        expect(page.locator("h1")).to_have_text("عين")
+
+
+def test_on_a_phone_the_first_hit_is_in_sight(page, visit):
+    page.set_viewport_size({"width": 360, "height": 500})
+    visit("search", query="bank")
+    expect(page.locator(".passage").first).to_be_in_viewport()
+
+
 def test_compare_shows_the_relation_and_each_measures_path(page, visit):
     visit("compare", a="dog.n.01", b="animal.n.01")
     expect(page.locator("h1")).to_have_text("dog.n.01 is narrower than animal.n.01")

@@ -1,18 +1,21 @@
 """Files of queries."""
 
+import html
 import os
 import re
 from collections.abc import Iterable, Iterator
 
-from polyseme.documents.decoding import AnyPath, format_suffix
+from polyseme.documents.decoding import AnyPath, format_suffix, read_text
 from polyseme.documents.reading import read_documents
 from polyseme.documents.records import ID_NAMES, TEXT_NAMES
 from polyseme.documents.tables import read_table
 from polyseme.errors import InputError
 
+# TREC's two layouts. Its first topics are numbered 051, and their judgements 51.
 _TOPIC = re.compile(
-    r"<num>\s*(?:Number:)?([^<]*)<.{0,500}?title>\s*(?:Topic:)?([^<]*)", re.I | re.S
+    r"<num>\s*(?:Number:\s*)?(?:0+(?=\d))?([^<]*)<.{0,500}?title>\s*(?:Topic:)?([^<]*)", re.I | re.S
 )
+_XML_TOPIC = re.compile(r'<topic number="([^"<>]*)"[^<>]*>\s*(?:<\w+>)?([^<]*)')
 
 
 def read_queries(
@@ -23,6 +26,8 @@ def read_queries(
     pairs: Iterable[tuple[str, str]]
     if suffix in (".csv", ".tsv", ".xlsx"):
         pairs = _table_queries(path, encoding, language)
+    elif suffix == ".xml":
+        pairs = _topics(read_text(path, encoding=encoding, language=language))
     else:
         documents = list(read_documents(path, encoding=encoding, language=language))
         is_plain = len(documents) == 1 and documents[0].id in (name, os.path.normpath(name))
@@ -35,7 +40,7 @@ def read_queries(
             raise InputError(f'{name} has two queries with the id "{id}". Give each its own.')
         queries[id] = text
     if not queries:
-        raise InputError(f"{name} has no queries. Check the path.")
+        raise InputError(f"{name} has no queries. Give JSON Lines, a table, TREC topics or lines.")
     return queries
 
 
@@ -47,10 +52,14 @@ def _table_queries(path: AnyPath, encoding: str | None, language: str) -> Iterat
     return _numbered(row.cells for row in table.all_rows())
 
 
-def _text_queries(text: str) -> Iterator[tuple[str, str]]:
-    if topics := _TOPIC.findall(text):
-        return ((number.strip(), " ".join(title.split())) for number, title in topics)
-    return _numbered(line.strip().split("\t", 1) for line in text.splitlines() if line.strip())
+def _text_queries(text: str) -> Iterable[tuple[str, str]]:
+    lines = (line.strip().split("\t", 1) for line in text.splitlines() if line.strip())
+    return _topics(text) or _numbered(lines)
+
+
+def _topics(text: str) -> list[tuple[str, str]]:
+    topics = _TOPIC.findall(text) or _XML_TOPIC.findall(text)
+    return [(number.strip(), " ".join(html.unescape(title).split())) for number, title in topics]
 
 
 def _numbered(rows: Iterable[list[str]]) -> Iterator[tuple[str, str]]:

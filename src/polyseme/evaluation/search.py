@@ -27,7 +27,7 @@ _GRADE_NAMES = ("score", "relevance", "rel", "grade", "label")
 
 
 class Scores(NamedTuple):
-    """Means over the queries that have a relevant document."""
+    """Means over the judged queries."""
 
     queries: int
     ndcg_at_10: float
@@ -89,12 +89,15 @@ def run_queries(
 
 
 def score_run(run: Run, judgements: Judgements) -> Scores:
-    judged = [query for query in run if any(g > 0 for g in judgements.get(query, {}).values())]
-    if not judged:
+    if not (judged := [query for query in run if query in judgements]):
         raise InputError(
-            "No query has a relevant document: the judgements name queries such as "
-            f"{list(judgements)[:3]}, and there are {list(run)[:3]}. Make the ids agree."
+            f"No query is judged: the judgements name queries such as {list(judgements)[:3]}, "
+            f"and there are {list(run)[:3]}. Make the ids agree."
         )
+    found, known = {id for q in judged for id, _ in run[q]}, set().union(*judgements.values())
+    if found and found.isdisjoint(known):
+        message = f'No hit is judged. Hits have ids such as "{min(found)}", not "{min(known)}".'
+        warnings.warn(message, PolysemeWarning, stacklevel=2)
     if missing := len(judgements.keys() - run.keys()):
         message = f"{missing:,} judged queries are not among the queries, and are left out."
         warnings.warn(message, PolysemeWarning, stacklevel=2)
@@ -116,6 +119,8 @@ def write_run(run: Run, path: AnyPath, name: str = "polyseme") -> None:
 
 def _score(ranked: list[str], grades: Mapping[str, int]) -> tuple[float, float, float]:
     ideal = sorted((grade for grade in grades.values() if grade > 0), reverse=True)
+    if not ideal:
+        return 0, 0, 0
     gains = [max(grades.get(id, 0), 0) for id in ranked]
     found = [rank for rank, gain in enumerate(gains, 1) if gain]
     return (

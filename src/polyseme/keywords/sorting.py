@@ -16,7 +16,7 @@ from polyseme.spaces.conceptual.vocabulary import Text, documents_of
 from polyseme.spaces.quantizing import unit
 from polyseme.text.folding import fold
 
-_CATEGORY_HEADINGS = ("category", "label", "topic", "class")
+_CATEGORY_HEADINGS = ("category", "cat", "label", "topic", "class", "الفئة", "التصنيف", "الموضوع")
 
 
 class NearText(NamedTuple):
@@ -88,8 +88,8 @@ def by_category(documents: Iterable[Document]) -> dict[str, list[Document]]:
     groups: dict[str, list[Document]] = {}
     spellings: dict[str, str] = {}
     for document in documents:
-        cells = {fold(heading): str(cell).strip() for heading, cell in document.fields.items()}
-        named = [cells[heading] for heading in _CATEGORY_HEADINGS if heading in cells]
+        cells = {fold(str(name)): str(cell).strip() for name, cell in document.fields.items()}
+        named = [cells[name] for name in map(fold, _CATEGORY_HEADINGS) if name in cells]
         if not (name := named[0] if named else PurePath(document.id).parent.name):
             raise InputError(
                 f'The example {document.id} has no category. Give one in a column "category", '

@@ -171,8 +171,8 @@ class _Update:
 
     def _record(self, file: File, first: int, draft: Draft) -> None:
         if self._meta["next"] > first:
-            # What has no date, such as standard input, never replaces what came that way before.
-            name = printable(file.path) if file.modified else f"{file.path} {first}"
+            # A stream, such as standard input, never replaces what came that way before.
+            name = printable(file.path) if file.size or file.modified else f"{file.path} {first}"
             draft.files[name] = FileRecord(first, file.size, file.modified)
 
     def _numbered(self, documents: Iterable[Document], draft: Draft) -> Iterator[Entry]:

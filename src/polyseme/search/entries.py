@@ -5,6 +5,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from polyseme.documents import Document, Paragraph
+from polyseme.documents.document import title_in
 from polyseme.documents.files import printable
 from polyseme.documents.store import Passage, field_keys
 
@@ -49,9 +50,7 @@ def parts_of(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
 
 def title_of(passage: Passage) -> str:
     """What is indexed before a document's first paragraph: its title, unless it starts with it."""
-    titles = (value for name, value in passage.fields.items() if str(name).lower() == "title")
-    title = next(titles, "")
-    if not isinstance(title, str) or passage.text.startswith(title):
+    if passage.text.startswith(title := title_in(passage.fields)):
         return ""
     return _whole(title[:_LONGEST_TITLE]) + "\n\n"
 

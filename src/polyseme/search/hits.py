@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from polyseme import notebook
+from polyseme.documents.document import title_in
 from polyseme.documents.store import Passage
 from polyseme.lexicon import Synset
-from polyseme.search.entries import title_of
 from polyseme.search.reasons import Match
 
 SNIPPET_LENGTH = 300
@@ -51,8 +51,7 @@ class Hit:
 
     @property
     def title(self) -> str:
-        """The document's field of that name, in any case, or ""."""
-        return title_of(self._found[0]._replace(text="")).strip()
+        return title_in(self.fields)
 
     @property
     def snippet(self) -> str:
@@ -81,7 +80,7 @@ class Hit:
         return list(dict.fromkeys(reasons.values()))
 
     def to_dict(self) -> dict[str, Any]:
-        names = ("id", "rank", "score", "snippet", "highlights", "why", "start", "fields")
+        names = ("id", "rank", "score", "title", "snippet", "highlights", "why", "start", "fields")
         return {name: getattr(self, name) for name in names}
 
     @cached_property

@@ -12,7 +12,7 @@ from polyseme.tagging import Tagger
 class Workspace:
     """WordNet, the added lexicons, and a user's index and profiles. Threads can share one.
 
-    `tagger`, and its lexicon, serve the requests that name no lexicon.
+    `tagger` and its lexicon serve requests that name no lexicon. The default is the index's.
     """
 
     def __init__(
@@ -25,14 +25,13 @@ class Workspace:
         self.index = index if isinstance(index, Index | None) else Index.open(index)
         self.profiles = None if profiles is None else Profiles.open(profiles)
         self.lexicons = {BUNDLED: wordnet(), **added_lexicons()}
-        tagger = Tagger() if tagger is None else tagger
+        indexed_with = None if self.index is None else self.index.word_lexicon
+        self.index_lexicon = None if indexed_with is None else self._offer(indexed_with)
+        """The name of the lexicon that the index's words were looked up in, if any."""
+        tagger = Tagger(lexicon=indexed_with) if tagger is None else tagger
         self.default = self._offer(tagger.lexicon)
         """The name of the lexicon for requests that name none."""
         self._taggers = {self.default: tagger}
-        self.index_lexicon: str | None = None
-        """The name of the lexicon whose senses the index holds, if it has one of its language."""
-        if self.index is not None and self.index.lexicon.language == self.index.language:
-            self.index_lexicon = self._offer(self.index.lexicon)
 
     def lexicon(self, name: str | None) -> Lexicon:
         if (name := name or self.default) not in self.lexicons:

@@ -11,7 +11,7 @@ from polyseme.cli import options
 @click.option("--profiles", metavar="DIR", help="Profiles, for the Word and Compare views.")
 @options.lexicon
 @click.option("--language", metavar="CODE", help="Start with the wordnet added for this language.")
-@click.option("--method", default="fast", show_default=True, help="The tagging method.")
+@click.option("--method", help="The tagging method.  [default: fast]")
 @click.option("--model", metavar="DIR", help="A model from `polyseme train`, to tag with.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option(
@@ -32,7 +32,7 @@ def serve(
     profiles: str | None,
     lexicon: str | None,
     language: str | None,
-    method: str,
+    method: str | None,
     model: str | None,
     host: str,
     port: int,
@@ -50,8 +50,12 @@ def serve(
         if browser or (browser is None and sys.stdout.isatty()):
             click.launch(address)
 
-    counts = profiles if method == "profiles" else None
-    tagger = ps.Tagger(method, lexicon=lexicon, language=language, model=model, profiles=counts)
+    tagger = None
+    if method or lexicon or language or model:
+        counts = profiles if method == "profiles" else None
+        tagger = ps.Tagger(
+            method or "fast", lexicon=lexicon, language=language, model=model, profiles=counts
+        )
     workspace = web.Workspace(tagger, index=index, profiles=profiles)
     if host not in ("127.0.0.1", "localhost", "::1"):
         click.echo(f"Warning: there is no login. All who reach {host} can use it.", err=True)

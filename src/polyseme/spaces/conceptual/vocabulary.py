@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
-from itertools import count
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 
 from polyseme.columns import filled
 from polyseme.documents import Document
+from polyseme.documents.document import title_in
 from polyseme.errors import InputError
 from polyseme.lexicon import wordnet
 from polyseme.lexicon.analysis import added_rules
@@ -29,6 +30,8 @@ _POS_WEIGHTS = np.array([1, 0.5, 0.6, 0.2, 1], np.float32)
 """Nouns say most about a topic. In the order of `PARTS_OF_SPEECH`."""
 _EVERYDAY = 300
 """A word that the tagged corpus uses so often, such as "time", counts half."""
+_WORDS_A_ROOT = 3
+"""A root of more words in a table, as in an exported wordnet, does not say which one is meant."""
 
 
 class Term(NamedTuple):
@@ -65,6 +68,13 @@ def documents_of(texts: Iterable[Text]) -> Iterator[Document]:
         yield Document(str(number), text) if isinstance(text, str) else text
 
 
+def _with_title(document: Document) -> Iterator[str]:
+    """Its title, unless the text starts with it, and its paragraphs."""
+    texts = (paragraph.text for paragraph in document.paragraphs())
+    first, title = next(texts, ""), title_in(document.fields)
+    return chain([first] if first.startswith(title) else [title, first], texts)
+
+
 class Vocabulary:
     def __init__(self, fields: Fields) -> None:
         self._fields, self._lexicon = fields, fields.lexicon
@@ -93,9 +103,9 @@ class Vocabulary:
         words: list[str] = []
         owners, lengths, size = list[int](), list[int](), 0
         for size, document in enumerate(documents_of(texts), 1):
-            for paragraph in document.paragraphs():
+            for paragraph in _with_title(document):
                 before = len(words)
-                for clause in _PAUSE.split(paragraph.text):
+                for clause in _PAUSE.split(paragraph):
                     words += self.rules.split(clause)
                     words.append("")
                 owners.append(size - 1)
@@ -190,6 +200,11 @@ class Vocabulary:
         """A linguist's table lists one word of a root, and means its derivatives too."""
         if self._lexicon.format != "glossary" or not isinstance(self.rules, Arabic):
             return {}
-        lemmas = list(self._lexicon.tables.word_lemmas)[::-1]
-        rooted = ((self.rules.root(lemma), self._lexicon.form_number(lemma)) for lemma in lemmas)
-        return {root: self._term(form) for root, form in rooted if root}
+        words = defaultdict(list)
+        for lemma in self._lexicon.tables.word_lemmas:
+            words[self.rules.root(lemma)].append(lemma)
+        return {
+            root: self._term(self._lexicon.form_number(lemmas[0]))
+            for root, lemmas in words.items()
+            if root and len(lemmas) <= _WORDS_A_ROOT
+        }

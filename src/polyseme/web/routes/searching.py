@@ -40,6 +40,7 @@ class HitRecord(BaseModel):
     id: str
     rank: int
     score: float
+    title: str
     snippet: str
     highlights: list[tuple[int, int]] = Field(description="Spans of the snippet.")
     why: list[str]

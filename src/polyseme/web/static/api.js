@@ -18,5 +18,6 @@ async function call(route, options) {
   });
   if (response.ok) return response.json();
   const problem = await response.json().catch(() => ({}));
-  throw new Error(problem.detail ?? `The server failed (${response.status}). Its terminal says why.`);
+  const message = problem.detail ?? `The server failed (${response.status}). Its terminal says why.`;
+  throw Object.assign(new Error(message), { isUnknown: response.status === 404 });
 }

@@ -3,7 +3,7 @@
 import { address, currentState, currentView, go } from "./address.js";
 import { get } from "./api.js";
 import { element, fill } from "./elements.js";
-import { problem } from "./parts.js";
+import { otherLexicons, problem } from "./parts.js";
 
 const TITLES = { read: "Read", word: "Word", compare: "Compare", lattice: "Lattice", senses: "Senses", search: "Search" };
 const RIGHT_TO_LEFT = ["ar", "fa", "he", "ur"];
@@ -32,7 +32,7 @@ async function show() {
     frame(name, view, state, about);
     content = await view.result(state, about);
   } catch (error) {
-    content = problem(error.message);
+    content = [problem(error.message), error.isUnknown && !lexicons.hidden && otherLexicons(await described)];
   }
   if (turn !== latest) return;
   const hadFocus = result.contains(document.activeElement);

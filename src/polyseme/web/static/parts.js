@@ -1,6 +1,6 @@
 // The pieces that several views are made of.
 
-import { address } from "./address.js";
+import { address, currentState, currentView } from "./address.js";
 import { element, fill, isolated, spliced } from "./elements.js";
 
 export const PARTS_OF_SPEECH = { n: "noun", v: "verb", a: "adjective", r: "adverb", u: "other" };
@@ -8,7 +8,7 @@ export const PARTS_OF_SPEECH = { n: "noun", v: "verb", a: "adjective", r: "adver
 export const spaced = (name) => name.replaceAll("_", " ");
 export const percent = (share) => `${Math.round(100 * share)}%`;
 export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-export const headword = (synset) => spaced(synset.lemmas[0] ?? synset.synset);
+export const headword = (synset) => (synset.lemmas.length ? spaced(synset.lemmas[0]) : synset.synset);
 
 export const link = (selector, view, state, ...children) =>
   element(`a${selector}`, { href: address(view, state) }, children);
@@ -32,6 +32,14 @@ export const card = (title, ...children) =>
 export const note = (...children) => element("p.note", null, children);
 
 export const problem = (message) => element("p.problem", { role: "alert" }, message);
+
+/** Links to the same view in the other lexicons, for words that this one lacks. */
+export function otherLexicons({ lexicon, lexicons }) {
+  const state = currentState();
+  return element("p.chips", null,
+    lexicons.filter(({ name }) => name !== (state.lexicon ?? lexicon)).map(({ name, language }) =>
+      link(".chip", currentView(), { ...state, lexicon: name }, `Try ${name} (${language})`)));
+}
 
 export const commands = (...lines) => element("pre", { dir: "ltr" }, lines.join("\n"));
 

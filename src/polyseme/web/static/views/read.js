@@ -16,7 +16,9 @@ export const controls = () =>
 export async function result({ text, at, lexicon }, about) {
   if (!text?.trim()) return welcome();
   const { words, warnings } = await post("tag", { text, lexicon });
-  if (!words.length) return [warnings.map(parts.problem), parts.note("The lexicon has no word of this text.")];
+  // A warning's later sentences name options of the command line.
+  const doubts = [warnings.map((warning) => parts.problem(warning.split(/(?<=\.) /)[0])), (warnings.length > 0 || !words.length) && parts.otherLexicons(about)];
+  if (!words.length) return [parts.note("The lexicon has no word of this text."), doubts];
 
   const letters = Array.from(text);
   const panel = element("aside.card.alternatives", { "aria-live": "polite" });
@@ -67,7 +69,7 @@ export async function result({ text, at, lexicon }, about) {
   const pages = parts.paged(article, firsts, 1, passage);
   const asked = words.findIndex((word) => String(word.start) === at);
   await choose(buttons[asked] ? asked : 0, false);
-  const reading = parts.card(null, warnings.map(parts.problem), pages, legend(words));
+  const reading = parts.card(null, doubts, pages, legend(words));
   return element("div.columns", null, reading, panel);
 }
 

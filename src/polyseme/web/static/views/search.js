@@ -38,11 +38,11 @@ export async function result({ query, method, sense, page }, { index }) {
       element("p.chips", null, number > 1 && turn(-1, "Previous"), hits.length > HITS_A_PAGE && turn(1, "Next"))));
 }
 
-const hit = ({ id, rank, score, snippet, highlights, why, text, fields }, index) =>
+const hit = ({ id, rank, score, snippet, highlights, why, text, title }, index) =>
   element("li", null,
     element("div.source", null,
       element("span.number", null, rank),
-      element("strong", null, isolated(typeof fields.title === "string" ? fields.title : id)),
+      element("strong", { title: id }, isolated(title || id)),
       element("span.number", { title: "Score" }, score.toFixed(2)),
       parts.link("", "read", { text, lexicon: index.lexicon }, "Read")),
     element("p.passage", { dir: "auto" }, !text.startsWith(snippet) && "… ", parts.marked(snippet, highlights), !text.endsWith(snippet) && " …"),
@@ -59,7 +59,9 @@ function filters(senses, state, chosen, index) {
         element("small", null, definition))),
   ]);
   const isListed = senses.some((sense) => sense.synset === chosen);
-  return parts.card("Senses",
+  // On a narrow screen the filters stand above the hits, and would push them out of sight.
+  return element("details.card", { open: matchMedia("(min-width: 52.01rem)").matches },
+    element("summary", null, element("h2", null, "Senses"), chosen && parts.synsetName(chosen)),
     senses.length || chosen
       ? element("ul", null, option(undefined, "Any sense"), chosen && !isListed && option(chosen, parts.synsetName(chosen)))
       : parts.note(state.method === "bm25" ? "Search by meaning to filter by sense." : "No word of the query has several senses in these documents."),

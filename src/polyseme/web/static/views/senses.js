@@ -9,6 +9,7 @@ import { tree } from "../tree.js";
 const PARAGRAPHS_A_PAGE = 20;
 const FEW_CHILDREN = 8;
 const MOST_PARAGRAPHS = 10_000;
+const CONTEXT = 160;
 
 export const usesIndex = true;
 
@@ -33,7 +34,7 @@ export async function result({ word, texts, granularity, limit, node, lexicon },
         element("div.source", null,
           element("strong", null, isolated(index ? id : `Paragraph ${id + 1}`)),
           parts.link("", "read", { text, at: start, ...inLexicon }, "Read")),
-        element("p.passage", { dir: "auto" }, parts.marked(text, [[start, end]])));
+        element("p.passage", { dir: "auto" }, around(text, start, end)));
     };
     fill(beside,
       element("div.heading", null,
@@ -73,6 +74,15 @@ export async function result({ word, texts, granularity, limit, node, lexicon },
     found.warnings.map(parts.problem),
     element("div.columns.side-first", null, element("aside", null, parts.card(title, branches, sampled)), beside),
   ];
+}
+
+/** The word amid some whole words of its paragraph. */
+function around(text, start, end) {
+  const letters = Array.from(text);
+  const first = start > CONTEXT ? letters.lastIndexOf(" ", start - CONTEXT) + 1 : 0;
+  const last = letters.indexOf(" ", end + CONTEXT);
+  const shown = letters.slice(first, last < 0 ? undefined : last).join("");
+  return [first > 0 && "… ", parts.marked(shown, [[start - first, end - first]]), last >= 0 && " …"];
 }
 
 const SAMPLE = `The band played salsa all night, with trumpets, piano and congas.

@@ -1,12 +1,10 @@
 """Finding real words in the wrong place: a noisy channel, with one edit as the noise."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from rapidfuzz.distance import OSA
 
 from polyseme.arrays import Ragged
 from polyseme.documents import Document, Paragraph
@@ -16,15 +14,18 @@ from polyseme.notebook import Table
 from polyseme.spaces.profiles import Profiles
 from polyseme.spaces.profiles.contexts import Contexts
 from polyseme.spaces.profiles.counts import NONE
+from polyseme.spaces.profiles.scanning import Scan
 from polyseme.spaces.profiles.vocabulary import form_of
+from polyseme.spaces.quantizing import unit
+from polyseme.tagging.nearness import english_vectors
+from polyseme.usage.general import context_sums, rarities
 from polyseme.usage.passages import passages_of
 from polyseme.usage.phrasing import Phrasing
+from polyseme.usage.slips import Slips
 from polyseme.usage.topics import Topics
 
 MIN_CONFIDENCE = 0.25
 
-_FEWEST_USES = 3
-_OWN_TERM_USES = 20
 _MOST_LESS_LIKELY = 100
 _MOST_RARER = 30
 """A suggestion may be so many times rarer than the written word."""
@@ -36,6 +37,11 @@ _COSINE_SAY, _PMI_SAY, _REPETITION_SAY = 2.4, 0.07, 0.5
 _TO_FUNCTION_WORD, _FROM_FUNCTION_WORD, _FROM_UNSEEN = -3.0, -1.3, -1.4
 _OFF_TOPIC, _OFF_TOPIC_GAINS = 2.3, np.array([[0.5], [5.0]])
 """For a word that is foreign to a context in which the suggestion is at home, by both measures."""
+
+# What English at large adds to those odds, where they are not hopeless.
+_HOPELESS, _GENERAL_ODDS, _GENERAL_COUNT_SAY = -9, 4.2, -0.32
+_SUGGESTED_FIT_SAY, _WRITTEN_FIT_SAY = 2.8, -4.9
+_SUGGESTED_RARITY_SAY, _WRITTEN_RARITY_SAY = -0.45, 0.15
 
 
 class Suspect(NamedTuple):
@@ -55,6 +61,20 @@ class Suspect(NamedTuple):
         return self._asdict() | {"confidence": round(self.confidence, 3)}
 
 
+class _Rivals(NamedTuple):
+    """The forms that may have been meant in place of a passage's tokens."""
+
+    text: np.ndarray
+    """The form of every token."""
+    tokens: np.ndarray
+    is_stop: np.ndarray
+    """The tokens that have rivals, and whether each is a stop word."""
+    owners: np.ndarray
+    places: np.ndarray
+    forms: np.ndarray
+    """For each rival: its place in `tokens`, that token, and its own form."""
+
+
 class Proofreader:
     """Reports the words that it doubts with at least `min_confidence`. Threads can share one."""
 
@@ -66,15 +86,7 @@ class Proofreader:
         self.profiles, self.min_confidence = Profiles.open(profiles), min_confidence
         self._language = self.profiles.inventory.language
         self._phrasing, self._topics = Phrasing(self.profiles), Topics(self.profiles)
-        self._forms = list(self.profiles.store.strings("forms"))
-        self._numbers = {form: number for number, form in enumerate(self._forms)}
-        self._by_deletion = defaultdict(list)
-        for number in np.flatnonzero(self._phrasing.counts >= _FEWEST_USES).tolist():
-            if self._is_real(self._forms[number]):
-                for key in _deletions(self._forms[number]):
-                    self._by_deletion[key].append(number)
-        self._near = lru_cache(2**17)(self._neighbours)
-        self._facts = lru_cache(2**17)(self._facts_of)
+        self._slips = Slips(self.profiles, self._phrasing.counts)
 
     def __call__(self, text: str | Document) -> Table[Suspect]:
         return Table(self.stream(text))
@@ -85,33 +97,44 @@ class Proofreader:
 
     def _suspects(self, passage: list[Paragraph]) -> Iterator[Suspect]:
         contexts = Contexts(self.profiles, [paragraph.text for paragraph in passage])
-        found, counts = contexts.scan, self._phrasing.counts
-        spelled = [form_of(spelling, self._language) for spelling in found.spellings]
-        forms = np.array([self._numbers.get(form, NONE) for form in spelled], int)[found.tokens]
-        tokens = np.flatnonzero(self._is_checked(contexts))
-        options = Ragged.of(list(map(self._near, spelled))).take(found.tokens[tokens])
-        places, others = tokens[options.owners()], options.values
-        is_likely = counts[others] * _MOST_RARER > counts[forms[places]]
-        places, others = places[is_likely], others[is_likely]
-        if not len(places):
+        found, rivals = contexts.scan, self._rivals(contexts)
+        if not len(rivals.tokens):
             return
-        tokens, firsts, owners = np.unique(places, return_index=True, return_inverse=True)
-        is_stop = np.array(list(map(self._is_stop, spelled)))[found.tokens[tokens]]
-        chances = np.exp(self._odds(contexts, forms, tokens, is_stop, owners, others).clip(max=30))
-        confidences = 1 - 1 / (1 + np.bincount(owners, chances))
-        bounds, texts = np.r_[firsts, len(places)], found.owners()
+        odds = self._odds(contexts, rivals)
+        if self._language.code == "en":
+            hopeful = np.flatnonzero(odds > _HOPELESS)
+            odds[hopeful] += self._general_odds(
+                found, rivals.places[hopeful], rivals.forms[hopeful]
+            )
+        chances, texts = np.exp(odds.clip(max=30)), found.owners()
+        confidences = 1 - 1 / (1 + np.bincount(rivals.owners, chances))
         for number in np.flatnonzero(confidences >= self.min_confidence).tolist():
-            token, cut = tokens[number], slice(*bounds[number : number + 2])
+            token, cut = (
+                rivals.tokens[number],
+                slice(*rivals.owners.searchsorted([number, number + 1])),
+            )
             text, offset = found.spellings[found.tokens[token]], passage[texts[token]].start
             ranked = np.argsort(-chances[cut], kind="stable")
             ranked = ranked[chances[cut][ranked] * _MOST_LESS_LIKELY >= chances[cut].max()][:4]
-            best, *rest = (_cased(self._forms[form], text) for form in others[cut][ranked].tolist())
+            best, *rest = (_cased(self._slips.forms[n], text) for n in rivals.forms[cut][ranked])
             start, end = offset + int(found.starts[token]), offset + int(found.ends[token])
             yield Suspect(start, end, text, best, float(confidences[number]), rest)
 
-    def _is_checked(self, contexts: Contexts) -> np.ndarray:
+    def _rivals(self, contexts: Contexts) -> _Rivals:
+        found, counts, slips = contexts.scan, self._phrasing.counts, self._slips
+        spelled = [form_of(spelling, self._language) for spelling in found.spellings]
+        text = np.array(list(map(slips.number, spelled)), int)[found.tokens]
+        checked = np.flatnonzero(self._is_checked(found))
+        options = Ragged.of(list(map(slips.near, spelled))).take(found.tokens[checked])
+        places, forms = checked[options.owners()], options.values
+        is_likely = counts[forms] * _MOST_RARER > counts[text[places]]
+        places, forms = places[is_likely], forms[is_likely]
+        tokens, owners = np.unique(places, return_inverse=True)
+        is_stop = np.array(list(map(slips.is_stop, spelled)), bool)[found.tokens[tokens]]
+        return _Rivals(text, tokens, is_stop, owners, places, forms)
+
+    def _is_checked(self, found: Scan) -> np.ndarray:
         """Whole words, less names: capitals in mid-sentence, save where every noun has one."""
-        found = contexts.scan
         is_lower, is_title = (
             np.array(list(map(test, found.spellings)), bool)[found.tokens]
             for test in (str.islower, str.istitle)
@@ -122,24 +145,12 @@ class Proofreader:
         is_whole = ~(np.r_[joins, False] | np.r_[False, joins])
         return is_whole & (is_lower | (is_title & (self._language.code == "de")))
 
-    def _odds(
-        self,
-        contexts: Contexts,
-        text: np.ndarray,
-        tokens: np.ndarray,
-        is_stop: np.ndarray,
-        owners: np.ndarray,
-        others: np.ndarray,
-    ) -> np.ndarray:
-        """The log odds that each of the forms `others` was meant at `tokens[owners]`."""
-        counts, topics, forms, places = (
-            self._phrasing.counts,
-            self._topics,
-            text[tokens],
-            tokens[owners],
-        )
+    def _odds(self, contexts: Contexts, rivals: _Rivals) -> np.ndarray:
+        """The log odds that each rival was meant."""
+        text, tokens, is_stop, owners, places, others = rivals
+        counts, topics, forms = self._phrasing.counts, self._topics, text[tokens]
         distinct, order = np.unique(others, return_inverse=True)
-        words, slips, to_stop = np.array(list(map(self._facts, distinct.tolist())))[order].T
+        words, slips, to_stop = np.array(list(map(self._slips.facts, distinct.tolist())))[order].T
         written = (
             _WRITTEN_COUNT_SAY * np.log(counts[forms] + 0.3)
             + self._phrasing_fit(contexts, text, tokens, forms)
@@ -164,6 +175,22 @@ class Proofreader:
         topical = _COSINE_SAY * gains[0] + _PMI_SAY * gains[1] + _OFF_TOPIC * is_off_topic
         return _ODDS + suggested - written[owners] + topical
 
+    def _general_odds(self, found: Scan, places: np.ndarray, forms: np.ndarray) -> np.ndarray:
+        numbers, rivals = np.unique(forms, return_inverse=True)
+        words = found.spellings + [self._slips.forms[number] for number in numbers.tolist()]
+        vectors, rarity = english_vectors(words), rarities(words)
+        tokens, owners = np.unique(places, return_inverse=True)
+        topics, vectors = unit(context_sums(found, tokens, vectors))[owners], unit(vectors)
+        written, suggested = found.tokens[places], len(found.spellings) + rivals
+        meaning = _WRITTEN_FIT_SAY * vectors[written] + _SUGGESTED_FIT_SAY * vectors[suggested]
+        return (
+            _GENERAL_ODDS
+            + (meaning * topics).sum(axis=1)
+            + _WRITTEN_RARITY_SAY * rarity[written]
+            + _SUGGESTED_RARITY_SAY * rarity[suggested]
+            + _GENERAL_COUNT_SAY * np.log(self._phrasing.counts[forms])
+        )
+
     def _phrasing_fit(
         self, contexts: Contexts, text: np.ndarray, tokens: np.ndarray, forms: np.ndarray
     ) -> np.ndarray:
@@ -175,28 +202,6 @@ class Proofreader:
             fit += is_there * self._phrasing.fit(forms, gap, text[places])
         return fit
 
-    def _neighbours(self, form: str) -> list[int]:
-        """The corpus's real words one edit from a real word, by their places among its forms."""
-        if not self._is_real(form):
-            return []
-        near = {number for key in _deletions(form) for number in self._by_deletion.get(key, ())}
-        return [number for number in sorted(near) if OSA.distance(form, self._forms[number]) == 1]
-
-    def _is_real(self, form: str) -> bool:
-        if len(form) < 2 or not form.isalpha():
-            return False
-        is_own_term = self._phrasing.counts[self._numbers.get(form, NONE)] >= _OWN_TERM_USES
-        return bool(is_own_term) or self._is_stop(form) or form in self.profiles.inventory.lexicon
-
-    def _is_stop(self, form: str) -> bool:
-        return self._language.normal(form) in self._language.stop_words
-
-    def _facts_of(self, number: int) -> tuple[int, int, bool]:
-        """A form's word, in how many ways it can be mistyped, and whether it is a stop word."""
-        form = self._forms[number]
-        word = self.profiles.token_number(form)
-        return word & NONE, max(len(self._near(form)), 1), self._is_stop(form)
-
 
 def proofread(
     text: str | Document, profiles: Profiles | AnyPath, *, min_confidence: float = MIN_CONFIDENCE
@@ -206,11 +211,6 @@ def proofread(
 
 
 _proofreader = lru_cache(4)(Proofreader)
-
-
-def _deletions(form: str) -> set[str]:
-    """Any two forms one edit apart have one of these in common."""
-    return {form, *(form[:place] + form[place + 1 :] for place in range(len(form)))}
 
 
 def _cased(form: str, like: str) -> str:

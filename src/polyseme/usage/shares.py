@@ -14,9 +14,13 @@ from polyseme.lexicon import Category, Synset
 from polyseme.notebook import Table
 from polyseme.spaces.profiles import Profiles
 from polyseme.spaces.profiles.building import parts_of
-from polyseme.spaces.profiles.contexts import Contexts
+from polyseme.spaces.profiles.contexts import TEMPERING, Contexts, around
+from polyseme.usage.general import category_fits
 
 METHODS = ("each", "pooled")
+
+_GENERAL_SAY, _OWN_SAY = 20, 0.25
+"""In English, general word vectors join the evidence of the profiles."""
 
 
 class SenseShare(NamedTuple):
@@ -65,13 +69,15 @@ def dominance(
         text if isinstance(text, Document) else Document("", text) for text in listed
     ):
         contexts = Contexts(profiles, part)
-        windows = contexts.token_windows(_occurrences(contexts, word))
-        occurrences += len(windows)
-        windows = windows[(windows[:, 0] < windows[:, 1]) | (windows[:, 2] < windows[:, 3])]
+        tokens = _occurrences(contexts, word)
+        occurrences += len(tokens)
+        windows = contexts.token_windows(tokens)
+        has_context = (windows[:, 0] < windows[:, 1]) | (windows[:, 2] < windows[:, 3])
         if method == "pooled":
-            scores = profiles.evidence[contexts.around(windows).values[:, None], numbers].clip(0)
+            near = around(windows, contexts.words).values
+            scores = profiles.evidence[near[:, None], numbers].clip(0)
         else:
-            scores = _posteriors(contexts, windows, numbers, weights)
+            scores = _posteriors(contexts, tokens[has_context], numbers, weights)
         totals += _votes(scores) if votes else scores.sum(axis=0)
     if not totals.any():
         where = "only with no known word near it" if occurrences else "nowhere"
@@ -111,12 +117,17 @@ def _occurrences(contexts: Contexts, word: str) -> np.ndarray:
 
 
 def _posteriors(
-    contexts: Contexts, windows: np.ndarray, categories: np.ndarray, weights: np.ndarray
+    contexts: Contexts, tokens: np.ndarray, categories: np.ndarray, weights: np.ndarray
 ) -> np.ndarray:
-    count, size = len(windows), len(categories)
-    cells = np.tile(weights, count), np.tile(categories, count), np.arange(count * size + 1)
-    priors = csr_array(cells, (count * size, len(contexts.profiles.thesaurus)))
-    return contexts.posteriors(windows, priors, np.arange(count + 1) * size).reshape(count, size)
+    profiles, count, size = contexts.profiles, len(tokens), len(categories)
+    weights, say = np.tile(weights, (count, 1)), TEMPERING
+    if profiles.language == "en" and not profiles.inventory.plain:
+        fits = category_fits(profiles, contexts.scan, tokens, categories)
+        weights, say = weights * np.exp(_GENERAL_SAY * fits), _OWN_SAY
+    cells = weights.ravel(), np.tile(categories, count), np.arange(count * size + 1)
+    priors = csr_array(cells, (count * size, len(profiles.thesaurus)))
+    windows, groups = contexts.token_windows(tokens), np.arange(count + 1) * size
+    return contexts.posteriors(windows, priors, groups, say).reshape(count, size)
 
 
 def _votes(scores: np.ndarray) -> np.ndarray:

@@ -1,10 +1,9 @@
 """How well a word fits what a passage is about."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from polyseme.spaces.profiles import Profiles
-from polyseme.spaces.profiles.contexts import Contexts
+from polyseme.spaces.profiles.contexts import Contexts, around
 from polyseme.spaces.profiles.counts import NONE, Counts
 from polyseme.spaces.profiles.distances import dots
 from polyseme.spaces.quantizing import unit
@@ -28,15 +27,14 @@ class Topics:
         fits, known = np.zeros((2, len(words))), np.flatnonzero(words != NONE)
         tokens, words = tokens[known], words[known].astype(np.int32)
         distinct, order = np.unique(tokens, return_inverse=True)
-        around = contexts.around(contexts.token_windows(distinct, self._profiles.window))
-        if len(around.values):
+        near = around(contexts.token_windows(distinct, self._profiles.window), contexts.words)
+        if len(near.values):
             vectors = self._profiles.vectors
-            cells = np.ones(len(around.values), np.float32), around.values, around.starts
-            topics = unit(csr_array(cells, (len(distinct), len(vectors))) @ vectors)
+            topics = unit(near.matrix(len(vectors), np.float32) @ vectors)
             fits[0, known] = dots(vectors, topics, words, order.astype(np.int32))
-            around = around.take(order)
-            lifts = self._log_lifts(words[around.owners()], around.values.astype(np.int32))
-            fits[1, known] = np.bincount(around.owners(), lifts, len(words))
+            near = near.take(order)
+            lifts = self._log_lifts(words[near.owners()], near.values.astype(np.int32))
+            fits[1, known] = np.bincount(near.owners(), lifts, len(words))
         return fits
 
     def _log_lifts(self, words: np.ndarray, others: np.ndarray) -> np.ndarray:

@@ -14,7 +14,7 @@ from polyseme.spaces.profiles.scanning import scan
 
 REACH = 10
 """Content words on each side. More than are counted: here a far word still beats none."""
-_TEMPERING = 0.5
+TEMPERING = 0.5
 """The words of a context are not independent, so their summed evidence is overconfident."""
 
 
@@ -45,13 +45,8 @@ class Contexts:
         found = self.scan
         return self.windows(found.owners()[tokens], found.starts[tokens], found.ends[tokens], reach)
 
-    def around(self, windows: np.ndarray) -> Ragged:
-        """The words of each context."""
-        sides = Ragged(windows.ravel(), self.words).take(np.arange(0, windows.size, 2))
-        return Ragged(sides.starts[::2], sides.values)
-
     def posteriors(
-        self, windows: np.ndarray, priors: csr_array, groups: np.ndarray, say: float = _TEMPERING
+        self, windows: np.ndarray, priors: csr_array, groups: np.ndarray, say: float = TEMPERING
     ) -> np.ndarray:
         """The probability of each row of `priors`, among those that share a window.
 
@@ -65,6 +60,12 @@ class Contexts:
         rows = csr_array((weights, priors.indices, priors.indptr), priors.shape).sum(axis=1)
         owners = Ragged(groups, rows).owners()
         return rows / np.bincount(owners, rows)[owners].clip(1e-300)
+
+
+def around(windows: np.ndarray, tokens: np.ndarray) -> Ragged:
+    """The tokens of each window, from its place 0 to 1 and from 2 to 3."""
+    sides = Ragged(windows.ravel(), tokens).take(np.arange(0, windows.size, 2))
+    return Ragged(sides.starts[::2], sides.values)
 
 
 @kernel

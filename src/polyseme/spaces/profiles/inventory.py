@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -34,7 +35,7 @@ class Inventory:
         """Where words are looked up."""
         return self.thesaurus.lexicon if self.bilingual is None else self.bilingual
 
-    @property
+    @cached_property
     def language(self) -> Language:
         return get_language(self.lexicon.language)
 

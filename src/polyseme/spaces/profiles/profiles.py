@@ -1,6 +1,6 @@
 """`Profiles`: a small model of what words mean in one corpus."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -45,6 +45,8 @@ class Profiles:
         self.language = inventory.language.code
         self.window: int = store.meta["window"]
         self._strengths: dict[tuple[bool, str], csr_array] = {}
+        self.token_number = lru_cache(1 << 18)(self._token_number)
+        """The place in `words` that a token of running text is counted under, or -1."""
 
     @classmethod
     def open(cls, source: "AnyPath | Profiles") -> "Profiles":
@@ -107,8 +109,7 @@ class Profiles:
         number = self.words.get(word.strip().casefold(), -1)
         return number if number >= 0 else self.token_number(word.strip())
 
-    def token_number(self, spelling: str) -> int:
-        """The place in `words` that a token of running text is counted under, or -1."""
+    def _token_number(self, spelling: str) -> int:
         language = self.inventory.language
         lemma = lemma_of(spelling, language, self.inventory.lexicon)
         return self.words.get(language.normal(lemma), -1)

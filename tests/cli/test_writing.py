@@ -55,9 +55,17 @@ def test_no_command_writes_over_what_it_reads(cli, command):
     assert contents() == before
 
 
-@pytest.mark.parametrize("command", ["lexicon export glossary.csv {}"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "lexicon export glossary.csv {}",
+        "fields export {} --fields fields.csv",
+        "lattice context.cxt -o {}",
+    ],
+)
 def test_only_force_replaces_a_file(cli, command):
-    out, arguments = Path("out.json"), command.format("out.json").split()
+    out = Path("out.json" if "lattice" in command else "out.csv")
+    arguments = command.format(out).split()
     out.write_text("edited by hand")
     refusal = cli(*arguments)
     assert (refusal.exit_code, out.read_text()) == (2, "edited by hand")

@@ -1,1 +1,0 @@
-from polyseme.documents.markup import html_document as html_document

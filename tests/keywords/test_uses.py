@@ -116,7 +116,7 @@ def test_categories():
         keywords.categorize([MONEY], examples | {"other": ["qzx"]})
 
 
-def test_unknown_words_learn_their_vectors_from_a_collection():
+def test_unknown_words_learn_their_vectors_from_a_collection(monkeypatch):
     random, topics = np.random.default_rng(0), {"Zorblat": MONEY, "Quixnar": MUSIC}
     texts = [
         f"{name} {' '.join(random.choice(text.split(), 8))}"
@@ -129,6 +129,9 @@ def test_unknown_words_learn_their_vectors_from_a_collection():
     for adapt in (True, False):
         found = next(ps.index_texts(texts, top=3, adapt=adapt))
         assert ("zorblat" in found.words) == adapt == (None in found.to_dict()["meanings"])
+    monkeypatch.setattr("polyseme.spaces.conceptual.space._TEXTS_A_PART", 700)
+    in_parts = zip(ps.index_texts(texts * 5), texts * 5, strict=True)
+    assert all(text.split()[0].lower() in found.words for found, text in in_parts)
 
 
 def test_the_angles_of_adapted_keywords_are_those_of_the_words_vectors():

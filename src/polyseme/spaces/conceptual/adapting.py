@@ -23,8 +23,8 @@ _AXES_AT_ONCE = 128
 def adapt_texts(vectors: np.ndarray, weights: csr_array) -> None:
     """Make the texts' vectors again, in place, from the vectors that their words learn from them.
 
-    `weights` has a unit row for each text. Equal weights of the fields are made first, or the few
-    that all texts share would drown the others.
+    `weights` has a unit row for each text. The fields are first decorrelated, or the few that all
+    texts share would drown the others.
     """
     axes = np.argsort(-vectors.sum(axis=0), kind="stable")[:_MOST_AXES]
     sample = vectors[:: len(vectors) // _TEXTS_AT_ONCE + 1, axes]
@@ -56,13 +56,12 @@ def word_cosines(vectors: np.ndarray, weights: csr_array) -> np.ndarray:
     """
     shared, _ = _shared_words(weights)
     words = np.zeros((len(shared), vectors.shape[1]), np.float32)
-    for rows in _blocks(len(vectors)):
-        _add_texts(words, weights[rows][:, shared], vectors[rows])
+    _add_texts(words, weights[:, shared], vectors)
     words /= np.sqrt(1 + np.einsum("ij,ij->i", words, words))[:, None]
     places = np.full(weights.shape[1], -1)
     places[shared] = np.arange(len(shared))
     cosines = weights.data / np.sqrt(1 + weights.data**2)
-    for text, vector in enumerate(progress("Comparing", vectors, unit=" texts")):
+    for text, vector in enumerate(vectors):
         entries = slice(weights.indptr[text], weights.indptr[text + 1])
         own = places[weights.indices[entries]]
         cosines[entries][own >= 0] = words[own[own >= 0]] @ vector

@@ -3,10 +3,11 @@
 import math
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from polyseme.documents import Document
 from polyseme.errors import InputError, NotFoundError, PolysemeWarning
@@ -22,6 +23,7 @@ CLOSE = math.pi / 4
 """Two vectors at no more than this angle are semantically close."""
 
 _CELLS_AT_ONCE = 500_000
+_TEXTS_A_PART = 24_000
 _LEAST_KNOWN, _FEWEST_WORDS = 0.3, 20
 """Of so many words of its own language, a wordnet knows more than this share."""
 
@@ -98,7 +100,11 @@ class ConceptSpace:
         vectors tell topics apart far better, but compare only with others of the same call.
         """
         collection = self._collect(texts, by_rarity=True)
-        vectors = self._joined(collection, jobs).vectors
+        size = collection.weights.shape[0], len(self.fields)
+        vectors, done = np.empty(size, np.float32), 0
+        for block in self._blocks(collection, jobs):
+            vectors[done : done + len(block.vectors)] = block.vectors
+            done += len(block.vectors)
         if adapt and len(vectors) >= FEWEST_TEXTS:
             adapt_texts(vectors, collection.weights)
         self.warn_of_unknown(len(vectors) - int(vectors.any(axis=1).sum()))
@@ -143,14 +149,10 @@ class ConceptSpace:
     ) -> Iterator[Reading]:
         """Each text in turn. `by_rarity` gives less weight to the words that many of them use."""
         collection = self._collect(texts, by_rarity=by_rarity)
-        labels, weights = np.array(collection.labels, object), collection.weights
-        blocks: Iterable[_Block]
-        if adapt := adapt and weights.shape[0] >= FEWEST_TEXTS:
-            whole = self._joined(collection, jobs)
-            adapt_texts(whole.vectors, weights)
-            blocks = [whole._replace(cosines=word_cosines(whole.vectors, weights))]
-        else:
-            blocks = self._blocks(collection, jobs)
+        labels, count = np.array(collection.labels, object), collection.weights.shape[0]
+        blocks = self._blocks(collection, jobs)
+        if adapt := adapt and count >= FEWEST_TEXTS:
+            blocks = _adapted(blocks, count)
         for vectors, weights, synsets, cosines in blocks:
             has_vector = (synsets >= 0) | adapt
             starts = np.r_[0, np.cumsum(has_vector)][weights.indptr].tolist()
@@ -199,16 +201,6 @@ class ConceptSpace:
         weights.data = (1 + np.log(weights.data)) * salience[weights.indices]
         return _Collection(labels, _unit_rows(weights), priors)
 
-    def _joined(self, collection: _Collection, jobs: int | None) -> _Block:
-        weights, done = collection.weights, 0
-        vectors = np.empty((weights.shape[0], len(self.fields)), np.float32)
-        synsets, cosines = np.empty(weights.nnz, np.int32), np.empty(weights.nnz, np.float32)
-        for block in self._blocks(collection, jobs):
-            first, done = done, done + len(block.vectors)
-            entries = slice(weights.indptr[first], weights.indptr[done])
-            vectors[first:done], _, synsets[entries], cosines[entries] = block
-        return _Block(vectors, weights, synsets, cosines)
-
     def _blocks(self, collection: _Collection, jobs: int | None) -> Iterator[_Block]:
         from polyseme.spaces.conceptual.selecting import select_meanings
 
@@ -239,6 +231,25 @@ def angles(cosines: np.ndarray | Sequence[float]) -> np.ndarray:
     """Radians. Near 1 the last digits of a cosine are noise, which the arc cosine would enlarge."""
     cosines = np.asarray(cosines, np.float64)
     return np.arccos(np.where(cosines > 1 - 1e-6, 1, cosines).clip(-1))
+
+
+def _adapted(blocks: Iterator[_Block], count: int) -> Iterator[_Block]:
+    """A large collection is adapted in equal parts, so that few vectors are held at once."""
+    parts, done = math.ceil(count / _TEXTS_A_PART), 0
+
+    def part_of(block: _Block) -> int:
+        nonlocal done
+        done += len(block.vectors)
+        return (done - 1) * parts // count
+
+    for _, part in groupby(blocks, part_of):
+        vectors, weights, synsets, _ = map(_joined, zip(*part, strict=True))
+        adapt_texts(vectors, weights)
+        yield _Block(vectors, weights, synsets, word_cosines(vectors, weights))
+
+
+def _joined(pieces: Sequence[Any]) -> Any:
+    return vstack(pieces) if isinstance(pieces[0], csr_array) else np.concatenate(pieces)
 
 
 def _unit_rows(matrix: csr_array) -> csr_array:

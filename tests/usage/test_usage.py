@@ -1,6 +1,7 @@
 import pytest
 
 import polyseme as ps
+from polyseme.usage import Proofreader, passages
 from tests import toy_corpora as toy
 
 pytestmark = pytest.mark.filterwarnings("ignore:The corpus is small")
@@ -74,6 +75,19 @@ def test_proofreading_finds_the_band_among_the_money():
     assert (text[:2] + text[44:])[suspect.start : suspect.end] == suspect.text == "band"
     assert {suspect.suggestion, *suspect.alternatives} == {"bank", "bond"}
     assert ps.proofread(text[:44], profiles) == []
+
+
+def test_documents_in_a_batch_get_what_each_gets_alone(monkeypatch):
+    monkeypatch.setattr(passages, "_SIZE", 60)
+    texts = ["The band and the band.", "", "interest, money, band, loan\n\n" * 5, "loan band debt"]
+    documents = [ps.Document(str(number), text) for number, text in enumerate(texts)]
+    reader = Proofreader(toy.english_profiles(), min_confidence=1e-4)
+    alone = [(document, found) for document in documents for found in reader(document)]
+    together = list(reader.stream(documents))
+    assert [(d, s[:4]) for d, s in together] == [(d, s[:4]) for d, s in alone] != []
+    assert [s.confidence for _, s in together] == pytest.approx(
+        [s.confidence for _, s in alone], 1e-3
+    )
 
 
 @pytest.mark.parametrize("text", ["", "...", "money, the Band, loan", "money band-aid loan debt"])

@@ -1,6 +1,6 @@
 """What the commands that read a text with profiles have in common."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -29,16 +29,12 @@ def documents_of(
 
 
 def print_findings(
-    find: "Callable[[Document], Iterable[Any]]",
-    documents: "Iterable[Document]",
-    columns: Sequence[str],
-    *,
-    are_files: bool,
-    as_json: bool,
+    findings: "Iterable[tuple[Document, Any]]", answer: str, *, are_files: bool, as_json: bool
 ) -> None:
-    def records() -> Iterator[dict[str, Any]]:
-        for document in documents:
-            place = {"document": document.id} if are_files else {}
-            yield from (place | finding.to_dict() for finding in find(document))
-
-    output.print_records(records(), ["document"] * are_files + list(columns), as_json=as_json)
+    """`answer` names the field that each finding adds to its span."""
+    records = (
+        ({"document": document.id} if are_files else {}) | finding.to_dict()
+        for document, finding in findings
+    )
+    columns = ["start", "end", "text", answer, "confidence", "alternatives"]
+    output.print_records(records, ["document"] * are_files + columns, as_json=as_json)

@@ -1,22 +1,49 @@
-"""Going through a text of any length in passages of whole paragraphs."""
+"""Going through documents of any length and number, many paragraphs at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from polyseme.documents import Document, Paragraph
+import numpy as np
+
+from polyseme.documents import Document
 from polyseme.errors import InputError
 
-_PASSAGE_SIZE = 100_000
+_SIZE = 100_000
+"""The characters in a passage of a long document, and the fewest in a batch of passages."""
 
 
-def passages_of(text: str | Document) -> Iterator[list[Paragraph]]:
+class Paragraphs(NamedTuple):
+    """A batch. Each list has a value for each paragraph."""
+
+    documents: list[Document]
+    starts: list[int]
+    texts: list[str]
+    passages: list[int]
+    """Ascending. Nothing is judged by another passage, so batching changes no result."""
+
+    def spans(self, owners: np.ndarray, *offsets: np.ndarray) -> list[list[int]]:
+        """Offsets into some paragraphs, as offsets into their documents."""
+        return [(np.array(self.starts)[owners] + column).tolist() for column in offsets]
+
+
+def as_document(text: str | Document) -> Document:
     if not isinstance(text, str | Document):
         raise InputError(f"A text must be a string or a Document, not {type(text).__name__}.")
-    passage, size = [], 0
-    for paragraph in (Document("", text) if isinstance(text, str) else text).paragraphs():
-        passage.append(paragraph)
-        size += len(paragraph.text)
-        if size >= _PASSAGE_SIZE:
-            yield passage
-            passage, size = [], 0
-    if passage:
-        yield passage
+    return Document("", text) if isinstance(text, str) else text
+
+
+def batches_of(documents: Iterable[Document]) -> Iterator[Paragraphs]:
+    batch, passage, size = Paragraphs([], [], [], []), 0, 0
+    for document in documents:
+        passage, own_size = passage + 1, 0
+        for start, text in document.paragraphs():
+            if own_size >= _SIZE or (not own_size and size >= _SIZE):
+                yield batch
+                batch, size, own_size = Paragraphs([], [], [], []), 0, 0
+            batch.documents.append(document)
+            batch.starts.append(start)
+            batch.texts.append(text)
+            batch.passages.append(passage)
+            size, own_size = size + len(text), own_size + len(text)
+    if size:
+        yield batch

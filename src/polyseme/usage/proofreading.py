@@ -1,13 +1,13 @@
 """Finding real words in the wrong place: a noisy channel, with one edit as the noise."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from polyseme.arrays import Ragged
-from polyseme.documents import Document, Paragraph
+from polyseme.documents import Document
 from polyseme.documents.decoding import AnyPath
 from polyseme.errors import InputError
 from polyseme.notebook import Table
@@ -19,14 +19,14 @@ from polyseme.spaces.profiles.vocabulary import form_of
 from polyseme.spaces.quantizing import unit
 from polyseme.tagging.nearness import english_vectors
 from polyseme.usage.general import context_sums, rarities
-from polyseme.usage.passages import passages_of
+from polyseme.usage.passages import Paragraphs, as_document, batches_of
 from polyseme.usage.phrasing import Phrasing
 from polyseme.usage.slips import Slips
 from polyseme.usage.topics import Topics
 
 MIN_CONFIDENCE = 0.25
 
-_MOST_LESS_LIKELY = 100
+_MOST_SUGGESTIONS, _MOST_LESS_LIKELY = 4, 100
 _MOST_RARER = 30
 """A suggestion may be so many times rarer than the written word."""
 
@@ -89,36 +89,36 @@ class Proofreader:
         self._slips = Slips(self.profiles, self._phrasing.counts)
 
     def __call__(self, text: str | Document) -> Table[Suspect]:
-        return Table(self.stream(text))
+        return Table(suspect for _, suspect in self.stream([as_document(text)]))
 
-    def stream(self, text: str | Document) -> Iterator[Suspect]:
-        for passage in passages_of(text):
-            yield from self._suspects(passage)
+    def stream(self, documents: Iterable[Document]) -> Iterator[tuple[Document, Suspect]]:
+        """Each suspect with its document. For many short ones it is far quicker than calls."""
+        for batch in batches_of(documents):
+            yield from self._suspects(batch)
 
-    def _suspects(self, passage: list[Paragraph]) -> Iterator[Suspect]:
-        contexts = Contexts(self.profiles, [paragraph.text for paragraph in passage])
+    def _suspects(self, batch: Paragraphs) -> Iterator[tuple[Document, Suspect]]:
+        contexts = Contexts(self.profiles, batch.texts)
         found, rivals = contexts.scan, self._rivals(contexts)
         if not len(rivals.tokens):
             return
-        odds = self._odds(contexts, rivals)
+        odds = self._odds(contexts, np.array(batch.passages)[found.owners()], rivals)
         if self._language.code == "en":
             hopeful = np.flatnonzero(odds > _HOPELESS)
             odds[hopeful] += self._general_odds(
                 found, rivals.places[hopeful], rivals.forms[hopeful]
             )
-        chances, texts = np.exp(odds.clip(max=30)), found.owners()
+        chances = np.exp(odds.clip(max=30))
         confidences = 1 - 1 / (1 + np.bincount(rivals.owners, chances))
-        for number in np.flatnonzero(confidences >= self.min_confidence).tolist():
-            token, cut = (
-                rivals.tokens[number],
-                slice(*rivals.owners.searchsorted([number, number + 1])),
-            )
-            text, offset = found.spellings[found.tokens[token]], passage[texts[token]].start
-            ranked = np.argsort(-chances[cut], kind="stable")
-            ranked = ranked[chances[cut][ranked] * _MOST_LESS_LIKELY >= chances[cut].max()][:4]
+        doubted = np.flatnonzero(confidences >= self.min_confidence)
+        tokens = rivals.tokens[doubted]
+        owners = found.owners()[tokens]
+        spans = batch.spans(owners, found.starts[tokens], found.ends[tokens])
+        for number, token, owner, start, end in zip(doubted, tokens, owners, *spans, strict=True):
+            cut = slice(*rivals.owners.searchsorted([number, number + 1]))
+            text, ranked = found.spellings[found.tokens[token]], _likeliest(chances[cut])
             best, *rest = (_cased(self._slips.forms[n], text) for n in rivals.forms[cut][ranked])
-            start, end = offset + int(found.starts[token]), offset + int(found.ends[token])
-            yield Suspect(start, end, text, best, float(confidences[number]), rest)
+            suspect = Suspect(start, end, text, best, float(confidences[number]), rest)
+            yield batch.documents[owner], suspect
 
     def _rivals(self, contexts: Contexts) -> _Rivals:
         found, counts, slips = contexts.scan, self._phrasing.counts, self._slips
@@ -145,8 +145,8 @@ class Proofreader:
         is_whole = ~(np.r_[joins, False] | np.r_[False, joins])
         return is_whole & (is_lower | (is_title & (self._language.code == "de")))
 
-    def _odds(self, contexts: Contexts, rivals: _Rivals) -> np.ndarray:
-        """The log odds that each rival was meant."""
+    def _odds(self, contexts: Contexts, passages: np.ndarray, rivals: _Rivals) -> np.ndarray:
+        """The log odds that each rival was meant. `passages` has that of each token."""
         text, tokens, is_stop, owners, places, others = rivals
         counts, topics, forms = self._phrasing.counts, self._topics, text[tokens]
         distinct, order = np.unique(others, return_inverse=True)
@@ -155,7 +155,9 @@ class Proofreader:
             _WRITTEN_COUNT_SAY * np.log(counts[forms] + 0.3)
             + self._phrasing_fit(contexts, text, tokens, forms)
             + np.where(
-                is_stop, -_FROM_FUNCTION_WORD, _REPETITION_SAY * topics.repetition(contexts, tokens)
+                is_stop,
+                -_FROM_FUNCTION_WORD,
+                _REPETITION_SAY * topics.repetition(contexts, passages, tokens),
             )
             - _FROM_UNSEEN * (forms == NONE)
         )
@@ -165,7 +167,7 @@ class Proofreader:
             + np.where(
                 to_stop,
                 _TO_FUNCTION_WORD,
-                _REPETITION_SAY * topics.repetition(contexts, places, words),
+                _REPETITION_SAY * topics.repetition(contexts, passages, places, words),
             )
             - np.log(slips)
         )
@@ -211,6 +213,11 @@ def proofread(
 
 
 _proofreader = lru_cache(4)(Proofreader)
+
+
+def _likeliest(chances: np.ndarray) -> np.ndarray:
+    ranked = np.argsort(-chances, kind="stable")[:_MOST_SUGGESTIONS]
+    return ranked[chances[ranked] * _MOST_LESS_LIKELY >= chances.max()]
 
 
 def _cased(form: str, like: str) -> str:

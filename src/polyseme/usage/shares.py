@@ -13,9 +13,9 @@ from polyseme.errors import InputError, NotFoundError
 from polyseme.lexicon import Category, Synset
 from polyseme.notebook import Table
 from polyseme.spaces.profiles import Profiles
-from polyseme.spaces.profiles.building import parts_of
 from polyseme.spaces.profiles.contexts import TEMPERING, Contexts, around
 from polyseme.usage.general import category_fits
+from polyseme.usage.passages import as_document, batches_of
 
 METHODS = ("each", "pooled")
 
@@ -65,10 +65,8 @@ def dominance(
     weights = np.array(list(priors.values()))
     totals, occurrences = np.zeros(len(priors)), 0
     listed = [texts] if isinstance(texts, str | Document) else filled(texts)
-    for part in parts_of(
-        text if isinstance(text, Document) else Document("", text) for text in listed
-    ):
-        contexts = Contexts(profiles, part)
+    for batch in batches_of(map(as_document, listed)):
+        contexts = Contexts(profiles, batch.texts)
         tokens = _occurrences(contexts, word)
         occurrences += len(tokens)
         windows = contexts.token_windows(tokens)

@@ -43,7 +43,11 @@ class Topics:
         return np.log((together + 0.5) / (expected + 0.5))
 
     def repetition(
-        self, contexts: Contexts, tokens: np.ndarray, words: np.ndarray | None = None
+        self,
+        contexts: Contexts,
+        passages: np.ndarray,
+        tokens: np.ndarray,
+        words: np.ndarray | None = None,
     ) -> np.ndarray:
         """How much more often than expected each word, or each token's own, recurs near the token.
 
@@ -53,8 +57,9 @@ class Topics:
         own = np.where(own == NONE, NONE + 1 + contexts.scan.tokens, own)
         keys = own[tokens] if words is None else words.astype(np.int64)
         uses = np.sort(own << 32 | np.arange(len(own)))
-        first = (tokens - _REPETITION_REACH).clip(0)
-        last = (tokens + _REPETITION_REACH).clip(max=len(own))
+        first = np.maximum(tokens - _REPETITION_REACH, passages.searchsorted(passages[tokens]))
+        last = passages.searchsorted(passages[tokens], "right")
+        last = np.minimum(tokens + _REPETITION_REACH, last)
         seen = np.searchsorted(uses, keys << 32 | last) - np.searchsorted(uses, keys << 32 | first)
         seen -= own[tokens] == keys
         rates = self._rates[np.where(keys < NONE, keys, 0)] * (keys < NONE)

@@ -1,7 +1,8 @@
 """Choosing among a dictionary's translations of a word by the word's context."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from polyseme.spaces.profiles import Profiles
 from polyseme.spaces.profiles.contexts import Contexts
 from polyseme.spaces.profiles.inventory import sense_weights, summing
 from polyseme.spaces.profiles.vocabulary import lemma_of
-from polyseme.usage.passages import passages_of
+from polyseme.usage.passages import Paragraphs, as_document, batches_of
 
 _COMMONNESS_SAY = 0.8
 """The power of a translation's count in the thesaurus's lexicon."""
@@ -67,29 +68,40 @@ class Translator:
         self._entries = lru_cache(2**16)(self._look_up)
 
     def __call__(self, text: str | Document) -> Table[Translation]:
-        return Table(self.stream(text))
+        return Table(word for _, word in self.stream([as_document(text)]))
 
-    def stream(self, text: str | Document) -> Iterator[Translation]:
-        for passage in passages_of(text):
-            contexts = Contexts(self.profiles, [paragraph.text for paragraph in passage])
-            found = contexts.scan
-            readings = self._readings(found.spellings)
-            tokens = np.flatnonzero(np.diff(readings.starts)[found.tokens])
-            by_spelling = Ragged(readings.starts, np.arange(len(readings.priors)))
-            bounds, rows = by_spelling.take(found.tokens[tokens])
-            windows = contexts.token_windows(tokens)
-            # A word none of whose translations has a category still gets its likeliest.
-            chances = contexts.posteriors(windows, readings.joint[rows], bounds, _CONTEXT_SAY)
-            chances += 1e-6 * readings.priors[rows]
-            offsets = np.array([paragraph.start for paragraph in passage])[found.owners()[tokens]]
-            spans = np.c_[found.starts[tokens] + offsets, found.ends[tokens] + offsets].tolist()
-            for number, (start, end) in enumerate(spans):
-                cut = slice(bounds[number], bounds[number + 1])
-                order = np.argsort(-chances[cut], kind="stable")[: 1 + _ALTERNATIVES]
-                best, *others = (readings.translations[row] for row in rows[cut][order].tolist())
-                confidence = float(chances[cut][order[0]] / chances[cut].sum())
-                spelling = found.spellings[found.tokens[tokens[number]]]
-                yield Translation(start, end, spelling, best, confidence, others)
+    def stream(self, documents: Iterable[Document]) -> Iterator[tuple[Document, Translation]]:
+        """Each word with its document. For many short ones it is far quicker than calls."""
+        for batch in batches_of(documents):
+            yield from self._translations(batch)
+
+    def _translations(self, batch: Paragraphs) -> Iterator[tuple[Document, Translation]]:
+        contexts = Contexts(self.profiles, batch.texts)
+        found = contexts.scan
+        readings = self._readings(found.spellings)
+        tokens = np.flatnonzero(np.diff(readings.starts)[found.tokens])
+        spellings, owners = found.tokens[tokens], found.owners()[tokens]
+        options = Ragged(readings.starts, np.arange(len(readings.priors))).take(spellings)
+        (bounds, rows), words = options, options.owners()
+        windows = contexts.token_windows(tokens)
+        chances = contexts.posteriors(windows, readings.joint[rows], bounds, _CONTEXT_SAY)
+        # A word none of whose translations has a category still gets its likeliest.
+        chances += 1e-6 * readings.priors[rows]
+        order = np.lexsort((-chances, words))
+        ranked = [readings.translations[row] for row in rows[order].tolist()]
+        confidences = (chances[order[bounds[:-1]]] / np.bincount(words, chances)).tolist()
+        spans = batch.spans(owners, found.starts[tokens], found.ends[tokens])
+        for owner, spelling, start, end, confidence, (first, last) in zip(
+            owners.tolist(),
+            spellings.tolist(),
+            *spans,
+            confidences,
+            pairwise(bounds.tolist()),
+            strict=True,
+        ):
+            best, *others = ranked[first : min(last, first + 1 + _ALTERNATIVES)]
+            word = Translation(start, end, found.spellings[spelling], best, confidence, others)
+            yield batch.documents[owner], word
 
     def _readings(self, spellings: list[str]) -> _Readings:
         inventory = self.profiles.inventory

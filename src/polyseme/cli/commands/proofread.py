@@ -29,7 +29,6 @@ def proofread(
 
     reader = Proofreader(profiles, min_confidence=min_confidence)
     documents = profiling.documents_of(text, files, encoding, reader.profiles.language)
-    columns = ["start", "end", "text", "suggestion", "confidence", "alternatives"]
     profiling.print_findings(
-        reader.stream, documents, columns, are_files=bool(files), as_json=as_json
+        reader.stream(documents), "suggestion", are_files=bool(files), as_json=as_json
     )

@@ -1,6 +1,3 @@
-from collections.abc import Iterator
-from typing import Any
-
 import click
 
 from polyseme.cli import options, profiling
@@ -28,13 +25,10 @@ def translate(
     from polyseme.usage import Translator
 
     translator = Translator(profiles)
-    form = translator.profiles.inventory.language.form
-
-    def find(document: Any) -> Iterator[Any]:
-        for found in translator.stream(document):
-            if word is None or form(word).lemma.casefold() == form(found.text).lemma.casefold():
-                yield found
-
     documents = profiling.documents_of(text, files, encoding, translator.profiles.language)
-    columns = ["start", "end", "text", "translation", "confidence", "alternatives"]
-    profiling.print_findings(find, documents, columns, are_files=bool(files), as_json=as_json)
+    found = translator.stream(documents)
+    if word is not None:
+        form = translator.profiles.inventory.language.form
+        lemma = form(word).lemma.casefold()
+        found = (pair for pair in found if form(pair[1].text).lemma.casefold() == lemma)
+    profiling.print_findings(found, "translation", are_files=bool(files), as_json=as_json)

@@ -70,7 +70,7 @@ def profile(
     if out is not None:
         folder.check_vacant(Path(out))
     inventory = _inventory(language, thesaurus, bilingual, plain)
-    texts = parts_of(_documents(corpus, inventory.language.code, encoding))
+    texts = _parts_of(_documents(corpus, inventory.language.code, encoding))
     with tempfile.TemporaryFile() as file:
         counter = _Counter(inventory, window, mapper, jobs, file)
         profiles = Profiles(counter.run(texts), inventory)
@@ -105,7 +105,7 @@ def _inventory(
     return Inventory(coarsened(thesaurus), bilingual_for(code, thesaurus, bilingual), plain)
 
 
-def parts_of(documents: Iterable[Document]) -> Iterator[list[str]]:
+def _parts_of(documents: Iterable[Document]) -> Iterator[list[str]]:
     """Whole paragraphs, `PART_SIZE` at a time."""
     part, size = [], 0
     for document in documents:

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 from polyseme.arrays import Ragged
 from polyseme.lexicon import Lexicon, wordnet
 from polyseme.measures.glosses import own_glosses
+from polyseme.progress import progress
 from polyseme.tagging.inventories import gloss_language, is_linked
 from polyseme.text.languages import get_language
 
@@ -57,7 +58,8 @@ class GlossTerms:
     def _read_own(self) -> None:
         tables = self.source.tables
         texts = zip(tables.lemmas, tables.definitions, tables.translations, strict=True)
-        definitions = Ragged.of([self._number(" ".join(parts)) for parts in texts])
+        read = progress("Reading glosses", texts, total=len(self.source))
+        definitions = Ragged.of([self._number(" ".join(parts)) for parts in read])
         examples = Ragged.of([self._number(text) for text in tables.examples])
         self.definitions = definitions.matrix(len(self._numbers), np.float32)
         self.examples = examples.matrix(len(self._numbers), np.float32)

@@ -8,6 +8,7 @@ import numpy as np
 
 from polyseme.arrays import Ragged
 from polyseme.lexicon import Lexicon
+from polyseme.progress import progress
 from polyseme.tagging.layouts import lay_out
 from polyseme.text.folding import fold
 from polyseme.text.languages import get_language
@@ -90,7 +91,7 @@ class Headwords:
 
     def _keys(self, forms: list[str]) -> list[list[str]]:
         rows: list[list[str]] = []
-        for start in range(0, len(forms), _PHRASES_A_BATCH):
+        for start in progress("Reading phrases", range(0, len(forms), _PHRASES_A_BATCH)):
             batch = forms[start : start + _PHRASES_A_BATCH]
             layout = lay_out(batch, self.language)
             keys = list(map(self.key, layout.words(batch)))

@@ -22,10 +22,12 @@ def lay_out(texts: Sequence[str], language: Language) -> Layout:
     """Only English has a tagger of word classes. Other languages' words are all of the class X."""
     if language.code == "en":
         return Reading(texts, bundled_weights().syntax).layout
-    tables = [_tokens(text, language) for text in texts]
-    starts, ends, classes, opens = np.concatenate([np.empty((0, 4), np.int32), *tables]).T.copy()
-    text_starts = starts_of(list(map(len, tables)))
-    return Layout(text_starts, starts, ends, opens > 0, classes.astype(np.uint8))
+    # All texts at once, with an empty line after each, which ends its last sentence.
+    offsets = starts_of([len(text) + 2 for text in texts])
+    starts, ends, classes, opens = _tokens("\n\n".join(texts), language).T.copy()
+    text_starts = starts.searchsorted(offsets).astype(np.int32)
+    shifts = np.repeat(offsets[:-1], np.diff(text_starts))
+    return Layout(text_starts, starts - shifts, ends - shifts, opens > 0, classes.astype(np.uint8))
 
 
 def parted(layout: Layout, cuts: Ragged) -> Layout:

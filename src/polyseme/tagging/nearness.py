@@ -7,8 +7,7 @@ from scipy.sparse import csr_array
 
 from polyseme.arrays import Ragged, starts_of
 from polyseme.kernels import kernel
-from polyseme.lexicon import Lexicon
-from polyseme.lexicon.layout import items_of
+from polyseme.lexicon import Lexicon, Synset
 from polyseme.spaces.embedder import embedder
 from polyseme.spaces.quantizing import SCALE, quantized, unit
 from polyseme.spaces.senses import sense_vectors
@@ -28,20 +27,21 @@ class Nearness:
 
     def __init__(self, lexicon: Lexicon, *, priors: bool = True) -> None:
         self._lexicon, self._headwords, self._priors = lexicon, Headwords(lexicon), priors
-        is_glossary = lexicon.language == "en" and not is_linked(lexicon)
-        self._vectors = _glossary_vectors(lexicon) if is_glossary else sense_vectors(lexicon)
+        is_wordnet, shape = is_linked(lexicon), (len(lexicon), embedder().dimensions)
+        self._vectors = sense_vectors(lexicon) if is_wordnet else np.zeros(shape, np.int8)
+        self._is_embedded = np.full(len(lexicon), is_wordnet)
 
     def __call__(self, found: Candidates, around: Surroundings) -> np.ndarray:
         """The cosine of each candidate's vector and its word's surroundings."""
-        synsets = self._lexicon.tables.sense_synsets[found.senses]
+        vectors = self._of(self._lexicon.tables.sense_synsets[found.senses])
         contexts = context_vectors(around, self._word_vectors(around.words))
-        return _dots(found.bounds, synsets, around.targets, contexts, self._vectors)
+        return _dots(found.bounds, around.targets, contexts, vectors)
 
     def typicality(self, senses: np.ndarray) -> np.ndarray:
         """The cosine of each sense's vector and its lemma's, which lies near its usual meaning."""
         tables = self._lexicon.tables
         words = self._word_vectors([tables.sense_lemmas[sense] for sense in senses.tolist()])
-        return (unit(words) * self._vectors[tables.sense_synsets[senses]]).sum(1) / SCALE
+        return (unit(words) * self._of(tables.sense_synsets[senses])).sum(1) / SCALE
 
     def _word_vectors(self, words: list[str]) -> np.ndarray:
         """A foreign word lies amid its senses, and says less the more they differ."""
@@ -51,7 +51,15 @@ class Nearness:
         owners = synsets.owners()
         weights = 1 / (1 + self._priors * (np.arange(len(owners)) - synsets.starts[owners]))
         shares = weights / np.bincount(owners, weights)[owners] / SCALE
-        return _sums(synsets, shares, self._vectors[synsets.values])
+        return _sums(synsets, shares, self._of(synsets.values))
+
+    def _of(self, synsets: np.ndarray) -> np.ndarray:
+        """Glosses are embedded as they are met. Threads can only write the same values."""
+        if len(new := synsets[~self._is_embedded[synsets]]):
+            new = np.unique(new)
+            self._vectors[new] = _gloss_vectors([Synset(self._lexicon, n) for n in new.tolist()])
+            self._is_embedded[new] = True
+        return self._vectors[synsets]
 
 
 def english_vectors(words: list[str]) -> np.ndarray:
@@ -66,13 +74,14 @@ def context_vectors(around: Surroundings, words: np.ndarray) -> np.ndarray:
     return unit(_weighted_sums(around.neighbours, around.weights, words))
 
 
-def _glossary_vectors(lexicon: Lexicon) -> np.ndarray:
+def _gloss_vectors(synsets: list[Synset]) -> np.ndarray:
     """A definition counts as much as a few examples, and each example counts the same."""
-    tables, embed = lexicon.tables, embedder().embed
-    synsets = lexicon.all_synsets()
+    embed = embedder().embed
+    if synsets[0].lexicon.language != "en":  # Only these are English in a bilingual dictionary.
+        return quantized(embed(" ".join([*s.translations, s.definition]) for s in synsets))
     # A sense's first word is left out, since the senses that compete all have it.
     definitions = embed(" ".join([*s.lemmas[1:], s.definition, s.lexname]) for s in synsets)
-    examples = list(map(items_of, tables.examples))
+    examples = [synset.examples for synset in synsets]
     rows = Ragged(starts_of(list(map(len, examples))), np.empty(0))
     uses = embed(chain.from_iterable(examples))
     return quantized(_DEFINITION * definitions + _sums(rows, np.ones(len(uses)), uses))
@@ -100,16 +109,15 @@ def _weighted_sums(neighbours: np.ndarray, weights: np.ndarray, words: np.ndarra
 @kernel
 def _dots(
     bounds: np.ndarray,
-    synsets: np.ndarray,
     targets: np.ndarray,
     contexts: np.ndarray,
     vectors: np.ndarray,
 ) -> np.ndarray:
-    dots = np.zeros(len(synsets), np.float32)
+    dots = np.zeros(len(vectors), np.float32)
     for number, target in enumerate(targets):
         for candidate in range(bounds[target], bounds[target + 1]):
-            total, synset = np.float32(0), synsets[candidate]
+            total = np.float32(0)
             for axis in range(vectors.shape[1]):
-                total += contexts[number, axis] * vectors[synset, axis]
+                total += contexts[number, axis] * vectors[candidate, axis]
             dots[candidate] = total / SCALE
     return dots

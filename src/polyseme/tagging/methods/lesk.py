@@ -12,7 +12,7 @@ import numpy as np
 
 from polyseme.lexicon import Lexicon, wordnet
 from polyseme.tagging.candidates import Candidates
-from polyseme.tagging.inventories import gloss_language, is_linked
+from polyseme.tagging.inventories import gloss_language, is_english_wordnet, is_linked
 from polyseme.tagging.nearness import Nearness
 from polyseme.tagging.overlap import Overlap
 from polyseme.tagging.surroundings import Surroundings, surroundings
@@ -38,6 +38,9 @@ class Weights(NamedTuple):
 _WORDNET = Weights(overlap=6.5, nearness=7, typicality=2, size=0.25, usage=0.65, prior=0.5)
 _WORDNET_NO_PRIORS = Weights(overlap=7, nearness=7.5, typicality=3.5, size=0.8, usage=0.9)
 _TRANSLATED = Weights(overlap=7.5, nearness=6.5, typicality=2, size=0.1, prior=0.4)
+_DICTIONARY = Weights(overlap=0, nearness=10, typicality=1, usage=1, prior=0.4)
+"""Set on the odd sentences of the German and Chinese PUD. Shared terms added under a point there,
+and listing those of a large dictionary takes seconds."""
 _GLOSSARY = Weights(overlap=8, nearness=14, prior=0.5, case=1.5)
 _FOREIGN_GLOSSARY = Weights(overlap=25, prior=0.5)
 
@@ -48,7 +51,7 @@ class Lesk:
     def __init__(self, lexicon: Lexicon, *, priors: bool = True) -> None:
         self._lexicon, self._language = lexicon, get_language(lexicon.language)
         self._weights = _weights(lexicon, priors)
-        self._overlap = Overlap(lexicon)
+        self._overlap = Overlap(lexicon) if self._weights.overlap else None
         self._nearness = Nearness(lexicon, priors=priors) if self._weights.nearness else None
         frequencies = _frequencies(lexicon)
         self._priors = self._weights.prior * np.log(frequencies) if priors else 0 * frequencies
@@ -60,7 +63,9 @@ class Lesk:
         new = np.unique(found.senses[np.isnan(self._standings[found.senses])])
         if len(new):
             self._standings[new] = self._standing(new)
-        scores = self._standings[found.senses] + weights.overlap * self._overlap(found, around)
+        scores = self._standings[found.senses]
+        if self._overlap:
+            scores += weights.overlap * self._overlap(found, around)
         if self._nearness:
             scores += weights.nearness * self._nearness(found, around)
         if weights.case:
@@ -80,7 +85,9 @@ class Lesk:
     def _standing(self, senses: np.ndarray) -> np.ndarray:
         """The part of a score that does not depend on the text."""
         weights = self._weights
-        scores = self._priors[senses] + weights.size * np.log1p(self._overlap.sizes(senses))
+        scores = self._priors[senses]
+        if self._overlap:
+            scores += weights.size * np.log1p(self._overlap.sizes(senses))
         if self._nearness and weights.typicality:
             scores += weights.typicality * self._nearness.typicality(senses)
         if weights.usage:
@@ -100,11 +107,13 @@ def _are_capitalised(words: Iterable[str]) -> np.ndarray:
 
 
 def _weights(lexicon: Lexicon, priors: bool) -> Weights:
-    if lexicon.language != "en":
-        return _TRANSLATED if gloss_language(lexicon) == "en" else _FOREIGN_GLOSSARY
-    if not is_linked(lexicon):
+    if is_english_wordnet(lexicon):
+        return _WORDNET if priors else _WORDNET_NO_PRIORS
+    if is_linked(lexicon):
+        return _TRANSLATED
+    if lexicon.language == "en":
         return _GLOSSARY
-    return _WORDNET if priors else _WORDNET_NO_PRIORS
+    return _DICTIONARY if gloss_language(lexicon) == "en" else _FOREIGN_GLOSSARY
 
 
 def _frequencies(lexicon: Lexicon) -> np.ndarray:

@@ -37,7 +37,7 @@ def examples(path):
 
 
 def tokenized(read):
-    return lambda path: [(text.text, text.marks) for text in read(path)]
+    return lambda path: [(text.text, list(text.words())) for text in read(path)]
 
 
 def fields(path):

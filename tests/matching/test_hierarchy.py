@@ -4,7 +4,7 @@ import pytest
 
 from polyseme import InputError, Lexicon, LimitError, NotFoundError, PolysemeWarning
 from polyseme.matching import RELATIONS, Matcher, match, match_terms, matches
-from polyseme.matching.terms import read_terms
+from polyseme.measures.pair_files import read_terms
 
 SWAPPED = dict(zip(RELATIONS, RELATIONS, strict=True)) | {
     "narrower": "broader",

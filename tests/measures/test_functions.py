@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 import polyseme as ps
 from polyseme.measures import (
     MEASURES,
-    Measure,
     choose,
     compare,
     comparisons,
@@ -21,7 +20,6 @@ from polyseme.measures import (
     similarity_blocks,
     similarity_matrix,
 )
-from polyseme.measures.measure import Scored
 
 every_measure = pytest.mark.parametrize("measure", MEASURES)
 synsets = st.integers(0, 117_658)
@@ -159,6 +157,7 @@ def test_empty_batches(measure):
         (lambda: similarity("dog.n.99", "cat"), ps.NotFoundError, "dog.n.01"),
         (lambda: similarity("dog", "cat", pos="r"), ps.NotFoundError, "part of speech"),
         (lambda: similarity("dog", "cat", "wupp"), ps.InputError, "Did you mean wup"),
+        (lambda: similarity(["dog"], "cat"), ps.InputError, "word or a synset"),
         (lambda: similarity(1.5, "cat"), ps.InputError, "word or a synset"),
         (lambda: similarities("dog", "cat"), ps.InputError, "sequence"),
         (lambda: similarities(["dog"], []), ps.InputError, "as many"),
@@ -214,20 +213,3 @@ def test_across_languages(tmp_path, wn):
     glossary = ps.Lexicon.from_records([{"word": "wug", "definition": "a bird"}])
     with pytest.raises(ps.InputError, match="share no synsets"):
         similarity("dog", "wug", other_lexicon=glossary)
-
-
-def test_a_measure_of_ones_own_can_know_words_by_their_spelling(wn):
-    class Length(Measure):
-        name, lexicon = "length", wn
-
-        def knows(self, terms):
-            return np.ones(len(terms), bool)
-
-        def pairs(self, left, right):
-            scores = [-abs(len(a) - len(b)) for a, b in zip(left.words, right.words, strict=True)]
-            return Scored(np.array(scores, float), *np.full((2, len(left)), -1))
-
-        block = screen = None
-
-    assert similarities(["qzx", "dog"], ["qz", "horse"], Length()).tolist() == [-1, -2]
-    assert compare("qzx", "cat", Length()).to_dict(explain=True)["synset_a"] is None

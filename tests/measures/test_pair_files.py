@@ -15,6 +15,8 @@ TAGGED = [(("fig", "n"), ("plum", "n"), 7.5), (("jog", "v"), ("café", "v"), 1.0
         ("My pairs\n\nWord1;Word2;Score\nfig;plum;7,5\n;;\njog;café;1\n", PLAIN),
         ("id,rating,b,a\n1,7.5,plum,fig\n2,1e0,café,jog\n", PLAIN),
         ("cue,response,mean\nfig,plum,7.5\njog,café,1\n", PLAIN),
+        ("a,b,score\n,,(points)\nfig,plum,7.5\njog,café,1\nTotal,,8.5\n", PLAIN),
+        ("total,sum\n", [(("total", None), ("sum", None), None)]),
         ("1,fig,plum,7.5\n2,jog,café,1\n", PLAIN),
         ("fig-n plum-n 7.5\njog-v café-v 1.0\n", TAGGED),
         ("fig\tplum\tN\t7.5\tCOHYPONYMS\njog\tcafé\tV\t1\n", TAGGED),

@@ -9,7 +9,6 @@ import numpy as np
 from polyseme.documents.decoding import AnyPath
 from polyseme.errors import InputError, PolysemeWarning
 from polyseme.measures.functions import Options, scorer_of, similarities
-from polyseme.measures.measure import Measure
 from polyseme.measures.pair_files import read_pairs
 
 
@@ -26,7 +25,7 @@ class Correlation(NamedTuple):
 
 def evaluate_similarity(
     path: AnyPath,
-    measure: str | Measure = "vector",
+    measure: str = "vector",
     *,
     use_pos: bool = True,
     encoding: str | None = None,

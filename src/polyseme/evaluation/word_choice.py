@@ -9,9 +9,6 @@ import numpy as np
 from polyseme.documents.decoding import AnyPath, read_lines
 from polyseme.errors import InputError
 from polyseme.measures.functions import Options, scorer_of
-from polyseme.measures.measure import Measure
-from polyseme.measures.neighbours import option_scores
-from polyseme.measures.scorer import Scorer
 
 
 class Question(NamedTuple):
@@ -42,7 +39,7 @@ class ChoiceScore(NamedTuple):
 
 def evaluate_word_choice(
     path: AnyPath,
-    measure: str | Measure = "vector",
+    measure: str = "vector",
     *,
     encoding: str | None = None,
     **options: Unpack[Options],
@@ -55,10 +52,7 @@ def evaluate_word_choice(
     targets = [question.target for question in questions for _ in question.options]
     choices = [option for question in questions for option in question.options]
     sizes = [len(question.options) for question in questions]
-    if isinstance(scorer, Scorer):
-        scores = option_scores(scorer, targets, choices)
-    else:
-        scores = scorer.option_scores(targets, choices)
+    scores = scorer.option_scores(targets, choices)
     answered, correct = 0, 0.0
     for question, row in zip(questions, np.split(scores, np.cumsum(sizes)[:-1]), strict=True):
         if not np.isnan(row).all():

@@ -11,7 +11,5 @@ from .functions import similarity_blocks as similarity_blocks
 from .functions import similarity_matrix as similarity_matrix
 from .hierarchy import JCN_CAP as JCN_CAP
 from .information import InformationContent as InformationContent
-from .measure import Measure as Measure
-from .measure import SenseMeasure as SenseMeasure
-from .neighbours import Neighbour as Neighbour
 from .pair_files import read_pairs as read_pairs
+from .scorer import Neighbour as Neighbour

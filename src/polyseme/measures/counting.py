@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from polyseme.lexicon import Lexicon
+from polyseme.progress import progress
 from polyseme.text.languages import get_language
 
 
@@ -16,7 +17,7 @@ def count_forms(texts: Iterable[str], lexicon: Lexicon) -> Counter[int]:
     phrases = {form for form in lexicon.tables.forms if " " in form}
     openings = {phrase[:end] for phrase in phrases for end, c in enumerate(phrase) if c == " "}
     written: Counter[str] = Counter()
-    for text in texts:
+    for text in progress("Counting", texts, unit=" texts"):
         written.update(_joined(language.split(text.lower()), phrases, openings))
     uses: Counter[int] = Counter()
     for word, count in written.items():

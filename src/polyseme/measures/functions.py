@@ -11,14 +11,13 @@ from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon, Sense, Synset
 from polyseme.measures.comparison import Comparison
 from polyseme.measures.information import InformationContent
-from polyseme.measures.measure import Measure
-from polyseme.measures.neighbours import Neighbour, nearest_to, ranked_options
-from polyseme.measures.scorer import Scorer
+from polyseme.measures.lexicon_scorer import LexiconScorer
+from polyseme.measures.scorer import Neighbour, Scorer
 from polyseme.measures.terms import Item, Items
 from polyseme.notebook import Table
 
 if TYPE_CHECKING:
-    from polyseme.measures.profile_scorer import ProfileComparison, ProfileScorer
+    from polyseme.measures.profile_scorer import ProfileComparison
     from polyseme.spaces.profiles import Profiles
 
 _OF_PROFILES = ("profiles", "association", "language", "other_language")
@@ -43,21 +42,21 @@ class Options(TypedDict, total=False):
 
 
 def similarity(
-    a: Item, b: Item, measure: str | Measure = "vector", **options: Unpack[Options]
+    a: Item, b: Item, measure: str = "vector", **options: Unpack[Options]
 ) -> float | None:
     """How close two words or synsets are, or None if the measure cannot compare them."""
     return _scorer_for(a, b, measure, options).score(a, b)
 
 
 def compare(
-    a: Item, b: Item, measure: str | Measure = "vector", **options: Unpack[Options]
+    a: Item, b: Item, measure: str = "vector", **options: Unpack[Options]
 ) -> "Comparison | ProfileComparison":
     """As `similarity`, with the closest pair of senses and the path between them."""
     return _scorer_for(a, b, measure, options).compare(a, b)
 
 
 def similarities(
-    left: Items, right: Items, measure: str | Measure = "vector", **options: Unpack[Options]
+    left: Items, right: Items, measure: str = "vector", **options: Unpack[Options]
 ) -> np.ndarray:
     """The score of each `left[i]` with `right[i]`, or NaN. One warning counts unknown words."""
     left, right = _listed(left), _listed(right)
@@ -66,7 +65,7 @@ def similarities(
 
 def comparisons(
     pairs: Iterable[tuple[Item, Item]],
-    measure: str | Measure = "vector",
+    measure: str = "vector",
     **options: Unpack[Options],
 ) -> "Iterator[Comparison | ProfileComparison]":
     """`compare` for a stream of pairs, in order. An unknown word gives a score of None."""
@@ -76,7 +75,7 @@ def comparisons(
 def similarity_matrix(
     rows: Items,
     columns: Items | None = None,
-    measure: str | Measure = "vector",
+    measure: str = "vector",
     **options: Unpack[Options],
 ) -> np.ndarray:
     """The float32 score of each row with each column. The columns default to the rows."""
@@ -87,7 +86,7 @@ def similarity_matrix(
 def similarity_blocks(
     rows: Items,
     columns: Items | None = None,
-    measure: str | Measure = "vector",
+    measure: str = "vector",
     **options: Unpack[Options],
 ) -> Iterator[tuple[slice, np.ndarray]]:
     """A matrix too large to hold, a few rows at a time: each slice of the rows, with its scores."""
@@ -96,29 +95,23 @@ def similarity_blocks(
 
 
 def nearest(
-    item: Item, top: int = 10, measure: str | Measure = "vector", **options: Unpack[Options]
+    item: Item, top: int = 10, measure: str = "vector", **options: Unpack[Options]
 ) -> list[Neighbour]:
     """The words nearest to a word, or the synsets nearest to a synset, best first."""
-    scorer = _scorer_for(item, None, measure, options)
-    return Table(
-        nearest_to(scorer, item, top) if isinstance(scorer, Scorer) else scorer.nearest(item, top)
-    )
+    return Table(_scorer_for(item, None, measure, options).nearest(item, top))
 
 
 def choose(
     target: Item,
     choices: Iterable[str],
-    measure: str | Measure = "vector",
+    measure: str = "vector",
     **options: Unpack[Options],
 ) -> list[Neighbour]:
     """The choices, closest to the target first. A choice may be any phrase."""
-    scorer = _scorer_for(target, None, measure, options)
-    if isinstance(scorer, Scorer):
-        return Table(ranked_options(scorer, target, choices))
-    return Table(scorer.choose(target, choices))
+    return Table(_scorer_for(target, None, measure, options).choose(target, choices))
 
 
-def scorer_of(measure: str | Measure, options: Options) -> "Scorer | ProfileScorer":
+def scorer_of(measure: str, options: Options) -> "Scorer[Comparison] | Scorer[ProfileComparison]":
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
     if "profiles" in given:
         from polyseme.spaces.profiles import Profiles
@@ -128,22 +121,22 @@ def scorer_of(measure: str | Measure, options: Options) -> "Scorer | ProfileScor
 
 
 @lru_cache(maxsize=32)
-def _scorer(measure: str | Measure, **given: Any) -> "Scorer | ProfileScorer":
+def _scorer(measure: str, **given: Any) -> "Scorer[Comparison] | Scorer[ProfileComparison]":
     has_profiles = "profiles" in given
     for name in given.keys() & Options.__annotations__.keys() - {"jobs"}:
         if (name in _OF_PROFILES) != has_profiles:
             fix = "does not go with" if has_profiles else "needs"
             raise InputError(f"--{name.replace('_', '-')} {fix} --profiles.")
     if not has_profiles:
-        return Scorer(measure, **given)
+        return LexiconScorer(measure, **given)
     from polyseme.measures.profile_scorer import ProfileScorer
 
-    return ProfileScorer("blend" if measure == "vector" else str(measure), **given)
+    return ProfileScorer("blend" if measure == "vector" else measure, **given)
 
 
 def _scorer_for(
-    a: object, b: object, measure: str | Measure, options: Options
-) -> "Scorer | ProfileScorer":
+    a: object, b: object, measure: str, options: Options
+) -> "Scorer[Comparison] | Scorer[ProfileComparison]":
     if options.get("lexicon") is None and options.get("profiles") is None:
         if isinstance(a, (Synset, Sense)):
             options["lexicon"] = a.lexicon

@@ -17,6 +17,8 @@ def join_pair(
     result = 0.0 if overlap else np.inf
     left, right = starts[a], starts[b]
     left_end, right_end = starts[a + 1], starts[b + 1]
+    if left < left_end and right < right_end and keys[left_end - 1] < keys[right]:
+        left = left_end  # As for a noun and a verb.
     while left < left_end and right < right_end:
         left_key, right_key = keys[left], keys[right]
         if left_key == right_key:

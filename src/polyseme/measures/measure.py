@@ -19,39 +19,28 @@ class Scored(NamedTuple):
 
 
 class Measure(ABC):
-    """Pass an instance as `measure=` to any function that takes a measure's name.
-
-    A measure of senses subclasses `SenseMeasure`. One that knows words by their spelling, as a
-    distributional measure does, subclasses this and reads `Terms.words`.
-    """
-
     name: str
     lexicon: Lexicon
 
     @abstractmethod
-    def pairs(self, left: Terms, right: Terms) -> Scored:
-        """Score each term of `left` with the term in the same place of `right`."""
+    def pair(self, a: int, b: int) -> float:
+        """The score of two synsets."""
+
+    @abstractmethod
+    def pairs(self, a: Terms, b: Terms, left: np.ndarray, right: np.ndarray) -> Scored:
+        """Score each `left[i]` of `a` with `right[i]` of `b`."""
 
     @abstractmethod
     def block(self, many: Terms, few: Terms) -> np.ndarray:
-        """Score each of `many` terms with each of a `few` hundred, as float32."""
+        """Score each of `many` prepared terms with each of a `few` hundred, as float32."""
 
     @abstractmethod
     def screen(self, term: Terms) -> np.ndarray:
         """For each synset, how likely it or its words are to be near one term. Higher is nearer."""
 
     def prepare(self, terms: Terms) -> Terms:
-        """Do once whatever would be done for these terms in every block."""
+        """Do once whatever would be done for these terms in every pair or block."""
         return terms
-
-    def knows(self, terms: Terms) -> np.ndarray:
-        """Which terms can be scored at all."""
-        return terms.senses.lengths() > 0
-
-    def pair(self, a: int, b: int) -> float:
-        """The score of two synsets."""
-        left, right = (Terms.of_synsets(np.array([synset])) for synset in (a, b))
-        return float(self.pairs(left, right).scores[0])
 
     def meeting_point(self, a: int, b: int) -> int | None:
         """The common ancestor that gives two synsets their score, if one does."""
@@ -73,12 +62,12 @@ class SenseMeasure(Measure):
     def sense_block(self, many: np.ndarray, few: np.ndarray) -> np.ndarray:
         """As `block`, for arrays of synset indexes."""
 
-    def pairs(self, left: Terms, right: Terms) -> Scored:
-        if left.words is None and right.words is None:
-            a, b = left.senses.values, right.senses.values
-            return Scored(self.sense_pairs(a, b), a, b)
-        pairs = SensePairs(left, right)
-        return pairs.best(self.sense_pairs(pairs.a, pairs.b))
+    def pairs(self, a: Terms, b: Terms, left: np.ndarray, right: np.ndarray) -> Scored:
+        if a.words is None and b.words is None:
+            left, right = a.senses.values.take(left), b.senses.values.take(right)
+            return Scored(self.sense_pairs(left, right), left, right)
+        starts, ours, theirs = _every_sense_pair(*a.senses, *b.senses, left, right)
+        return Scored(*_best_sense_pairs(self.sense_pairs(ours, theirs), ours, theirs, starts))
 
     def block(self, many: Terms, few: Terms) -> np.ndarray:
         scores = self.sense_block(many.senses.values, few.senses.values)
@@ -87,38 +76,29 @@ class SenseMeasure(Measure):
         return best_of_groups(scores, many.senses.starts, few.senses.starts)
 
 
-class SensePairs:
-    """Every sense of each left term with every sense of the right term in the same place."""
-
-    def __init__(self, left: Terms, right: Terms) -> None:
-        self.starts, self.left, self.right = _sense_places(left.senses.starts, right.senses.starts)
-        self.a, self.b = left.senses.values[self.left], right.senses.values[self.right]
-
-    def best(self, scores: np.ndarray) -> Scored:
-        return Scored(*_best_sense_pairs(scores, self.a, self.b, self.starts))
-
-    def any(self, flags: np.ndarray) -> np.ndarray:
-        """For each pair of terms, whether one of its pairs of senses is flagged."""
-        found = np.zeros(len(self.starts) - 1, np.bool_)
-        found[self.starts.searchsorted(np.flatnonzero(flags), "right") - 1] = True
-        return found
-
-
 @kernel
-def _sense_places(left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    starts = np.empty(len(left), np.int64)
-    starts[0] = 0
-    for pair in range(len(left) - 1):
-        size = (left[pair + 1] - left[pair]) * (right[pair + 1] - right[pair])
+def _every_sense_pair(
+    our_starts: np.ndarray,
+    our_senses: np.ndarray,
+    their_starts: np.ndarray,
+    their_senses: np.ndarray,
+    left: np.ndarray,
+    right: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Where those of each pair of words start, and the two synsets of each."""
+    starts = np.zeros(len(left) + 1, np.int64)
+    for pair in range(len(left)):
+        a, b = left[pair], right[pair]
+        size = (our_starts[a + 1] - our_starts[a]) * (their_starts[b + 1] - their_starts[b])
         starts[pair + 1] = starts[pair] + size
-    firsts, seconds = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.int32)
+    ours, theirs = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.int32)
     place = 0
-    for pair in range(len(left) - 1):
-        for first in range(left[pair], left[pair + 1]):
-            for second in range(right[pair], right[pair + 1]):
-                firsts[place], seconds[place] = first, second
+    for pair in range(len(left)):
+        for first in range(our_starts[left[pair]], our_starts[left[pair] + 1]):
+            for second in range(their_starts[right[pair]], their_starts[right[pair] + 1]):
+                ours[place], theirs[place] = our_senses[first], their_senses[second]
                 place += 1
-    return starts, firsts, seconds
+    return starts, ours, theirs
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""Reading files of word pairs: a user's table, or a benchmark as its authors published it."""
+"""Reading lists of words, and pairs of them: a user's table, or a benchmark as published."""
 
 import os
 import re
@@ -9,12 +9,14 @@ from itertools import chain, islice, permutations
 from typing import NamedTuple
 from unicodedata import normalize
 
-from polyseme.documents.decoding import AnyPath
-from polyseme.documents.tables import Row, read_rows
+from polyseme.documents.decoding import AnyPath, format_suffix, read_lines
+from polyseme.documents.tables import Row, read_rows, read_table
 from polyseme.errors import InputError, PolysemeWarning
 from polyseme.text.folding import fold
 
 _HEAD_ROWS = 200
+_HEADINGS = ("term", "terms", "word", "words")
+_SUMMARY = re.compile(r"((grand |sub-?)?totals?|sum|mean|average|count):?", re.IGNORECASE)
 _POS = dict(zip("nvajsr", "nvaaar", strict=True)) | {
     "noun": "n",
     "verb": "v",
@@ -43,6 +45,12 @@ class _Layout:
     rating: int | None
     has_pos_suffixes: bool
 
+    def has_words(self, row: Row) -> bool:
+        """Not so a row of units, or of totals. "Total" beside a word is a word."""
+        a, b = row.cell(self.words[0]), row.cell(self.words[1])
+        is_blank = not b or (b[0].isdigit() and _NUMBER.fullmatch(b))
+        return not (is_blank and (not a or _SUMMARY.fullmatch(a)))
+
     def pair(self, row: Row) -> Pair:
         a, b = row.cell(self.words[0]), row.cell(self.words[1])
         pos_a = pos_b = None
@@ -51,6 +59,23 @@ class _Layout:
         elif self.pos:
             pos_a, pos_b = (_POS.get(row.cell(self.pos[side]).lower()) for side in (0, -1))
         return Pair((a, pos_a), (b, pos_b), _rating(row.cell(self.rating)), row.line)
+
+
+def read_terms(path: AnyPath, encoding: str | None = None, language: str = "en") -> list[str]:
+    """A term a line. Of a table: its column of terms, its only column, or its columns' names."""
+    if format_suffix(path) in (".csv", ".tsv", ".xlsx"):
+        table = read_table(path, _HEADINGS, encoding=encoding, language=language)
+        if (column := table.find(*_HEADINGS)) is not None:
+            terms = [row.cell(column) for row in table]
+        elif sum(map(bool, table.header)) > 1:
+            terms = table.header
+        else:
+            terms = [cell for row in table.all_rows() for cell in row.cells]
+    else:
+        terms = list(map(str.strip, read_lines(path, encoding=encoding, language=language)))
+    if not any(terms):
+        raise InputError(f"{os.fspath(path)} has no terms. Write one on each line.")
+    return list(filter(None, terms))
 
 
 def read_pairs(
@@ -69,11 +94,12 @@ def read_pairs(
     if not body:
         warnings.warn(f"{os.fspath(path)} has no pairs.", PolysemeWarning, stacklevel=2)
         return
-    yield from map(_layout(header, words, body).pair, chain(body, rows))
+    layout = _layout(header, words, body)
+    yield from map(layout.pair, filter(layout.has_words, chain(body, rows)))
 
 
 def _rating(cell: str) -> float | None:
-    cell = normalize("NFKC", cell)
+    cell = cell if cell.isascii() else normalize("NFKC", cell)
     return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
 
 
@@ -137,5 +163,5 @@ def _layout(header: list[str], words: tuple[int, int], body: list[Row]) -> _Layo
     numeric = [n for n in others if mostly(_rating(row.cell(n)) is not None for row in body)]
     named = [n for n in numeric if n < len(header) and _RATING_HEADER.search(header[n].lower())]
     rating = next(chain(named, (n for n in numeric if n > max(words))), None)
-    suffixed = all(_POS_SUFFIX.fullmatch(row.cell(n)) for row in body for n in words)
+    suffixed = mostly(all(_POS_SUFFIX.fullmatch(row.cell(n)) for n in words) for row in body)
     return _Layout(words, pos[:2], rating, suffixed)

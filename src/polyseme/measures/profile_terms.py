@@ -1,14 +1,12 @@
 """Turning what users compare into what profiles know of it."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from polyseme.columns import cells_of, is_missing
+from polyseme.columns import is_missing
 from polyseme.errors import InputError
 from polyseme.lexicon import Category, Sense, Synset
 from polyseme.lexicon.layout import pos_number
@@ -31,19 +29,6 @@ class ProfileTerms(NamedTuple):
     vectors: np.ndarray
     words: np.ndarray
     """Places in `Profiles.words`, or -1."""
-
-
-def numbered(items: Iterable[Any]) -> tuple[list[Any], np.ndarray]:
-    """The distinct items, and each item's place among them."""
-    if isinstance(items, str | Synset) or not isinstance(items, Iterable):
-        raise InputError(f"Expected a sequence of words or synsets, not {items!r}.")
-    numbers: dict[Any, int] = defaultdict(count().__next__)
-    listed = cells_of(items)
-    try:
-        order = np.fromiter(map(numbers.__getitem__, listed), np.int32)
-    except TypeError:
-        raise InputError("Each item must be a word, a synset or a category.") from None
-    return list(numbers), order
 
 
 def corpus_terms(profiles: Profiles, words: np.ndarray) -> ProfileTerms:

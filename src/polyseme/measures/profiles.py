@@ -4,6 +4,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from polyseme.arrays import Ragged
 from polyseme.errors import InputError, did_you_mean
 from polyseme.measures.catalogue import PROFILE_MEASURES
 from polyseme.measures.measure import Scored
@@ -92,12 +93,7 @@ class ConceptDistance(Distance):
         return Scored(*closest(self._matrix, first, second, left, right))
 
     def _fill(self, first: Rows, second: Rows, left: np.ndarray, right: np.ndarray) -> None:
-        from scipy.sparse import csr_array
-
-        a, b = (
-            csr_array((ones, categories, starts), (len(starts) - 1, len(self._matrix)))
-            for starts, categories, ones in (first, second)
-        )
+        a, b = (Ragged(*rows[:2]).matrix(len(self._matrix), np.float32) for rows in (first, second))
         is_needed = (a[left].T @ b[right]).toarray() > 0
         rows, columns = np.nonzero(np.triu(is_needed | is_needed.T) & self._is_due)
         self._matrix[rows, columns] = self._matrix[columns, rows] = self._closeness(rows, columns)

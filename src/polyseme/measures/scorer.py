@@ -1,241 +1,244 @@
-"""A measure together with the lexicons that its words are looked up in."""
+"""What every way of scoring does alike: one pair, many pairs, a matrix, a choice among options."""
 
 import warnings
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 from math import isnan
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from polyseme.columns import rows_of
+from polyseme.columns import present, rows_of
 from polyseme.errors import InputError, LimitError, PolysemeWarning
-from polyseme.lexicon import Lexicon, wordnet
-from polyseme.measures.catalogue import named_measure
-from polyseme.measures.comparison import Comparison
-from polyseme.measures.information import InformationContent
-from polyseme.measures.measure import Measure, Scored
-from polyseme.measures.terms import Batch, Item, Items, Terms, Vocabulary
+from polyseme.lexicon import Category, Synset
+from polyseme.measures.measure import Scored
+from polyseme.measures.terms import Item, Items
 from polyseme.parallel import ordered_map
+from polyseme.progress import progress
 
 MAX_MATRIX_CELLS = 2**30
 """4 GiB of scores. A larger matrix must be taken in blocks."""
 
-_PAIRS_A_BATCH = 2**16
-_SENSE_PAIRS_A_PART = 2**16
-_SENSES_A_BLOCK = 96
-"""With every noun as a column that is under 32 MiB, the most that the C allocator reuses."""
-# A tile's scores stay in the processor's cache while the measure's formula goes over them.
-_SENSES_ACROSS_A_TILE = 256
-_CELLS_A_TILE = 2**19
+PAIRS_A_PART = 2**16
+LEFT, RIGHT = 0, 1
+
+Result = TypeVar("Result")
 
 
-class Scorer:
-    """The first of each pair is looked up in `lexicon`, and the second in `other_lexicon`."""
+class Neighbour(NamedTuple):
+    word: str
+    score: float | None
+    synset: Synset | None = None
+    """The word's sense that is closest."""
+    category: Category | None = None
+    """With profiles, the word's category that is closest."""
 
-    def __init__(
-        self,
-        measure: str | Measure = "vector",
-        *,
-        pos: str | None = None,
-        lexicon: Lexicon | None = None,
-        other_lexicon: Lexicon | None = None,
-        ic: InformationContent | None = None,
-        jobs: int | None = None,
-    ) -> None:
-        if not all(isinstance(given, Lexicon | None) for given in (lexicon, other_lexicon)):
-            raise InputError("A lexicon must be a Lexicon. Open one with Lexicon.load.")
-        if not isinstance(measure, Measure):
-            measure = named_measure(measure, wordnet() if lexicon is None else lexicon, ic)
-        lexicon = measure.lexicon if lexicon is None else lexicon
-        other_lexicon = lexicon if other_lexicon is None else other_lexicon
-        self.measure = measure
-        self.left = Vocabulary(lexicon, measure.lexicon, pos)
-        self.right = Vocabulary(other_lexicon, measure.lexicon, pos)
-        self.language = lexicon.language
-        self._jobs = jobs
+    def to_dict(self) -> dict[str, Any]:
+        """The record that `polyseme nearest --json` and `choose --json` print."""
+        record = {"word": self.word, "score": self.score}
+        if self.category:
+            return record | {"category": self.category.name}
+        return record | {"synset": self.synset and self.synset.name}
+
+
+class Side(NamedTuple):
+    """A sequence of words or senses, in which each is held once however often it comes."""
+
+    terms: Any
+    """As the measure takes them."""
+    order: np.ndarray
+    """For each place in the sequence, a row of `terms`."""
+    is_known: np.ndarray
+    unknown: list[str]
+    """A few of the words that are not."""
+
+
+class Scorer(ABC, Generic[Result]):
+    """A measure, together with where the words of its left and right sides are looked up."""
+
+    def __init__(self, measure: Any, language: str, jobs: int | None, *, are_alike: bool) -> None:
+        self.measure, self.language, self._jobs = measure, language, jobs
+        self._sides_are_alike = are_alike
+        self._remembered = lru_cache(2**15)(self._one)
 
     def score(self, a: Item, b: Item) -> float | None:
-        first, second = self.left.synset_number(a), self.right.synset_number(b)
-        if first < 0 or second < 0:
-            return self.compare(a, b).score
-        score = self.measure.pair(first, second)
+        score = self._pair(a, b).scores.item()
         return None if isnan(score) else score
 
-    def compare(self, a: Item, b: Item) -> Comparison:
-        scored = self.measure.pairs(self.known(self.left, a), self.known(self.right, b))
-        return next(self._comparisons([a], [b], scored))
-
-    def known(self, vocabulary: Vocabulary, item: Item) -> Terms:
-        """One term. It is an error if the measure does not know it."""
-        term = vocabulary.terms([item])
-        if not self.measure.knows(term)[0]:
-            raise vocabulary.not_found(item)
-        return term
+    def compare(self, a: Item, b: Item) -> Result:
+        return next(self._results([a], [b], self._pair(a, b)))
 
     def scores(self, left: Items, right: Items) -> np.ndarray:
-        first, second = self.left.batch(left), self.right.batch(right)
-        check_sides(len(first), len(second))
-        tally = Tally()
-        self._count_unknown(first, second, tally)
-        scores = np.concatenate([[], *(part.scores for part in self._parts(first, second))])
+        tally = _Tally("pairs")
+        parts = self._parts(*self._sides(left, right, tally))
+        scores = np.concatenate([[], *(part.scores for part in parts)])
         tally.report()
         return scores
 
-    def against(self, term: Terms, others: Terms) -> Scored:
-        """One term with each of the others."""
-        return _joined(self._parts(Batch(term, np.zeros(len(others), np.int32)), Batch(others)))
-
-    def comparisons(self, pairs: Iterable[tuple[Item, Item]]) -> Iterator[Comparison]:
-        tally = Tally()
-        for left, right in pair_batches(pairs):
-            first, second = self.left.batch(left), self.right.batch(right)
-            self._count_unknown(first, second, tally)
-            yield from self._comparisons(left, right, _joined(self._parts(first, second)))
+    def comparisons(self, pairs: Iterable[tuple[Item, Item]]) -> Iterator[Result]:
+        tally, pairs = _Tally("pairs"), iter(rows_of(pairs))
+        while batch := list(islice(pairs, PAIRS_A_PART)):
+            if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in batch):
+                raise InputError("Each pair must be a tuple of two words or synsets.")
+            left, right = zip(*batch, strict=True)
+            yield from self._results(left, right, self._pairs(*self._sides(left, right, tally)))
         tally.report()
 
     def matrix(self, rows: Items, columns: Items | None) -> np.ndarray:
         down, across = self._axes(rows, columns)
-        check_matrix(len(down), len(across))
-        matrix = np.empty((len(down), len(across)), np.float32)
-        is_wide = len(across) > len(down) < _SENSES_ACROSS_A_TILE
-        many, few, out = (across, down, matrix.T) if is_wide else (down, across, matrix)
-        for cut in _cuts(few, _SENSES_ACROSS_A_TILE):
-            self._fill(many, few.take(cut), out[:, cut])
+        height, width = len(down.order), len(across.order)
+        if height * width > MAX_MATRIX_CELLS:
+            raise LimitError(
+                f"A matrix of {height:,} by {width:,} is past the limit of "
+                f"{MAX_MATRIX_CELLS:,} scores. Go through it with similarity_blocks."
+            )
+        matrix = np.empty((height, width), np.float32)
+        self._fill(matrix, down, across)
         return matrix
 
     def blocks(self, rows: Items, columns: Items | None) -> Iterator[tuple[slice, np.ndarray]]:
-        down, across = self._axes(rows, columns)
+        return self._blocks(*self._axes(rows, columns))
 
-        def block(cut: slice) -> tuple[slice, np.ndarray]:
-            few = down.take(cut)
-            return cut, self._fill(across, few, np.empty((len(across), len(few)), np.float32)).T
+    def choose(self, target: Item, options: Iterable[str]) -> list[Neighbour]:
+        """Options with no score come last."""
+        options = [] if isinstance(options, str) else present(options)
+        if not options or not all(isinstance(option, str) for option in options):
+            raise InputError("The choices must be a list of one or more words or phrases.")
+        term, others = self._phrases([target], LEFT), self._phrases(options, RIGHT)
+        if not term.is_known[0]:
+            term = self._single(target, LEFT)
+        if unknown := np.count_nonzero(~(others.is_known[others.order] & term.is_known[0])):
+            message = f"{unknown} of {len(options)} options got no score because no word is known."
+            warnings.warn(message, PolysemeWarning, stacklevel=3)
+        return list(self._ranked(term, others, options))
 
-        return map(block, _cuts(down, _SENSES_A_BLOCK))
+    def option_scores(self, targets: list[str], options: list[str]) -> np.ndarray:
+        """The score of each target with the option in its place."""
+        return self._pairs(self._phrases(targets, LEFT), self._phrases(options, RIGHT)).scores
 
-    def _axes(self, rows: Items, columns: Items | None) -> tuple[Terms, Terms]:
-        down = self.left.terms(rows)
-        across = down if columns is None else self.right.terms(columns)
-        tally = Tally("rows and columns")
-        for terms in (down, across):
-            tally.add(self.measure.knows(terms), self._unknown(terms))
-        tally.report()
-        prepared = self.measure.prepare(down)
-        return prepared, prepared if across is down else self.measure.prepare(across)
+    def nearest(self, item: Item, top: int) -> list[Neighbour]:
+        if not isinstance(top, int | np.integer) or top < 1:
+            raise InputError(f"The number of neighbours must be at least 1, not {top}.")
+        term = self._single(item, LEFT)
+        ranked = self._ranked(term, *self._candidates(item, term, top))
+        return list(islice((found for found in ranked if found.score is not None), top))
 
-    def _count_unknown(self, left: Batch, right: Batch, tally: "Tally") -> None:
-        first, second = (side.spread(self.measure.knows(side.distinct)) for side in (left, right))
-        tally.add(first & second, self._unknown(left.distinct), self._unknown(right.distinct))
+    @abstractmethod
+    def _side(self, items: Items, side: int) -> Side: ...
 
-    def _unknown(self, terms: Terms) -> Iterator[str]:
-        if terms.words is not None:
-            yield from terms.words[~self.measure.knows(terms)]
+    @abstractmethod
+    def _candidates(self, item: Item, term: Side, top: int) -> tuple[Side, list[str]]:
+        """What may be among the nearest, and the name of each."""
 
-    def _fill(self, many: Terms, few: Terms, out: np.ndarray) -> np.ndarray:
-        def tile(cut: slice) -> None:
-            out[cut] = self.measure.block(many.take(cut), few)
+    @abstractmethod
+    def _blocks(self, down: Side, across: Side) -> Iterator[tuple[slice, np.ndarray]]: ...
 
-        cuts = _cuts(many, _CELLS_A_TILE // max(len(few.senses.values), 16) or 1)
-        list(ordered_map(tile, cuts, self._jobs if len(cuts) > 2 else 1))
-        return out
+    @abstractmethod
+    def _result(self, a: Item, b: Item, score: float | None, first: int, second: int) -> Result:
+        """`first` and `second` are the closest senses or categories, or -1."""
 
-    def _parts(self, left: Batch, right: Batch) -> Iterator[Scored]:
-        left, right = self._prepared(left), self._prepared(right)
-        if left.distinct.words is None and right.distinct.words is None:
-            cuts = _even_cuts(len(left), _SENSE_PAIRS_A_PART)
+    @abstractmethod
+    def _neighbour(self, name: str, score: float, closest: int) -> Neighbour: ...
+
+    def _one(self, item: Item, side: int) -> Side:
+        return self._side([item], side)
+
+    def _phrases(self, items: Sequence[Item], side: int) -> Side:
+        """As `_side`, where an item may be any phrase."""
+        return self._side(items, side)
+
+    def _fill(self, matrix: np.ndarray, down: Side, across: Side) -> None:
+        for cut, block in self._blocks(down, across):
+            matrix[cut] = block
+
+    def _part_size(self, a: Side, b: Side) -> int:
+        return PAIRS_A_PART
+
+    def _single(self, item: Item, side: int) -> Side:
+        try:
+            return self._remembered(item, LEFT if self._sides_are_alike else side)
+        except TypeError:
+            raise InputError(f"Expected a word or a synset, not {item!r:.60}.") from None
+
+    def _pair(self, a: Item, b: Item) -> Scored:
+        return self._part(self._single(a, LEFT), self._single(b, RIGHT), slice(1))
+
+    def _sides(self, left: Items, right: Items, tally: "_Tally") -> tuple[Side, Side]:
+        if self._sides_are_alike and type(left) is type(right) and isinstance(left, list | tuple):
+            both = self._side([*left, *right], LEFT)  # A word on both sides is looked up once.
+            a, b = (both._replace(order=half) for half in np.split(both.order, [len(left)]))
         else:
-            first, second = (side.spread(side.distinct.senses.lengths()) for side in (left, right))
-            cuts = _sized_cuts(first.astype(np.int64) * second + 8, _SENSE_PAIRS_A_PART)
-        return ordered_map(
-            lambda cut: self.measure.pairs(left.take(cut), right.take(cut)),
-            cuts,
-            self._jobs if len(cuts) > 1 else 1,
-        )
+            a, b = self._side(left, LEFT), self._side(right, RIGHT)
+        if len(a.order) != len(b.order):
+            raise InputError(
+                f"There are {len(a.order):,} items on the left and {len(b.order):,} on the right. "
+                "Give as many of each, or ask for a matrix."
+            )
+        tally.add(a, b)
+        return a, b
 
-    def _prepared(self, batch: Batch) -> Batch:
-        """Prepare each word once, unless there are so many that this would take much memory."""
-        if batch.distinct.words is None or len(batch.distinct) > _PAIRS_A_BATCH:
-            return batch
-        return Batch(self.measure.prepare(batch.distinct), batch.order)
+    def _axes(self, rows: Items, columns: Items | None) -> tuple[Side, Side]:
+        down, tally = self._side(rows, LEFT), _Tally("rows and columns")
+        across = down if columns is None else self._side(columns, RIGHT)
+        tally.add(down)
+        tally.add(across)
+        tally.report()
+        return down, across
 
-    def _comparisons(
-        self, left: Iterable[Item], right: Iterable[Item], scored: Scored
-    ) -> Iterator[Comparison]:
-        columns = (column.tolist() for column in scored)
-        for a, b, score, first, second in zip(left, right, *columns, strict=True):
-            yield Comparison(self.measure, a, b, None if isnan(score) else score, first, second)
+    def _part(self, a: Side, b: Side, cut: slice) -> Scored:
+        left, right = a.order[cut], b.order[cut]
+        scored: Scored = self.measure.pairs(a.terms, b.terms, left, right)
+        if a.unknown or b.unknown:
+            scored.scores[~(a.is_known[left] & b.is_known[right])] = np.nan
+        return scored
+
+    def _parts(self, a: Side, b: Side) -> Iterable[Scored]:
+        size = self._part_size(a, b)
+        if len(a.order) <= size:
+            return [self._part(a, b, slice(None))]
+        cuts = [slice(start, start + size) for start in range(0, len(a.order), size)]
+        parts = ordered_map(lambda cut: self._part(a, b, cut), cuts, self._jobs)
+        return progress("Scoring", parts, total=len(cuts))
+
+    def _pairs(self, a: Side, b: Side) -> Scored:
+        return Scored(*map(np.concatenate, zip(*self._parts(a, b), strict=True)))
+
+    def _ranked(self, term: Side, others: Side, names: list[str]) -> Iterator[Neighbour]:
+        scored = self._pairs(term._replace(order=np.zeros_like(others.order)), others)
+        for place in np.argsort(-scored.scores.round(5), kind="stable").tolist():
+            name, score = names[place], scored.scores.item(place)
+            closest = scored.right.item(place)
+            yield Neighbour(name, None) if isnan(score) else self._neighbour(name, score, closest)
+
+    def _results(
+        self, left: Sequence[Item], right: Sequence[Item], scored: Scored
+    ) -> Iterator[Result]:
+        scores = [None if isnan(score) else score for score in scored.scores.tolist()]
+        return map(self._result, left, right, scores, scored.left.tolist(), scored.right.tolist())
 
 
-class Tally:
+class _Tally:
     """Counts what a batch could not find, to say so once at its end."""
 
-    def __init__(self, unit: str = "pairs") -> None:
+    def __init__(self, unit: str) -> None:
         self._unit = unit
         self._total = self._missed = 0
-        self._examples: dict[str, None] = {}
+        self._examples: list[str] = []
 
-    def add(self, is_known: np.ndarray, *unknown: Iterable[str]) -> None:
-        self._total += len(is_known)
-        self._missed += len(is_known) - int(np.count_nonzero(is_known))
-        for words in unknown:
-            if len(self._examples) < 5:
-                self._examples |= dict.fromkeys(islice(words, 100))
+    def add(self, *sides: Side) -> None:
+        self._total += len(sides[0].order)
+        if unknown := [word for side in sides for word in side.unknown]:
+            is_known = np.logical_and.reduce([side.is_known[side.order] for side in sides])
+            self._missed += int(np.count_nonzero(~is_known))
+            self._examples = list(dict.fromkeys(self._examples + unknown))[:5]
 
     def report(self) -> None:
         if self._missed:
-            examples = ", ".join(repr(word[:40]) for word in islice(self._examples, 5))
             warnings.warn(
                 f"{self._missed:,} of {self._total:,} {self._unit} got no score because of an "
-                f"unknown word, such as {examples}.",
+                f"unknown word, such as {', '.join(repr(word[:40]) for word in self._examples)}.",
                 PolysemeWarning,
                 stacklevel=4,
             )
-
-
-def pair_batches(
-    pairs: Iterable[tuple[Item, Item]],
-) -> Iterator[tuple[Sequence[Item], Sequence[Item]]]:
-    """The left and the right sides of a stream of pairs, a batch at a time."""
-    pairs = iter(rows_of(pairs))
-    while batch := list(islice(pairs, _PAIRS_A_BATCH)):
-        if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in batch):
-            raise InputError("Each pair must be a tuple of two words or synsets.")
-        left, right = zip(*batch, strict=True)
-        yield left, right
-
-
-def check_sides(left: int, right: int) -> None:
-    if left != right:
-        raise InputError(
-            f"There are {left:,} items on the left and {right:,} on the right. "
-            "Give as many of each, or ask for a matrix."
-        )
-
-
-def check_matrix(rows: int, columns: int) -> None:
-    if rows * columns > MAX_MATRIX_CELLS:
-        raise LimitError(
-            f"A matrix of {rows:,} by {columns:,} is past the limit of "
-            f"{MAX_MATRIX_CELLS:,} scores. Go through it with similarity_blocks."
-        )
-
-
-def _joined(parts: Iterable[Scored]) -> Scored:
-    nothing = Scored(np.empty(0), np.empty(0, np.int32), np.empty(0, np.int32))
-    return Scored(*map(np.concatenate, zip(nothing, *parts, strict=True)))
-
-
-def _cuts(terms: Terms, senses: int) -> list[slice]:
-    """Runs of terms that have about this many senses in all."""
-    if terms.words is None:
-        return _even_cuts(len(terms), senses)
-    return _sized_cuts(np.maximum(terms.senses.lengths(), 1), senses)
-
-
-def _even_cuts(count: int, size: int) -> list[slice]:
-    return [slice(start, min(start + size, count)) for start in range(0, count, size)]
-
-
-def _sized_cuts(sizes: np.ndarray, size: int) -> list[slice]:
-    runs = (np.cumsum(sizes) - sizes) // size
-    bounds = np.flatnonzero(np.diff(runs, prepend=-1)).tolist()
-    return list(map(slice, bounds, [*bounds[1:], len(sizes)]))

@@ -1,9 +1,11 @@
 """Turning what users compare (words, synsets, names, indexes) into arrays."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import Self
+from itertools import count
+from typing import Any, Self
 
 import numpy as np
 
@@ -26,7 +28,7 @@ class Terms:
     senses: Ragged
     """The synsets of each term, commonest first in each part of speech."""
     weights: np.ndarray | None = None
-    """For each of `senses.values`, at first its tagged count. None if all terms are synsets."""
+    """For each of `senses.values`, its tagged count, until `Measure.prepare` weighs it."""
     words: np.ndarray | None = None
     """Each word as it was given, and "" for a synset. None if all terms are synsets."""
     language: str = ""
@@ -34,14 +36,16 @@ class Terms:
     """A row for each term, which a measure may add in `Measure.prepare`."""
 
     @classmethod
-    def of_synsets(cls, synsets: np.ndarray, vectors: np.ndarray | None = None) -> Self:
+    def of_synsets(cls, synsets: np.ndarray) -> Self:
         starts = np.arange(len(synsets) + 1, dtype=np.int32)
-        return cls(Ragged(starts, np.require(synsets, np.int32, ["C", "W"])), vectors=vectors)
+        return cls(Ragged(starts, np.require(synsets, np.int32, ["C", "W"])))
 
     def take(self, numbers: np.ndarray | slice) -> Self:
         vectors = None if self.vectors is None else self.vectors[numbers]
         if self.words is None or self.weights is None:
-            return self.of_synsets(self.senses.values[numbers], vectors)
+            weights = None if self.weights is None else self.weights[numbers]
+            synsets = self.of_synsets(self.senses.values[numbers])
+            return replace(synsets, weights=weights, vectors=vectors)
         if isinstance(numbers, slice):
             numbers = np.arange(*numbers.indices(len(self)))
         senses = self.senses.take(numbers)
@@ -52,22 +56,17 @@ class Terms:
         return len(self.senses.starts) - 1
 
 
-@dataclass(frozen=True, slots=True)
-class Batch:
-    """A sequence of terms in which each is held once, however often it comes."""
-
-    distinct: Terms
-    order: np.ndarray | None = None
-
-    def take(self, cut: slice) -> Terms:
-        return self.distinct.take(cut if self.order is None else self.order[cut])
-
-    def spread(self, values: np.ndarray) -> np.ndarray:
-        """A value for each place, from one for each distinct term."""
-        return values if self.order is None else values[self.order]
-
-    def __len__(self) -> int:
-        return len(self.distinct if self.order is None else self.order)
+def numbered(items: Items) -> tuple[list[Any], np.ndarray]:
+    """The distinct items, and each item's place among them."""
+    if isinstance(items, str | Synset) or not isinstance(items, Iterable):
+        raise InputError(f"Expected a sequence of words or synsets, not {items!r}.")
+    numbers: dict[Any, int] = defaultdict(count().__next__)
+    listed = cells_of(items)
+    try:
+        order = np.fromiter(map(numbers.__getitem__, listed), np.int32)
+    except TypeError:
+        raise InputError("Each item must be a word, a synset or a synset's index.") from None
+    return list(numbers), order
 
 
 class Vocabulary:
@@ -85,33 +84,18 @@ class Vocabulary:
         has_words = np.diff(tables.sense_starts) > 0
         return has_words & (tables.synset_pos == pos_number(self.pos)) if self.pos else has_words
 
-    def terms(self, items: Items) -> Terms:
-        """An item that is not found becomes a term with no senses."""
-        return self.batch(items).take(slice(None))
-
-    def batch(self, items: Items) -> Batch:
-        if isinstance(items, str | Synset) or not isinstance(items, Iterable):
-            raise InputError(f"Expected a sequence of words or synsets, not {items!r}.")
-        if (
-            isinstance(items, np.ndarray)
-            and items.dtype.kind in "iu"
-            and not hasattr(items, "mask")
-        ):
-            return Batch(Terms.of_synsets(self._checked(items)))
-        if not isinstance(items, list | tuple):
-            items = list(cells_of(items))
-        lexicon = self.lexicon
-        indexes = [item.index for item in items if type(item) is Synset and item.lexicon is lexicon]
-        if len(indexes) == len(items):
-            return Batch(Terms.of_synsets(np.fromiter(indexes, np.int32, len(indexes))))
-        if all(type(item) is int for item in items):
-            return Batch(Terms.of_synsets(self._checked(np.array(items))))
-        try:
-            numbers = {item: number for number, item in enumerate(dict.fromkeys(items))}
-        except TypeError:
-            raise InputError("Each item must be a word, a synset or a synset's index.") from None
-        order = np.fromiter(map(numbers.__getitem__, items), np.int32, len(items))
-        return Batch(self._distinct_terms(list(numbers)), order)
+    def numbered(self, items: Items) -> tuple[Terms, np.ndarray]:
+        """Terms, and the row of each item. One that is not found is a term with no senses."""
+        if type(items) is np.ndarray and items.dtype.kind in "iu":
+            indexes = self._checked(items)
+        elif isinstance(items, list | tuple) and self._are_synsets(items):
+            indexes = np.array([item.index for item in items], np.int32)
+        else:
+            distinct, order = numbered(items)
+            if all(type(item) is int for item in distinct):
+                return Terms.of_synsets(self._checked(np.array(distinct))), order
+            return self._distinct_terms(distinct), order
+        return self._every_synset, np.require(indexes, np.int32, ["C", "W"])
 
     def synset_number(self, item: Item) -> int:
         """The quick way for one synset, by itself, index or name. Anything else gives -1."""
@@ -127,6 +111,15 @@ class Vocabulary:
         """The error for an item that has no score with anything."""
         return NotFoundError(self._why_not(item))
 
+    @cached_property
+    def _every_synset(self) -> Terms:
+        return Terms.of_synsets(np.arange(len(self.lexicon)))
+
+    def _are_synsets(self, items: Sequence[Any]) -> bool:
+        """Whether they are many, and all of the lexicon, so that they need no looking up."""
+        lexicon = self.lexicon
+        return len(items) > 1 and all(type(s) is Synset and s.lexicon is lexicon for s in items)
+
     def _distinct_terms(self, items: Sequence[Item]) -> Terms:
         words, rows, counts = zip(*map(self._look_up, items), strict=True)
         senses = Ragged.of(rows)
@@ -138,6 +131,10 @@ class Vocabulary:
 
     def _look_up(self, item: Item) -> tuple[str, list[int], list[int]]:
         """The word, its synsets and their counts."""
+        if type(item) is str and "." not in item and self.source is self.lexicon:
+            counts = _sense_counts(self.source, item, self.pos)
+            if counts:  # The usual case, and so the quick one.
+                return item, list(counts), list(counts.values())
         word, pos = item if isinstance(item, tuple) and len(item) == 2 else (item, None)
         if isinstance(word, Synset | Sense):
             synset = word.synset if isinstance(word, Sense) else word

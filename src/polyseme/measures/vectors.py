@@ -5,23 +5,28 @@ in which rare senses count for less. The constants were chosen on the developmen
 SimVerb-3500 and MEN.
 """
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from polyseme.arrays import Ragged
 from polyseme.lexicon import Lexicon
 from polyseme.measures.hierarchy import Path, WuPalmer
-from polyseme.measures.measure import Measure, Scored, SensePairs, best_of_groups
+from polyseme.measures.measure import Measure, Scored, best_of_groups
 from polyseme.measures.opposites import opposites_of
+from polyseme.measures.taxonomy import taxonomy_of
 from polyseme.measures.terms import Terms
-from polyseme.measures.word_vectors import cosines, dots_with, with_vectors
+from polyseme.measures.vector_pairs import Space, synset_pair, synset_pairs, word_pairs
+from polyseme.measures.word_vectors import dots_with, with_vectors
 from polyseme.spaces.quantizing import unit
 from polyseme.spaces.senses import sense_vectors
 
-RARITY_POWER = 0.2
-"""A pair of senses is marked down by its weight to this power."""
 HIERARCHY_SHARE = 0.4
 OPPOSITE_FACTOR = 0.3
+
+# The digits past these are noise.
+_DIGITS = 6
 
 
 class Relatedness(Measure):
@@ -32,7 +37,11 @@ class Relatedness(Measure):
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
-        self._senses = sense_vectors(lexicon)
+        self._senses, self._pos = sense_vectors(lexicon), lexicon.tables.synset_pos
+        # Read-only like stored tables, so that both measures share one compiled kernel.
+        wide, narrow = np.frombuffer(b"", np.int32), np.frombuffer(b"", np.uint8)
+        unused = wide, wide, narrow, wide, wide, wide
+        self._space = Space(self._senses, self._pos, *unused, 0.0, self._best_pair_share, 1.0)
 
     def prepare(self, terms: Terms) -> Terms:
         if terms.vectors is not None:
@@ -40,35 +49,32 @@ class Relatedness(Measure):
         return with_vectors(terms, self._senses, self._spelling, self._usage)
 
     def pair(self, a: int, b: int) -> float:
-        return float(self._synset_pairs(np.array([a], np.int32), np.array([b], np.int32))[0])
+        return round(synset_pair(self._space, a, b) * 10**_DIGITS) / 10**_DIGITS
 
-    def pairs(self, left: Terms, right: Terms) -> Scored:
-        if left.words is None and right.words is None:
-            a, b = left.senses.values, right.senses.values
-            return Scored(self._synset_pairs(a, b), a, b)
-        left, right = self.prepare(left), self.prepare(right)
-        assert left.vectors is not None and right.vectors is not None
-        pairs = SensePairs(left, right)
-        scores = self._sense_pairs(cosines(self._senses, pairs.a, pairs.b), pairs.a, pairs.b)
-        best = pairs.best(scores * (_priors(left)[pairs.left] * _priors(right)[pairs.right]))
-        whole = np.einsum("ij,ij->i", left.vectors, right.vectors, dtype=np.float64)
-        scores = self._mixed(whole, best.scores)
-        return best._replace(scores=_rounded(self._damped_pairs(scores, pairs)))
+    def pairs(self, a: Terms, b: Terms, left: np.ndarray, right: np.ndarray) -> Scored:
+        if a.words is None and b.words is None:
+            left, right = a.senses.values[left], b.senses.values[right]
+            return Scored(synset_pairs(self._space, left, right).round(_DIGITS), left, right)
+        if a.vectors is None:
+            a, left = self.prepare(a.take(left)), np.arange(len(left), dtype=np.int32)
+        if b.vectors is None:
+            b, right = self.prepare(b.take(right)), np.arange(len(right), dtype=np.int32)
+        first, second = (*a.senses, a.weights, a.vectors), (*b.senses, b.weights, b.vectors)
+        scores, ours, theirs = word_pairs(self._space, first, second, left, right)  # type: ignore[arg-type]
+        return Scored(scores.round(_DIGITS), ours, theirs)
 
     def block(self, many: Terms, few: Terms) -> np.ndarray:
-        many, few = self.prepare(many), self.prepare(few)
         assert many.vectors is not None and few.vectors is not None
         down, across = many.senses.values, few.senses.values
         whole = many.vectors @ few.vectors.T
         are_synsets = many.words is None and few.words is None
         scores = whole if are_synsets else unit(self._senses[down]) @ unit(self._senses[across]).T
-        scores[down[:, None] == across] = 1
+        scores[_equal(down, across)] = 1
         best = self._sense_block(scores, down, across)
         if not are_synsets:
-            best *= np.outer(_priors(many).astype(np.float32), _priors(few).astype(np.float32))
+            best *= np.outer(np.float32(many.weights), np.float32(few.weights))
             best = best_of_groups(best, many.senses.starts, few.senses.starts)
-        scores = self._damped_block(self._mixed(whole, best), many, few)
-        return np.minimum(scores, 1, out=scores)
+        return np.minimum(whole + self._best_pair_share * (best - whole), 1)
 
     def screen(self, term: Terms) -> np.ndarray:
         synsets = np.arange(len(self.lexicon), dtype=np.int32)
@@ -79,26 +85,11 @@ class Relatedness(Measure):
         return nearness
 
     def evidence(self, a: int, b: int) -> dict[str, Any]:
-        left, right = np.array([a], np.int32), np.array([b], np.int32)
-        return {"cosine": float(cosines(self._senses, left, right)[0])}
+        first, second = unit(self._senses[[a, b]])
+        return {"cosine": 1.0 if a == b else float(first @ second)}
 
-    def _synset_pairs(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        return _rounded(cosines(self._senses, a, b))
-
-    def _mixed(self, whole: np.ndarray, best: np.ndarray) -> np.ndarray:
-        return whole + self._best_pair_share * (best - whole)
-
-    def _sense_pairs(self, cosine: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        return cosine
-
-    def _sense_block(self, cosine: np.ndarray, many: np.ndarray, few: np.ndarray) -> np.ndarray:
-        return cosine
-
-    def _damped_pairs(self, scores: np.ndarray, pairs: SensePairs) -> np.ndarray:
-        return scores
-
-    def _damped_block(self, scores: np.ndarray, many: Terms, few: Terms) -> np.ndarray:
-        return scores
+    def _sense_block(self, cosines: np.ndarray, many: np.ndarray, few: np.ndarray) -> np.ndarray:
+        return cosines
 
 
 class Similarity(Relatedness):
@@ -109,52 +100,42 @@ class Similarity(Relatedness):
 
     def __init__(self, lexicon: Lexicon) -> None:
         super().__init__(lexicon)
-        self._wup, self._path = WuPalmer(lexicon), Path(lexicon)
-        self._opposites = opposites_of(lexicon)
-        self._pos = lexicon.tables.synset_pos
+        taxonomy, self._opposites = taxonomy_of(lexicon), opposites_of(lexicon)
+        tables = *taxonomy.ancestors, taxonomy.distances, taxonomy.depths, *self._opposites
+        shares = HIERARCHY_SHARE, self._best_pair_share, OPPOSITE_FACTOR
+        self._space = Space(self._senses, self._pos, *tables, *shares)
+
+    def block(self, many: Terms, few: Terms) -> np.ndarray:
+        scores = super().block(many, few)
+        opposed = self._opposites.take(few.senses.values)
+        opposed = Ragged(opposed.starts[few.senses.starts], opposed.values)
+        cells = np.setdiff1d(_sharing(many.senses, opposed), _sharing(many.senses, few.senses))
+        scores[np.divmod(cells, len(few))] *= OPPOSITE_FACTOR
+        return scores
 
     def evidence(self, a: int, b: int) -> dict[str, Any]:
-        opposed = self._opposites.pairs(np.array([a]), np.array([b]))[0]
-        return super().evidence(a, b) | {"opposed": bool(opposed)}
+        return super().evidence(a, b) | {"opposed": bool(b in self._opposites.row(a))}
 
-    def _synset_pairs(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        cosine = cosines(self._senses, a, b)
-        scores = self._mixed(cosine, self._sense_pairs(cosine, a, b))
-        scores[self._opposites.pairs(a, b)] *= OPPOSITE_FACTOR
-        return _rounded(scores)
+    @cached_property
+    def _routes(self) -> tuple[WuPalmer, Path]:
+        return WuPalmer(self.lexicon), Path(self.lexicon)
 
-    def _sense_pairs(self, cosine: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        wup, path = self._wup.sense_pairs(a, b), self._path.sense_pairs(a, b)
-        return _with_hierarchy(cosine, wup + path, self._pos[a] == self._pos[b])
-
-    def _sense_block(self, cosine: np.ndarray, many: np.ndarray, few: np.ndarray) -> np.ndarray:
-        wup, path = self._wup.sense_block(many, few), self._path.sense_block(many, few)
-        return _with_hierarchy(cosine, wup + path, self._pos[many, None] == self._pos[few])
-
-    def _damped_pairs(self, scores: np.ndarray, pairs: SensePairs) -> np.ndarray:
-        opposed = pairs.any(self._opposites.pairs(pairs.a, pairs.b))
-        scores[opposed & ~pairs.any(pairs.a == pairs.b)] *= OPPOSITE_FACTOR
-        return scores
-
-    def _damped_block(self, scores: np.ndarray, many: Terms, few: Terms) -> np.ndarray:
-        rows, columns = self._opposites.block(many.senses.values, few.senses.values)
-        rows, columns = many.senses.owners()[rows], few.senses.owners()[columns]
-        rows, columns = np.divmod(np.unique(rows * len(few) + columns), len(few))
-        pairs = SensePairs(many.take(rows), few.take(columns))
-        scores[rows, columns] = self._damped_pairs(scores[rows, columns], pairs)
-        return scores
+    def _sense_block(self, cosines: np.ndarray, many: np.ndarray, few: np.ndarray) -> np.ndarray:
+        """What the kernels of `vector_pairs` do for one pair."""
+        both = np.add(*(measure.sense_block(many, few) for measure in self._routes))
+        is_alike = self._pos[many, None] == self._pos[few]
+        closeness = np.where(np.isnan(both), cosines * is_alike, both / 2)
+        return cosines + HIERARCHY_SHARE * (closeness - cosines)
 
 
-def _with_hierarchy(cosine: np.ndarray, both: np.ndarray, same_pos: np.ndarray) -> np.ndarray:
-    """`both` is wup plus path. With no common ancestor, only a part of speech in common counts."""
-    closeness = np.where(np.isnan(both), cosine * same_pos, both / 2)
-    return cosine + HIERARCHY_SHARE * (closeness - cosine)
+def _equal(many: np.ndarray, few: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The place in each of every two values that are the same."""
+    candidates = np.flatnonzero(np.isin(many, few))
+    rows, columns = np.nonzero(many[candidates, None] == few)
+    return candidates[rows], columns
 
 
-def _priors(terms: Terms) -> np.ndarray:
-    return np.ones(len(terms)) if terms.weights is None else terms.weights**RARITY_POWER
-
-
-def _rounded(scores: np.ndarray) -> np.ndarray:
-    """The digits past these are noise, which could put a score above 1."""
-    return scores.round(6)
+def _sharing(down: Ragged, across: Ragged) -> np.ndarray:
+    """The numbers of the matrix's cells whose row and column have a value in common."""
+    rows, columns = _equal(down.values, across.values)
+    return down.owners()[rows] * np.int64(len(across.starts) - 1) + across.owners()[columns]

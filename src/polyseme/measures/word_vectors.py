@@ -1,7 +1,7 @@
 """One vector for a whole word, from its senses, its spelling and the glosses that use it."""
 
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -16,6 +16,8 @@ from polyseme.spaces.senses import sense_vectors
 
 TYPICALITY = 2.0
 """How strongly a sense is favoured for lying near the word's own vector."""
+RARITY_POWER = 0.2
+"""A pair of senses is marked down by the weights of its senses to this power."""
 MOST_USES = 400
 """Of more uses of a word than this, an even sample is taken."""
 
@@ -27,11 +29,12 @@ def with_vectors(terms: Terms, senses: np.ndarray, spelling: float, usage: float
     senses. Both are known only for English.
     """
     if terms.words is None or terms.weights is None:
-        return replace(terms, vectors=unit(senses[terms.senses.values]))
+        vectors = unit(senses[terms.senses.values])
+        return replace(terms, weights=np.ones(len(terms)), vectors=vectors)
     owners, weights = terms.senses.owners(), np.sqrt(terms.weights + 1.0)
     vectors = np.zeros((len(terms), senses.shape[1]), np.float32)
     if terms.language == "en":
-        lemmas = [next(iter(wordnet().lemmas(word)), word) for word in terms.words]
+        lemmas = list(map(_lemma, terms.words))
         static = embedder().embed(lemma.replace("_", " ") for lemma in lemmas)
         nearness = dots_with(senses, terms.senses.values, static, owners) / SCALE
         weights *= np.exp(TYPICALITY * nearness)
@@ -40,13 +43,23 @@ def with_vectors(terms: Terms, senses: np.ndarray, spelling: float, usage: float
     np.maximum.at(highest, owners, weights)
     weights /= highest[owners]
     vectors += unit(_weighted_sums(senses, *terms.senses, weights))
-    return replace(terms, weights=weights, vectors=unit(vectors))
+    return replace(terms, weights=weights**RARITY_POWER, vectors=unit(vectors))
+
+
+@lru_cache(2**16)
+def _lemma(word: str) -> str:
+    numbers = wordnet().word_numbers(word)
+    return wordnet().tables.word_lemmas[numbers[0]] if numbers else word
+
+
+@lru_cache(2**16)
+def _gloss_number(word: str) -> int:
+    return own_glosses(wordnet()).words.find(gloss_word(word.lower(), wordnet()))
 
 
 def _usage(words: list[str]) -> np.ndarray:
     """The direction of WordNet's definitions that use each word, plus that of its examples."""
-    find = own_glosses(wordnet()).words.find
-    numbers = np.array([find(gloss_word(word.lower(), wordnet())) for word in words], np.int32)
+    numbers = np.fromiter(map(_gloss_number, words), np.int32, len(words))
     definitions, examples = (
         unit(_sampled_sums(vectors, *uses, numbers)) for vectors, uses in _texts_by_word()
     )
@@ -56,13 +69,9 @@ def _usage(words: list[str]) -> np.ndarray:
 @cache
 def _texts_by_word() -> list[tuple[np.ndarray, Ragged]]:
     """For definitions and for examples: each one's vector, and those that use each word."""
-    from scipy.sparse import csr_array
 
     def users(bags: Ragged) -> Ragged:
-        shape = (len(bags.starts) - 1, len(words))
-        table = csr_array(
-            (np.ones(len(bags.values), bool), bags.values, bags.starts), shape
-        ).tocsc()
+        table = bags.matrix(len(words), bool).tocsc()
         return Ragged(table.indptr.astype(np.int32), table.indices.astype(np.int32))
 
     definitions, examples, words = own_glosses(wordnet())
@@ -88,20 +97,6 @@ def dots_with(
             total += np.float32(senses[synset, axis]) * vectors[row, axis]
         dots[pair] = total
     return dots
-
-
-@kernel
-def cosines(senses: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-    """A synset has 1 with itself, even if nothing is known of it."""
-    results = np.empty(len(left))
-    for pair in range(len(left)):
-        a, b = left[pair], right[pair]
-        dot = first = second = np.float32(0)  # These sums are small enough to be exact.
-        for axis in range(senses.shape[1]):
-            x, y = np.float32(senses[a, axis]), np.float32(senses[b, axis])
-            dot, first, second = dot + x * y, first + x * x, second + y * y
-        results[pair] = 1.0 if a == b else dot / np.sqrt(max(np.float64(first) * second, 1.0))
-    return results
 
 
 @kernel

@@ -57,8 +57,7 @@ def match(
       polyseme match --left ours.txt --right theirs.txt
     """
     from polyseme.matching import Match, Matcher
-    from polyseme.matching.terms import read_terms
-    from polyseme.measures.pair_files import read_pairs
+    from polyseme.measures.pair_files import read_pairs, read_terms
 
     if bool(words) + bool(pairs) + bool(left or right) != 1 or bool(left) != bool(right):
         raise click.UsageError("Give one or two words, or --pairs, or both --left and --right.")

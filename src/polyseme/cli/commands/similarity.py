@@ -6,6 +6,7 @@ import click
 import polyseme as ps
 from polyseme.cli import options, output
 from polyseme.cli.measuring import closest_column, measure_options
+from polyseme.progress import progress
 
 _SHOWN_APART = {"a", "b", "score", "synset_a", "synset_b", "measure"}
 _SHOWN_APART |= {"definition_a", "definition_b", "path", "ancestor"}
@@ -48,7 +49,7 @@ def similarity(
         found: Any = [measures.compare(words[0], words[1], **how)]
     else:
         rows = ((pair.a, pair.b) for pair in measures.read_pairs(pairs, **reading))
-        found = measures.comparisons(rows, jobs=jobs, **how)
+        found = progress("Scoring", measures.comparisons(rows, jobs=jobs, **how), unit=" pairs")
     records = (comparison.to_dict(explain=explain) for comparison in found)
     if explain and not as_json:
         for record in records:
@@ -97,11 +98,11 @@ def _print_matrix(path: str, reading: dict[str, Any], how: dict[str, Any], as_js
     import io
     import sys
 
-    from polyseme.documents.decoding import read_lines
     from polyseme.documents.tables import write_csv
     from polyseme.measures import similarity_blocks
+    from polyseme.measures.pair_files import read_terms
 
-    words = [word for line in read_lines(path, **reading) if (word := line.strip())]
+    words = read_terms(path, **reading)
 
     def rows() -> Iterator[tuple[str, list[float | None]]]:
         for cut, block in similarity_blocks(words, words, **how):
@@ -109,11 +110,12 @@ def _print_matrix(path: str, reading: dict[str, Any], how: dict[str, Any], as_js
                 scores = row.astype(float).round(6).tolist()
                 yield word, [score if score == score else None for score in scores]
 
+    counted = progress("Scoring", rows(), total=len(words), unit=" words")
     if as_json:
-        output.print_json({"word": word, "scores": scores} for word, scores in rows())
+        output.print_json({"word": word, "scores": scores} for word, scores in counted)
     else:
         text = io.TextIOWrapper(sys.stdout.buffer, "utf-8", newline="")
         try:
-            write_csv(text, ["", *words], ([word, *scores] for word, scores in rows()))
+            write_csv(text, ["", *words], ([word, *scores] for word, scores in counted))
         finally:
             text.detach()

@@ -1,11 +1,14 @@
 """Test collections for search, as documents, queries and judgements."""
 
 import json
+import random
 import re
 import tarfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
+
+from polyseme.text.languages import get_language
 
 
 class Collection(NamedTuple):
@@ -46,6 +49,18 @@ def questions(name: str, language: str, path: Path) -> Collection:
             collection.queries[query] = question["question"]
             collection.judgements[query] = {document: 1}
     return collection
+
+
+def known_items(collection: Collection) -> Collection:
+    """Queries of two to four words, remembered from one stretch of the document that is sought."""
+    draw, rules = random.Random(0), get_language(collection.language)
+    known = collection._replace(name=f"{collection.name}, known items", queries={}, judgements={})
+    for id, text in draw.sample(list(collection.documents.items()), 400):
+        if len(words := [word for word in rules.split(text) if rules.form(word).terms]) > 12:
+            start = draw.randrange(len(words) - 12)
+            known.queries[id] = " ".join(draw.sample(words[start : start + 12], draw.randint(2, 4)))
+            known.judgements[id] = {id: 1}
+    return known
 
 
 def _paragraphs(path: Path) -> Iterator[dict]:

@@ -28,6 +28,7 @@ def run(data: Path) -> Iterator[Figure]:
     topics, texts = map(list, zip(*ant_news(data), strict=True))
     yield from root_figures(data, lexicon, texts)
     yield from topic_figures(lexicon, np.array(topics), texts)
+    yield from title_figures(lexicon, texts[1::2])
     yield from keyword_figures(lexicon, texts)
 
 
@@ -77,6 +78,24 @@ def macro_f1(vectors, topics: np.ndarray) -> float:
         rest = np.setdiff1d(np.arange(len(topics)), shown)
         scores.append(f1_score(topics[rest], names[nearest[rest]], average="macro"))
     return 100 * float(np.mean(scores))
+
+
+def title_figures(lexicon: ps.Lexicon, texts: list[str]) -> Iterator[Figure]:
+    """How many of an article's first five keywords are in its title, which is held back."""
+    space, arabic = ps.ConceptSpace(lexicon), get_language("ar")
+    titles, _, bodies = zip(*(text.partition("\n") for text in texts), strict=True)
+
+    def stems(text: str) -> set[str]:
+        return {stem for word in arabic.split(text) for stem in arabic.form(word).terms[:2]}
+
+    def share(adapt: bool) -> float:
+        found = zip(ps.index_texts(bodies, space, top=5, adapt=adapt), titles, strict=True)
+        hits = (stems(word) & stems(title) for each, title in found for word in each.words)
+        return 100 * sum(map(bool, hits)) / (5 * len(texts))
+
+    yield Figure(
+        "Keywords in the title, even articles, %", share(True), "not adapted", share(False)
+    )
 
 
 def keyword_figures(lexicon: ps.Lexicon, texts: list[str]) -> Iterator[Figure]:

@@ -9,7 +9,7 @@ from Stemmer import Stemmer
 
 from benchmarks.indexing import speed_figures
 from benchmarks.measuring import Figure
-from benchmarks.retrieval import Collection, cranfield, med, questions
+from benchmarks.retrieval import Collection, cranfield, known_items, med, questions
 from polyseme.documents import Document
 from polyseme.evaluation.search import Run, run_queries, score_run
 from polyseme.search import Index
@@ -19,7 +19,7 @@ SNOWBALL = {"ar": "arabic", "en": "english"}
 
 def run(data: Path) -> Iterator[Figure]:
     arcd = questions("ARCD", "ar", data / "arabic" / "arcd.json")
-    for collection in (cranfield(data), med(data), arcd):
+    for collection in (cranfield(data), med(data), arcd, known_items(med(data))):
         yield from quality_figures(collection)
     yield from speed_figures(data, 100_000)
 

@@ -180,8 +180,9 @@ def test_derived_fields_keep_their_distances_through_an_export(tmp_path):
     )
 
 
-def test_too_many_shared_traits_are_refused(load, monkeypatch):
-    monkeypatch.setattr(module, "MOST_PAIRS", 3)
+@pytest.mark.parametrize("limit", ["MOST_PAIRS", "MOST_CELLS"])
+def test_too_many_shared_traits_are_refused(load, monkeypatch, limit):
+    monkeypatch.setattr(module, limit, 3)
     with pytest.raises(ps.LimitError, match="share traits"):
         load().closeness(np.arange(6))
 

@@ -12,7 +12,7 @@ from polyseme.web import notices
 from polyseme.web.guard import Guard
 from polyseme.web.pages import page_routes
 from polyseme.web.routes import about, comparing, inducing, lattices, searching, tagging, words
-from polyseme.web.routes.fields import Problem
+from polyseme.web.routes.records import Problem
 from polyseme.web.workspace import Workspace
 
 _DESCRIPTION = """What words mean in real text.

@@ -34,7 +34,7 @@ def list_(space: "ps.ConceptSpace", as_json: bool) -> None:
 @field_options.space
 @options.as_json
 def show(word: str | None, field: str | None, space: "ps.ConceptSpace", as_json: bool) -> None:
-    """Show the meanings of a word, of a field or of all, with their traits."""
+    """Show a word's or a field's meanings, with their traits."""
     records = (meaning.to_dict() for meaning in space.fields.meanings(word, field=field))
     output.print_records(records, ["field", "meaning", "words", "traits"], as_json=as_json)
 
@@ -47,7 +47,10 @@ def show(word: str | None, field: str | None, space: "ps.ConceptSpace", as_json:
 def matrix(
     words: tuple[str, ...], field: str | None, space: "ps.ConceptSpace", as_json: bool
 ) -> None:
-    """Show forms against meanings: synonyms share a row, and a homonym has several."""
+    """Show forms against meanings.
+
+    Synonyms share a row, and a homonym has several.
+    """
     found = space.fields.matrix(words, field=field)
     if as_json:
         homonyms = set(found.homonyms)
@@ -72,7 +75,7 @@ def matrix(
 @field_options.space
 @options.as_json
 def distances(words: tuple[str, ...], top: int, space: "ps.ConceptSpace", as_json: bool) -> None:
-    """Show the distance to the fields from each meaning of some words."""
+    """Show how far some words' meanings are from each field."""
     meanings = list(dict.fromkeys(m for word in words for m in space.meanings(word)))
     table, names = space.distances(meanings), [meaning.name for meaning in meanings]
     shown = sorted(set(table.argsort(axis=0, kind="stable")[:top].ravel().tolist()))

@@ -21,7 +21,7 @@ _HITS_A_GROUP = 3
 @click.command()
 @click.argument("folder", metavar="DIR")
 @click.argument("words", metavar="[QUERY]", nargs=-1)
-@click.option("--queries", metavar="FILE", help="JSON Lines, a table, or a query a line.")
+@click.option("--queries", metavar="FILE", help="JSON Lines, a table, TREC topics or lines.")
 @click.option(
     "--top", type=click.IntRange(min=1), help="Hits a page.  [default: 10, or 100 with --group]"
 )

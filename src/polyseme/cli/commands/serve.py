@@ -3,13 +3,14 @@ import sys
 import click
 
 import polyseme as ps
-from polyseme.cli import options
 
 
 @click.command()
 @click.option("--index", metavar="DIR", help="An index, for the Senses and Search views.")
 @click.option("--profiles", metavar="DIR", help="Profiles, for the Word and Compare views.")
-@options.lexicon
+@click.option(
+    "--lexicon", metavar="NAME|PATH", help="Start with this.  [default: the index's, or WordNet]"
+)
 @click.option("--language", metavar="CODE", help="Start with the wordnet added for this language.")
 @click.option("--method", help="The tagging method.  [default: fast]")
 @click.option("--model", metavar="DIR", help="A model from `polyseme train`, to tag with.")

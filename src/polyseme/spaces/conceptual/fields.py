@@ -18,6 +18,7 @@ from polyseme.lexicon import Category, Lexicon, Synset, Thesaurus
 from polyseme.lexicon.formats import field_table
 from polyseme.lexicon.formats.glossary_writing import write_rows
 from polyseme.lexicon.registry import lexicon_for
+from polyseme.progress import progress
 from polyseme.spaces.categories import coarsened
 from polyseme.spaces.conceptual.traits import derived_traits, in_own_words
 from polyseme.storage import replacing
@@ -28,6 +29,8 @@ FieldSource = str | os.PathLike[str] | Lexicon | Thesaurus | None
 
 MOST_PAIRS = 5_000_000_000
 """The most times that two meanings may be found to share a trait, in one call."""
+MOST_CELLS = 200_000_000
+"""The most fields that the meanings of one call may be close to, all together."""
 
 _TABLES = (".csv", ".tsv", ".xlsx")
 _PAIRS_AT_ONCE = 4_000_000
@@ -117,13 +120,14 @@ class Fields(Thesaurus):
     def closeness(self, meanings: np.ndarray) -> csr_array:
         """For each of these synsets and each field, 1 less the average link (equation 3)."""
         rows, (members, averages) = self._trait_matrix[meanings], self._members
-        pairs = np.cumsum(rows @ np.diff(members.indptr).astype(np.float64))
-        if len(pairs) and pairs[-1] > MOST_PAIRS:
+        pairs = rows @ np.diff(members.indptr).astype(np.float64)
+        if pairs.sum() > MOST_PAIRS or pairs.clip(0, len(self)).sum() > MOST_CELLS:
             raise LimitError(
-                f"The meanings of {self.name} share traits over {MOST_PAIRS:,} times. "
+                f"The meanings of {self.name} share traits too often to be compared. "
                 "Leave out the traits that most of them have."
             )
-        cuts = [0, *(np.flatnonzero(np.diff(pairs // _PAIRS_AT_ONCE)) + 1), len(meanings)]
+        steps = np.diff(np.cumsum(pairs) // _PAIRS_AT_ONCE)
+        cuts = [0, *(np.flatnonzero(steps) + 1), len(meanings)]
         sizes = np.diff(self._trait_matrix.indptr).astype(np.float32)
         blocks = []
         for start, end in pairwise(cuts):
@@ -148,7 +152,7 @@ class Fields(Thesaurus):
             write_rows("Fields", header, self._rows(), file, suffix[1:])
 
     def _rows(self) -> Iterator[list[Any]]:
-        for meaning in self.meanings():
+        for meaning in progress("Writing", self.meanings(), unit=" meanings"):
             cells: dict[str, list[str]] = {f"{column}: ": [] for column in self.trait_columns}
             cells[""] = []
             for trait in meaning.traits:

@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from polyseme.web.routes.fields import Opened
+from polyseme.web.routes.records import Opened
 
 router = APIRouter(tags=["Server"])
 

@@ -11,7 +11,7 @@ from polyseme.measures.catalogue import MEASURES
 from polyseme.measures.comparison import VIRTUAL_ROOT
 from polyseme.spaces.profiles import Profiles
 from polyseme.web import limits, notices
-from polyseme.web.routes.fields import Asked, LexiconName, Opened, Pos, SynsetRecord, Word
+from polyseme.web.routes.records import Asked, LexiconName, Opened, Pos, SynsetRecord, Word
 
 router = APIRouter(tags=["Comparing"])
 

@@ -9,7 +9,7 @@ from polyseme.documents.store import Passage
 from polyseme.induction import InducedSense, induce
 from polyseme.search import Index
 from polyseme.web import limits, notices
-from polyseme.web.routes.fields import Asked, LexiconName, Opened, Texts, Word, check_length
+from polyseme.web.routes.records import Asked, LexiconName, Opened, Texts, Word, check_length
 
 router = APIRouter(tags=["Documents"])
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from polyseme.errors import LimitError
 from polyseme.matching import word_field
 from polyseme.web import limits
-from polyseme.web.routes.fields import LexiconName, Opened, Pos, Word
+from polyseme.web.routes.records import LexiconName, Opened, Pos, Word
 
 router = APIRouter(tags=["Lattices"])
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from polyseme.search import Index
 from polyseme.search.query import LONGEST_QUERY
 from polyseme.web import limits, notices
-from polyseme.web.routes.fields import Asked, Opened, Word
+from polyseme.web.routes.records import Asked, Opened, Word
 
 router = APIRouter(tags=["Documents"])
 

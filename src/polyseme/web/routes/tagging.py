@@ -10,7 +10,7 @@ from starlette.concurrency import run_in_threadpool
 from polyseme.tagging import TaggedWord, Tagger
 from polyseme.tagging.writers import Tagged, json_lines
 from polyseme.web import limits, notices
-from polyseme.web.routes.fields import (
+from polyseme.web.routes.records import (
     Asked,
     LexiconName,
     Opened,

@@ -9,7 +9,7 @@ from polyseme.errors import NotFoundError
 from polyseme.lexicon import Lexicon, Synset
 from polyseme.measures import nearest as nearest_words
 from polyseme.web import limits
-from polyseme.web.routes.fields import Asked, LexiconName, Opened, Pos, SynsetRecord, Word
+from polyseme.web.routes.records import Asked, LexiconName, Opened, Pos, SynsetRecord, Word
 
 router = APIRouter(tags=["Words"])
 

@@ -54,14 +54,8 @@ from .spaces.conceptual import ConceptSpace as ConceptSpace
 from .spaces.conceptual import Fields as Fields
 from .spaces.profiles import Profiles as Profiles
 from .spaces.profiles import profile as profile
-from .tagging import Example as Example
-from .tagging import Model as Model
-from .tagging import TaggedText as TaggedText
-from .tagging import TaggedWord as TaggedWord
 from .tagging import Tagger as Tagger
 from .tagging import train as train
-from .usage import Proofreader as Proofreader
-from .usage import Translator as Translator
 from .usage import dominance as dominance
 from .usage import proofread as proofread
 from .usage import translate as translate

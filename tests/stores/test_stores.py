@@ -8,6 +8,7 @@ import pytest
 
 import polyseme as ps
 from polyseme.measures import InformationContent
+from polyseme.tagging import Model
 
 
 def lexicon(folder):
@@ -32,7 +33,7 @@ def model(folder):
 
 
 def wordnet_model(folder):
-    found = ps.Model.open(folder / "wordnet-model")
+    found = Model.open(folder / "wordnet-model")
     assert found.summary() == {"examples": 1, "words": 1, "senses": 1, "lexicon": "WordNet 3.0"}
 
 

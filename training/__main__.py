@@ -9,6 +9,7 @@ import click
 import torch
 
 from polyseme.spaces.building import build_vectors
+from polyseme.storage import replacing
 from polyseme.tagging.english import weights
 from polyseme.tagging.english.inventory import build_inventory
 from polyseme.tagging.english.syntax import SyntaxNetwork
@@ -43,7 +44,9 @@ def main(work: Path, nltk_data: Path | None, wikipedia: Path | None) -> None:
         path = work / f"{name}.pickle"
         if not path.exists():
             torch.manual_seed(0)
-            path.write_bytes(pickle.dumps(make()))
+            made = make()
+            with replacing(path) as file:  # A stopped run must not leave half a stage.
+                pickle.dump(made, file)
         return pickle.loads(path.read_bytes())
 
     work.mkdir(parents=True, exist_ok=True)

@@ -44,10 +44,11 @@ def run(data: Path) -> Iterator[Figure]:
         yield Figure(f"`{method}`, the command on one sentence, s", process(*command, sample[0])[0])
         with tempfile.TemporaryDirectory() as folder:
             (path := Path(folder, "text.txt")).write_text(" ".join(texts * 4), "utf-8")
-            elapsed, memory = process(*command, "-f", path, "--json", repeats=1)
-        name = f"`{method}`, the command on {4 * _words(texts):,} words to JSON Lines"
-        yield Figure(f"{name}, words/s", 4 * _words(texts) / elapsed, "pywsd", theirs)
-        yield Figure(f"{name}, MB", memory)
+            for form in ("json", "table") if method == "fast" else ("json",):
+                elapsed, memory = process(*command, "-f", path, "--format", form, repeats=1)
+                name = f"`{method}`, the command on {4 * _words(texts):,} words, --format {form}"
+                yield Figure(f"{name}, words/s", 4 * _words(texts) / elapsed, "pywsd", theirs)
+                yield Figure(f"{name}, MB", memory)
 
 
 def english_sentences(data: Path) -> list[str]:

@@ -138,6 +138,15 @@ def test_html_shows_text_as_text(cli):
     assert "financial institution" in page.xpath("//span/@title")[-1]
 
 
+def test_a_long_text_is_read_in_parts(records, all_words, monkeypatch):
+    sentence = ALL_WORDS[ALL_WORDS.index("<sentence") : ALL_WORDS.index("</text>")]
+    all_words.write_text(ALL_WORDS.replace("<sentence", sentence.replace("s0", "s9") + "<sentence"))
+    commands = ("tag", "-f", all_words), ("evaluate", "wsd", all_words, "--raw")
+    whole = [records(*command, "--method", "first") for command in commands]
+    monkeypatch.setattr("polyseme.tagging.all_words._SENTENCES_A_TEXT", 1)
+    assert [records(*command, "--method", "first") for command in commands] == whole
+
+
 def test_key_lines(cli, all_words):
     printed = cli("tag", "-f", all_words, "--format", "keys", "--method", "first").stdout
     assert printed.splitlines() == [

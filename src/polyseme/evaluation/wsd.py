@@ -69,7 +69,7 @@ def _raw_words(tagger: Tagger, data: Path) -> Iterator[tuple[str, TaggedWord]]:
     for text in read_all_words(data):
         words = {(word.start, word.end): word for word in tagger(text.text.replace("\n", " "))}
         for token in text.words():
-            if token.id and (word := words.get((token.start, token.end))):
+            if token.id and (word := words.get(token.mark(text.offset)[1:3])):
                 yield token.id, word
 
 

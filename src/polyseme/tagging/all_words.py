@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import groupby, islice
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -14,16 +16,24 @@ from polyseme.tagging.writers import Tagged
 
 SUFFIX, GOLD_SUFFIX = ".data.xml", ".gold.key.txt"
 
+_SENTENCES_A_TEXT = 1000
+
 
 def read_all_words(path: AnyPath) -> Iterator[TokenizedText]:
-    """One for each <text>. The tokens to tag have ids."""
-    is_empty = True
-    for element in read_elements(path, "text"):
-        sentences = [rows for rows in map(_rows, element.iter("sentence")) if rows[1]]
-        is_empty &= not sentences
-        yield TokenizedText.of(element.get("id", str(path)), 0, sentences)
-    if is_empty:
-        raise InputError(f"{path} is not an all-words file: it has no <sentence> in a <text>.")
+    """One for each <text>, or several for a very long one. The tokens to tag have ids."""
+    sentences = (
+        (element.getparent(), rows)
+        for element in read_elements(path, "sentence")
+        if (rows := _rows(element))[1]
+    )
+    text = None
+    for parent, group in groupby(sentences, itemgetter(0)):
+        name, offset = str(path) if parent is None else parent.get("id", str(path)), 0
+        while batch := [rows for _, rows in islice(group, _SENTENCES_A_TEXT)]:
+            yield (text := TokenizedText.of(name, offset, batch))
+            offset += len(text.text)
+    if text is None:
+        raise InputError(f"{path} is not an all-words file: it has no <sentence> with words.")
 
 
 def read_elements(path: AnyPath, tag: str, *, recover: bool = False) -> Iterator[Any]:

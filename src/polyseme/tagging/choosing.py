@@ -144,7 +144,7 @@ def _with_model(
     from polyseme.tagging.model import Model
     from polyseme.text.languages import get_language
 
-    model = source if isinstance(source, Model) else Model.open(source)
+    model = Model.open(source)
     if (
         lexicon is not None
         and lexicon_for(lexicon, language).fingerprint != model.lexicon.fingerprint

@@ -57,7 +57,7 @@ def _read_sentences(path: AnyPath, encoding: str | None, language: str) -> Itera
     for number, line in enumerate(
         chain(read_lines(path, encoding=encoding, language=language), [""]), 1
     ):
-        line = line.rstrip("\r\n")
+        line = line.rstrip("\r\n ")
         if line.startswith("#"):
             comments.append(line)
         elif line.strip():

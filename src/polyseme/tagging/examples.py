@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from polyseme.documents import read_documents
-from polyseme.documents.decoding import AnyPath, format_suffix, read_text
+from polyseme.documents.decoding import AnyPath, format_suffix, read_text, split_lines
 from polyseme.documents.records import parsed_json
 from polyseme.documents.tables import read_table
 from polyseme.errors import InputError, PolysemeWarning
@@ -83,7 +83,9 @@ def _json_records(path: AnyPath, encoding: str | None, language: str) -> _Record
     if text.lstrip().startswith("["):
         values = ((f"{path}, item {n}", v) for n, v in enumerate(parsed_json(text, str(path)), 1))
     else:
-        lines = ((f"{path}, line {n}", line) for n, line in enumerate(text.split("\n"), 1))
+        lines = (
+            (f"{path}, line {n}", line) for n, line in enumerate(split_lines([text], str(path)), 1)
+        )
         values = ((place, parsed_json(line, place)) for place, line in lines if line.strip())
     for place, value in values:
         if not isinstance(value, dict):

@@ -3,12 +3,12 @@
 import re
 import warnings
 from collections import defaultdict
-from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
 from polyseme.errors import InputError, PolysemeWarning
 from polyseme.lexicon import Lexicon, wordnet
+from polyseme.progress import progress
 from polyseme.tagging.examples import Example
 from polyseme.text.folding import fold
 from polyseme.text.languages import Language
@@ -38,12 +38,16 @@ class Problems:
 
 
 def label(
-    examples: Iterable[Example], lexicon: Lexicon | None, language: Language, name: str
+    examples: list[Example], lexicon: Lexicon | None, language: Language, name: str
 ) -> tuple[Lexicon, list[Use]]:
     """Without a lexicon, the labels are WordNet's if most are, and otherwise make a glossary."""
     problems = Problems()
     numbered = (e._replace(place=e.place or f"Example {n}") for n, e in enumerate(examples, 1))
-    located = [found for e in numbered if (found := _located(e, language, problems))]
+    located = [
+        found
+        for e in progress("Reading examples", numbered, total=len(examples))
+        if (found := _located(e, language, problems))
+    ]
     if lexicon is None and located:
         known = sum(wordnet().synset_number(example.sense) >= 0 for example in located)
         if 2 * known <= len(located):

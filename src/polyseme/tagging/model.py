@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -35,7 +35,9 @@ class Model:
         self.lexicon, self.counts = lexicon, counts
 
     @classmethod
-    def open(cls, folder: AnyPath) -> Self:
+    def open(cls, folder: "AnyPath | Model") -> "Model":
+        if isinstance(folder, Model):
+            return folder
         if not (path := Path(folder, _FILE)).is_file():
             raise NotFoundError(f"There is no model in {folder}. Make one with `polyseme train`.")
         store = Store.open(path, _KIND, _VERSION)

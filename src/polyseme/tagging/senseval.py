@@ -29,7 +29,8 @@ def _all_words(path: AnyPath) -> Iterator[Labelled]:
     for text in read_all_words(path):
         for word in text.words():
             for key in sorted(keys.get(word.id, ())):
-                yield text.text, key, word.mark(0).lemma, word.start, word.end, f"{path}, {word.id}"
+                mark = word.mark(text.offset)
+                yield text.text, key, mark.lemma, mark.start, mark.end, f"{path}, {word.id}"
 
 
 def _lexical_sample(path: AnyPath) -> Iterator[Labelled]:

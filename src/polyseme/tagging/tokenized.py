@@ -26,8 +26,8 @@ class Token(NamedTuple):
 
     def mark(self, offset: int) -> Mark:
         """In a text that starts at `offset`."""
-        lemma, upos, xpos = self.columns[LEMMA : XPOS + 1]
-        kind = word_class(xpos if upos == "_" else upos)
+        lemma, tag = self.columns[LEMMA], self.columns[UPOS]
+        kind = word_class(self.columns[XPOS] if tag == "_" else tag)
         return Mark(
             0, self.start - offset, self.end - offset, None if lemma == "_" else lemma, kind
         )

@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 
 from polyseme.kernels import inner, kernel
 from polyseme.parallel import ordered_map
+from polyseme.progress import progress
 
 STEPS = 16
 """A table of evidence holds natural logarithms as int8, in so many steps to 1."""
@@ -66,7 +67,7 @@ def _evidence(
         block *= STEPS
         table[cut] = np.rint(block, out=block).clip(-127, 127, out=block)
 
-    list(ordered_map(fill, range(0, len(rows), _ROWS_A_BLOCK), jobs))
+    list(ordered_map(fill, progress("Weighing", range(0, len(rows), _ROWS_A_BLOCK)), jobs))
     return table
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
+from polyseme.arrays import Ragged, starts_of
 from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon, Synset, Thesaurus, added_lexicons, wordnet
 from polyseme.lexicon.layout import pos_number
@@ -154,9 +155,8 @@ def sense_weights(
 
 def summing(sizes: Sequence[int]) -> csr_array:
     """The matrix that adds up consecutive runs of rows of these sizes."""
-    starts = np.r_[0, np.cumsum(sizes, dtype=np.int64)]
-    cells = (np.ones(starts[-1], np.float32), np.arange(starts[-1]), starts)
-    return csr_array(cells, (len(sizes), starts[-1]))
+    starts = starts_of(sizes)
+    return Ragged(starts, np.arange(starts[-1])).matrix(int(starts[-1]), np.float32)
 
 
 def normalized(matrix: csr_array, power: float = 1) -> csr_array:

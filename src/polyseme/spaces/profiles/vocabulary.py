@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.lexicon import Lexicon
+from polyseme.progress import progress
 from polyseme.spaces.profiles.counts import NONE
 from polyseme.spaces.profiles.passes import Numbering
 from polyseme.text.languages import Language
@@ -63,7 +64,7 @@ def choose_vocabulary(
     size = int(counts[is_word].sum())
     kept = np.argsort(-counts, kind="stable")[:_MOST_SPELLINGS]
     common, uses = [spellings[number] for number in kept.tolist()], counts[kept]
-    lemmas = [lemma_of(spelling, language, lexicon) for spelling in common]
+    lemmas = [lemma_of(spelling, language, lexicon) for spelling in progress("Lemmatising", common)]
     most = size if language.stop_words else _FUNCTION_WORD_SHARE * size
     words, word_counts, firsts, word_numbers = _commonest(
         map(language.normal, lemmas),

@@ -46,7 +46,7 @@ const hit = ({ id, rank, score, snippet, highlights, why, text, title }, index) 
       element("span.number", { title: "Score" }, score.toFixed(2)),
       parts.link("", "read", { text, lexicon: index.lexicon }, "Read")),
     element("p.passage", { dir: "auto" }, !text.startsWith(snippet) && "… ", parts.marked(snippet, highlights), !text.endsWith(snippet) && " …"),
-    element("p.note", { dir: "ltr" }, why.join(" · ")));
+    element("p.note", { dir: "ltr" }, why.map((reason, place) => [place > 0 && " · ", element("bdi", { dir: "ltr" }, reason)])));
 
 function filters(senses, state, chosen, index) {
   const option = (sense, ...children) =>

@@ -27,7 +27,8 @@ def warm_up(workspace: Workspace) -> None:
 
 def _lexicon_jobs(workspace: Workspace, name: str) -> Iterator[Job]:
     """Its own words are the only ones that a lexicon is sure to know."""
-    lemmas = workspace.lexicon(name).tables.word_lemmas
+    lexicon = workspace.lexicon(name)
+    lemmas = lexicon.tables.word_lemmas
     some = [lemmas[len(lemmas) * n // _WORDS].replace("_", " ") for n in range(_WORDS)]
     middle = min(some[_WORDS // 2 :], key=len)
     span = tagging.Span(text=" ".join(some), start=0, end=len(some[0]), lexicon=name)
@@ -35,6 +36,8 @@ def _lexicon_jobs(workspace: Workspace, name: str) -> Iterator[Job]:
     yield partial(tagging.rank, span, workspace)
     yield partial(words.nearest, middle, workspace, lexicon=name)
     yield partial(comparing.compare, middle, some[-2], workspace, lexicon=name)
+    first, last = lexicon.synset(0).name, lexicon.synset(len(lexicon) - 1).name
+    yield partial(comparing.compare, first, last, workspace, lexicon=name)
     yield partial(lattices.lattice, some, workspace, lexicon=name)
     texts = [" ".join([middle, *some[n : n + 4]]) for n in range(_WORDS)]
     induction = inducing.Induction.model_construct(word=middle, texts=texts, lexicon=name)

@@ -8,6 +8,7 @@ import polyseme as ps
 from polyseme.columns import is_missing
 from polyseme.induction import induce
 from polyseme.keywords import nearest_texts
+from polyseme.matching import Matcher
 
 pytestmark = pytest.mark.filterwarnings("ignore::polyseme.PolysemeWarning")
 
@@ -71,7 +72,7 @@ def test_pairs_from_a_frame_or_an_array(column):
     frame = pd.DataFrame({"a": column(WORDS), "b": column(["animal", None, "cat"])})
     for pairs in (frame, frame.to_numpy()):
         assert [found.score for found in ps.comparisons(pairs, "path")][1:] == [None, 1]
-        matches = list(ps.Matcher().pairs(pairs))
+        matches = list(Matcher().pairs(pairs))
         assert [match.relation for match in matches] == ["narrower", "disjoint", "equivalent"]
         assert matches[1].reason == "A word is missing."
 

@@ -9,6 +9,7 @@ from lxml import html
 
 import polyseme as ps
 from polyseme import notebook
+from polyseme.matching import Matcher
 
 MARKUP = '<img src=x onerror="alert(1)"> &amp; </td>'
 OURS = {"div", "p", "table", "thead", "tbody", "tr", "th", "td", "mark"}
@@ -46,7 +47,7 @@ def test_users_text_is_escaped_in_every_result(tmp_path):
         hits[0],
         ps.choose("dog", ["cat", MARKUP]),
         next(ps.comparisons([("dog", MARKUP)])),
-        next(ps.Matcher().pairs([("dog", MARKUP)])),
+        next(Matcher().pairs([("dog", MARKUP)])),
         ps.ask("Is it raining?", text),
     ):
         assert MARKUP in shown(result).text_content()

@@ -1,5 +1,3 @@
-from .answering import Answer as Answer
-from .answering import Answerer as Answerer
 from .answering import ask as ask
 from .documents import Document as Document
 from .documents import read_documents as read_documents
@@ -17,9 +15,7 @@ from .induction import induce as induce
 from .induction import lexicon_of as lexicon_of
 from .keywords import extract_keywords as extract_keywords
 from .keywords import index_texts as index_texts
-from .lattice import Concept as Concept
 from .lattice import Context as Context
-from .lattice import Lattice as Lattice
 from .lexicon import Lexicon as Lexicon
 from .lexicon import Sense as Sense
 from .lexicon import Synset as Synset
@@ -27,17 +23,11 @@ from .lexicon import Thesaurus as Thesaurus
 from .lexicon import add_lexicon as add_lexicon
 from .lexicon import wordnet as wordnet
 from .lexicon.analysis import analyze as analyze
-from .matching import Match as Match
-from .matching import Matcher as Matcher
 from .matching import match as match
 from .matching import match_terms as match_terms
 from .matching import matches as matches
-from .matching import synonym_sets as synonym_sets
-from .matching import word_context as word_context
 from .matching import word_field as word_field
-from .measures import Comparison as Comparison
 from .measures import InformationContent as InformationContent
-from .measures import Neighbour as Neighbour
 from .measures import choose as choose
 from .measures import compare as compare
 from .measures import comparisons as comparisons

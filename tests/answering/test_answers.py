@@ -173,6 +173,10 @@ Ann bought bread and milk. Tom and Jerry live in Texas. Zagreb is larger than Sp
   Did Ann buy milk? yes
   Does Tom live in Texas? yes
   Is Split larger than Zagreb? unknown
+The company met Mr Drake. There was no change in rates.
+  Was there a party? unknown
+  Is there a bird? unknown
+  Did Texaco file for bankruptcy? unknown
 Alice flew from Paris to Rome.
   Did Alice fly to Rome? yes
   Did Alice fly from Rome to Paris? unknown

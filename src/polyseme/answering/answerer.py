@@ -18,6 +18,7 @@ from polyseme.errors import InputError, LimitError
 from polyseme.lexicon import Lexicon, wordnet
 from polyseme.matching import Matcher
 from polyseme.notebook import card
+from polyseme.progress import progress
 
 MAX_QUESTION = 300
 """The most characters in a question."""
@@ -123,15 +124,11 @@ class Answerer:
 
     def _clauses(self, texts: Texts) -> Iterator[tuple[Clause, str, str, str | None]]:
         """Each clause that states something, with its paragraph, sentence and document."""
-        for item in [texts] if isinstance(texts, str) else filled(texts):
-            if not isinstance(item, str | Document):
-                raise InputError(f"A text must be a string, not {type(item).__name__}.")
-            document = Document("", item) if isinstance(item, str) else item
-            for paragraph in document.paragraphs():
-                for start, end, units in self._reader.sentences(paragraph.text):
-                    sentence = paragraph.text[start:end]
-                    for clause in clauses_of(units) if not sentence.endswith("?") else ():
-                        yield clause, paragraph.text, sentence, document.id or None
+        for text, document in _paragraphs(texts):
+            for start, end, units in self._reader.sentences(text):
+                sentence = text[start:end]
+                for clause in clauses_of(units) if not sentence.endswith("?") else ():
+                    yield clause, text, sentence, document
 
     def _parse(self, question: str) -> _Question:
         if len(question) > MAX_QUESTION:
@@ -215,6 +212,18 @@ def ask(
 @lru_cache(maxsize=4)
 def _answerer(lexicon: Lexicon | None, language: str) -> Answerer:
     return Answerer(None, lexicon, language=language)
+
+
+def _paragraphs(texts: Texts) -> Iterator[tuple[str, str | None]]:
+    """Each with its document's id."""
+    with progress("Reading", unit=" paragraphs") as bar:
+        for item in [texts] if isinstance(texts, str) else filled(texts):
+            if not isinstance(item, str | Document):
+                raise InputError(f"A text must be a string, not {type(item).__name__}.")
+            document = Document("", item) if isinstance(item, str) else item
+            for paragraph in document.paragraphs():
+                yield paragraph.text, document.id or None
+                bar.update()
 
 
 def _without_opening_negation(units: list[Unit]) -> list[Unit]:

@@ -4,12 +4,13 @@ from functools import lru_cache
 
 from polyseme.answering.slots import HEAD, OF, TO, Phrase, Term
 from polyseme.lexicon import wordnet
-from polyseme.matching import Matcher
+from polyseme.matching import Match, Matcher
 from polyseme.text.folding import fold
 from polyseme.text.languages import Language
 
 # With this many words a phrase has a subject and an object, which only their order tells apart.
 _ORDERED = 3
+_USUAL_SENSES = 3
 
 
 class Coverage:
@@ -27,7 +28,12 @@ class Coverage:
             alike = [term for term in left if term.qualifier == wanted.qualifier]
             # The word itself comes first: "dog" is also a verb that means "chase".
             alike.sort(key=lambda term: self.lemma(term.word) != self.lemma(wanted.word))
-            term = next((t for t in alike if self._is_within(slot, t.word, wanted.word)), None)
+            if len(wide) == 1 and any(term.pos == "n" for term in narrow):
+                # One word names a thing: the verb of "Texaco filed" is no kind of change.
+                lemma = self.lemma(wanted.word)
+                alike = [t for t in alike if t.pos != "v" or self.lemma(t.word) == lemma]
+            within = (t for t in alike if self._is_within(slot, t.word, wanted.word, t.is_name))
+            term = next(within, None)
             if term is None:
                 return None
             found.append(term)
@@ -38,7 +44,7 @@ class Coverage:
     def _lemma(self, word: str) -> str:
         return fold(self._language.form(word).lemma)
 
-    def _compare(self, slot: str, a: str, b: str) -> bool:
+    def _compare(self, slot: str, a: str, b: str, is_name: bool) -> bool:
         if fold(a) == fold(b) or self.lemma(a) == self.lemma(b):
             return True
         for matcher in self._for_times if slot == "time" else self._matchers:
@@ -47,10 +53,10 @@ class Coverage:
             step = -1 if matcher.lexicon is wordnet() else 1
             one, two = (next(filter(matcher.knows, (w, self.lemma(w))[::step]), "") for w in (a, b))
             if one and two:
-                relation = matcher(one, two).relation
-                return relation in ("equivalent", "narrower") or (
-                    slot == "place" and _is_part(matcher, one, two)
-                )
+                found = matcher(one, two)
+                if slot == "place" and _is_part(matcher, one, two):
+                    return True
+                return found.relation in ("equivalent", "narrower") and _is_meant(found, is_name)
         return False
 
 
@@ -76,6 +82,14 @@ def _holds_together(said: Phrase, found: list[Term]) -> bool:
         ):
             return False  # If the owner of the dog left, the dog need not have.
     return True
+
+
+def _is_meant(found: Match, is_name: bool) -> bool:
+    """A text seldom has a word in a rare sense, and Mr Drake is no duck."""
+    if (synset := found.synset_a) is None or synset.lexicon is not wordnet():
+        return True
+    is_usual = synset in synset.lexicon.synsets(found.a, synset.pos)[:_USUAL_SENSES]
+    return is_usual and not (is_name and all(map(str.islower, synset.lemmas)))
 
 
 def _is_part(matcher: Matcher, part: str, whole: str) -> bool:

@@ -22,6 +22,8 @@ class Term(NamedTuple):
     pos: str = ""
     link: str = ""
     """How it hangs on the thing before: by `OF` or `TO`, or as the `HEAD` of "rain jacket"."""
+    is_name: bool = False
+    """It has a capital, and does not open its sentence."""
 
 
 Phrase = tuple[Term, ...]
@@ -80,7 +82,8 @@ def _filled(units: list[Unit], joins: set[str]) -> Clause:
         if slot:
             qualifier = qualifier if last_slot in ("", slot) and unit.syntax.pos != "v" else ""
             link = _link(last, unit) if slot == "thing" and unit is not last else ""
-            term = Term(unit.word, qualifier, unit.start, unit.end, unit.syntax.pos, link)
+            is_name = "open" in unit.roles and bool(unit.before) and unit.word[0].isupper()
+            term = Term(unit.word, qualifier, unit.start, unit.end, unit.syntax.pos, link, is_name)
             terms.setdefault(slot, []).append(term)
         elif unit.roles & {"near", "qualifier"}:
             qualifier = unit.word

@@ -72,7 +72,12 @@ class Template:
                 if is_inflected or not kind:
                     key = (kind, word[0].isupper(), spelling)
                     self._entries.setdefault(key, Entry(word, frozenset(its_roles)))
-        self.longest = max((len(key) for *_, key in self._entries), default=1)
+        phrases = sorted((words for *_, words in self._entries if words), key=len)
+        self._longest = {words[0]: len(words) for words in phrases}
+
+    def longest_from(self, key: str) -> int:
+        """The most words of an entry that starts with this one."""
+        return max(self._longest.get(spelling, 1) for (spelling,) in self._spellings([key]))
 
     def find(self, keys: Sequence[str], may_be_name: bool) -> Entry | None:
         """The entry for these folded words, in this form or another."""

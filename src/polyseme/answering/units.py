@@ -17,6 +17,7 @@ _WORDS = ("open", "thing", "weak", "doubt")
 _PLACES = ("location.n.01", "body_of_water.n.01", "land.n.04", "geological_formation.n.01")
 # A line shorter than this was not wrapped: it ends a heading, or an item of a list.
 _SHORT_LINE = 50
+_LONGEST_LEMMA = 3
 
 
 @dataclass(slots=True)
@@ -48,6 +49,10 @@ class UnitReader:
     def __init__(self, template: Template, lexicon: Lexicon | None) -> None:
         self._template, self._lexicon = template, lexicon
         self._entry = lru_cache(1 << 16)(self._find)
+        self._longest = lru_cache(1 << 16)(template.longest_from)
+        self._is_open = lru_cache(1 << 16)(
+            lambda key: key[0].isalnum() and not template.language.form(key).is_stop
+        )
 
     def sentences(self, text: str) -> Iterator[Sentence]:
         found = tokenize([text])
@@ -75,45 +80,58 @@ class UnitReader:
     def _units(self, text: str, tokens: list[_Token]) -> Iterator[Unit]:
         keys, first = [token.key for token in tokens], 0
         is_english = self._template.language.code == "en"
-        while first < len(tokens):
-            is_capital = text[tokens[first].start].isupper()
-            for last in range(min(first + max(self._template.longest, 3), len(keys)), first, -1):
-                if entry := self._entry(tuple(keys[first:last]), is_capital, first == 0):
-                    start, end = tokens[first].start, tokens[last - 1].end
-                    unit = Unit(entry.word or text[start:end], entry.roles, start, end)
-                    unit.before = tuple(keys[max(first - 2, 0) : first])
-                    if is_english and not entry.roles.isdisjoint(_WORDS):
-                        unit.syntax = syntax_of(keys, first, last)
-                    if entry.roles != {"ignore"}:
-                        yield unit
-                    break
+        while first < len(keys):
+            start = tokens[first].start
+            entry, last = self._longest_entry(keys, first, text[start].isupper())
+            if entry and entry.roles != {"ignore"}:
+                end = tokens[last - 1].end
+                unit = Unit(entry.word or text[start:end], entry.roles, start, end)
+                unit.before = tuple(keys[max(first - 2, 0) : first])
+                if is_english and not entry.roles.isdisjoint(_WORDS):
+                    unit.syntax = syntax_of(keys, first, last)
+                yield unit
             first = last
+
+    def _longest_entry(
+        self, keys: list[str], first: int, is_capital: bool
+    ) -> tuple[Entry | None, int]:
+        """The word or phrase that starts at `first`, and where it ends."""
+        listed = self._longest(keys[first])
+        longest = max(listed, _LONGEST_LEMMA) if self._is_open(keys[first]) else listed
+        for last in range(min(first + longest, len(keys)), first, -1):
+            words = tuple(keys[first:last])
+            if len(words) <= listed and (entry := self._entry(words, is_capital, first == 0)):
+                return entry, last
+            if len(words) > 1 and self._is_lemma(words):
+                return self._open_entry(" ".join(words), is_capital), last
+        return None, first + 1
 
     def _find(self, keys: tuple[str, ...], is_capital: bool, is_first: bool) -> Entry | None:
         """The template's entry, or one for a mark, a number or a word that is no stop word."""
-        template, phrase = self._template, " ".join(keys)
-        plain = template.find(keys, False) if is_first else None  # "May" is a verb there.
-        if entry := plain or template.find(keys, is_capital):
+        plain = self._template.find(keys, False) if is_first else None  # "May" is a verb there.
+        if (entry := plain or self._template.find(keys, is_capital)) or len(keys) > 1:
             return entry
-        is_open = [key[0].isalnum() and not template.language.form(key).is_stop for key in keys]
-        if len(keys) > 1:
-            known = (template.find([key], False) for key in keys)
-            if not (is_open[0] and is_open[-1] and phrase in (self._lexicon or ())) or any(
-                entry and entry.roles.isdisjoint(("thing", "place")) for entry in known
-            ):
-                return None
-        elif phrase in _MARKS or phrase[0].isdigit():
-            return Entry(phrase, frozenset([_MARKS.get(phrase, "number")]))
-        elif not is_open[0]:
-            return None
-        return Entry("", frozenset(["place" if is_capital and self._is_place(phrase) else "open"]))
+        (word,) = keys
+        if word in _MARKS or word[0].isdigit():
+            return Entry(word, frozenset([_MARKS.get(word, "number")]))
+        return self._open_entry(word, is_capital) if self._is_open(word) else None
 
-    def _is_place(self, name: str) -> bool:
-        """Whether the lexicon's first sense of a word is a named place."""
-        first = self._lexicon.synsets(name)[:1] if self._lexicon else []
-        return any(
+    def _is_lemma(self, keys: tuple[str, ...]) -> bool:
+        """Whether the lexicon has this phrase, and it hides no word of time or grammar."""
+        if not (self._lexicon and self._is_open(keys[0]) and self._is_open(keys[-1])):
+            return False
+        if self._lexicon.tables.forms.find(" ".join(keys)) < 0:
+            return False
+        known = (self._template.find([key], False) for key in keys)
+        return not any(entry and entry.roles.isdisjoint(("thing", "place")) for entry in known)
+
+    def _open_entry(self, word: str, is_capital: bool) -> Entry:
+        """A word is a place if its first sense in the lexicon is a named one."""
+        first = self._lexicon.synsets(word)[:1] if self._lexicon and is_capital else []
+        is_place = any(
             above.name in _PLACES
             for synset in first
             if synset.instance_hypernyms()
             for above in synset.closure("hypernyms")
         )
+        return Entry("", frozenset(["place" if is_place else "open"]))

@@ -85,8 +85,11 @@ class Hierarchy:
             highest = shared[np.argmin(self._taxonomy.depths[shared])]
             return f"{names[highest]} is a kind of both {names[one]} and {names[two]}."
         if relation == DISJOINT:
-            above = np.intersect1d(self._above([one]), self._above([two]))
-            lowest = names[above[np.argmax(self._taxonomy.depths[above])]] if len(above) else ""
+            above = [
+                up for up in self._taxonomy.steps_up(one) if up in self._taxonomy.steps_up(two)
+            ]
+            above = [up for up in above if up < len(self.lexicon)]
+            lowest = names[max(above, key=self._taxonomy.depths.item)] if above else ""
             kin = f", though each is a kind of {lowest}" if lowest else ""
             return f"No synset is under both {names[one]} and {names[two]}{kin}."
         lower, upper = (two, one) if relation == BROADER else (one, two)

@@ -4,6 +4,7 @@ from itertools import groupby, islice
 import click
 
 from polyseme.cli import options, output
+from polyseme.progress import progress
 
 _RELATIONS = ("equivalent", "narrower", "broader", "overlapping", "disjoint")
 
@@ -79,5 +80,6 @@ def match(
         found = [matcher(words[0], words[1], context)]
     kept = (m for m in found if not relations or m.relation in relations)
     best = (m for _, group in groupby(kept, lambda m: m.a) for m in islice(group, top))
+    counted = progress("Explaining", best, unit=" matches")
     columns = ["a", "relation", "b", "score", "reason"]
-    output.print_records((m.to_dict() for m in best), columns, as_json=as_json)
+    output.print_records((m.to_dict() for m in counted), columns, as_json=as_json)

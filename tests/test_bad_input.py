@@ -130,7 +130,9 @@ def test_ordinary_text_unpacks_however_long_it_is(written, monkeypatch):
 @pytest.mark.parametrize(
     "markup",
     [
-        '</sheetData><mergeCells><mergeCell ref="A3:XFD1048576"/></mergeCells>',
+        '<row r="99999"><c r="A99999"><v>1</v></c></row></sheetData><mergeCells>'
+        + '<mergeCell ref="A1:A99999"/>' * 300
+        + "</mergeCells>",
         "".join(f'<row r="{n}"><c r="XFD{n}"><v>1</v></c></row>' for n in range(2, 4000))
         + "</sheetData>",
     ],

@@ -1,5 +1,6 @@
 import bz2
 import gzip
+import io
 import lzma
 
 import pytest
@@ -8,16 +9,25 @@ from hypothesis import strategies as st
 
 import polyseme as ps
 from polyseme.documents import decoding
-from polyseme.documents.decoding import decode, read_lines, read_text, split_lines
+from polyseme.documents.decoding import decode_stream, read_lines, read_text, split_lines
 
 FRENCH = "Un café très naïf.\r\nL’été à Noël.\n"
+
+
+def decode(data, name, encoding=None, language="en"):
+    return "".join(decode_stream(io.BytesIO(data), name, encoding, language))
 
 
 @pytest.mark.parametrize(
     ("text", "encoding", "language"),
     [
         *((FRENCH, name, "en") for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252")),
-        ("café", "cp1252", "en"),
+        *((text, "cp1252", "en") for text in ("café", "naïve", "£360", "à la", "it’s", "§ 5")),
+        ("plain words\n" * 9000 + "Берег реки был крутым.", "cp1251", "en"),
+        ("word,gloss\nčaša,a glass\nkuća,a house\nžućkast,yellowish\n", "cp1250", "en"),
+        ("川の岸は急でした。", "sjis", "en"),
+        ("我們在河邊散步。", "big5", "zh"),
+        ("Die Größe der Häuser überrascht die Bürger.", "mac-roman", "en"),
         ("Čaša vode i žuta kuća.", "cp1250", "hr"),
         ("ذهب الولد إلى المدرسة", "cp1256", "ar"),
         ("我们在河边散步。", "gb18030", "zh"),

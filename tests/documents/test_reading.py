@@ -26,18 +26,20 @@ def read(tmp_path, name, content):
     return list(read_documents(tmp_path / name))
 
 
-def pdf(text):
-    writer = PdfWriter()
-    page, content = writer.add_blank_page(200, 200), DecodedStreamObject()
-    content.set_data(f"BT /F 9 Tf 9 99 Td ({text}) Tj ET".encode())
-    font = DictionaryObject(
-        {
-            NameObject("/Subtype"): NameObject("/Type1"),
-            NameObject("/BaseFont"): NameObject("/Helvetica"),
-        }
-    )
-    fonts = DictionaryObject({NameObject("/F"): font})
-    page[NameObject("/Resources")] = DictionaryObject({NameObject("/Font"): fonts})
+def pdf(operators, letters=""):
+    """One page in Helvetica, whose a, b, c ... stand for the given letters."""
+    writer, content, meanings = PdfWriter(), DecodedStreamObject(), DecodedStreamObject()
+    page = writer.add_blank_page(200, 200)
+    content.set_data(f"BT /F 9 Tf 9 99 Td {operators} ET".encode())
+    pairs = [f"<{n:x}> <{t.encode('utf-16-be').hex()}>" for n, t in enumerate(letters, ord("a"))]
+    meanings.set_data(f"{len(pairs)} beginbfchar {' '.join(pairs)} endbfchar".encode())
+
+    def entries(**values):
+        return DictionaryObject({NameObject(f"/{key}"): value for key, value in values.items()})
+
+    font = entries(Subtype=NameObject("/Type1"), BaseFont=NameObject("/Helvetica"))
+    font.update(entries(ToUnicode=writer._add_object(meanings)))
+    page.update(entries(Resources=entries(Font=entries(F=font))))
     page.replace_contents(content)
     return writer.write(io.BytesIO())[1].getvalue()
 
@@ -101,6 +103,19 @@ def test_word_files_give_what_word_shows(tmp_path):
     assert document.text == "A new e-mail\n\nIn a box\n\nA note"
 
 
+@pytest.mark.parametrize(
+    "operators",
+    [
+        "(1958 cba de) Tj",  # As LibreOffice writes it, with a ligature
+        "(1958 ) Tj /ReversedChars BMC (c) Tj /Span <</ActualText <FEFF06440627>>> BDC (b) Tj EMC "
+        "(a) Tj EMC ( de) Tj",  # As Chromium does
+    ],
+)
+def test_arabic_in_a_pdf_is_in_reading_order(tmp_path, operators):
+    page = pdf(operators, ["س", "لا", "م", "ي", "ف"])
+    assert read(tmp_path, "a.pdf", page)[0].text == "في سلام 1958"
+
+
 def test_trec_records(tmp_path):
     first, second = read(
         tmp_path,
@@ -128,7 +143,7 @@ def test_office_formats(tmp_path):
     for row in (["id", "text"], [7, "In a row"]):
         book.active.append(row)
     book.save(tmp_path / "b.xlsx")
-    (tmp_path / "c.pdf").write_bytes(pdf("On a page"))
+    (tmp_path / "c.pdf").write_bytes(pdf("(On a page) Tj"))
     found = list(read_documents(tmp_path))
     assert [document.text for document in found] == [
         "A steep bank\n\nIn a cell",

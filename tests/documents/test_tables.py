@@ -1,4 +1,5 @@
 import csv
+import datetime
 
 import openpyxl
 import pytest
@@ -72,6 +73,19 @@ def test_the_sheet_with_the_expected_heading_is_read(tmp_path):
     words.append(["two_x000D_\nlines"])  # As Excel writes a carriage return
     book.save(tmp_path / "a.xlsx")
     assert [row.cells for row in read_table(tmp_path / "a.xlsx", ["word"])] == [["two\r\nlines"]]
+
+
+def test_cells_keep_their_places_and_read_as_they_are_shown(tmp_path):
+    book = openpyxl.Workbook()
+    for column, value in enumerate([datetime.datetime(1958, 3, 1), 0, 1.5, "#N/A"], 2):
+        book.active.cell(3, column, value)
+    book.create_chartsheet()
+    book.save(tmp_path / "a.xlsx")
+    assert list(read_rows(tmp_path / "a.xlsx")) == [(3, ["", "1958-03-01", "0", "1.5", "#N/A"])]
+    book.active["BZ1000000"] = "far away"
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(ps.LimitError, match="20,000,000 cells"):
+        list(read_rows(tmp_path / "a.xlsx"))
 
 
 def test_errors_name_the_cause(tmp_path):

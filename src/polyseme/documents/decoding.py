@@ -13,9 +13,9 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path, PurePath
 from typing import IO, Any
 
+from polyseme.documents.charsets import encoding_of
 from polyseme.documents.limits import Meter, joined
 from polyseme.errors import InputError, LimitError, NotFoundError
-from polyseme.text.codes import language_code
 
 AnyPath = str | os.PathLike[str]
 
@@ -30,23 +30,6 @@ _DECOMPRESSORS: dict[bytes, Any] = {
     b"\xfd7zXZ\x00": lzma.open,
     **{b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)},
 }
-_UNICODE = ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-_CODE_PAGES = {
-    language: [code_page]
-    for code_page, languages in {
-        "cp1250": "bs cs hr hu pl ro sk sl sq",
-        "cp1251": "bg mk ru sr uk",
-        "cp1253": "el",
-        "cp1254": "tr",
-        "cp1255": "he",
-        "cp1256": "ar fa",
-        "cp1257": "et lt lv",
-        "gb18030": "zh",
-    }.items()
-    for language in languages.split()
-}
-# English may mean that no language was named, and these scripts are not mistaken for it.
-_CODE_PAGES["en"] = ["cp1252", "cp1256", "gb18030"]
 
 
 def format_suffix(path: AnyPath) -> str:
@@ -102,7 +85,7 @@ def decode_stream(
     stream: IO[bytes], name: str, encoding: str | None = None, language: str = "en"
 ) -> Iterator[str]:
     """A stream's text, in pieces of about a megabyte."""
-    decoder = _decoder(encoding) if encoding else None
+    decoder = decoder_of(encoding) if encoding else None
     is_first = True
     try:
         while block := stream.read(BLOCK):
@@ -110,7 +93,7 @@ def decode_stream(
             if decoder is None and (not block.isascii() or b"\0" in block):
                 block += stream.read(_LOOKAHEAD)
                 encoding = encoding_of(block, name, language)
-                decoder = _decoder(encoding)
+                decoder = decoder_of(encoding)
             text = decoder.decode(block) if decoder else block.decode("ascii")
             yield text.removeprefix("\ufeff") if is_first else text
             is_first = False
@@ -122,27 +105,15 @@ def decode_stream(
         ) from error
 
 
-def decode(data: bytes, name: str, encoding: str | None = None, language: str = "en") -> str:
-    return "".join(decode_stream(io.BytesIO(data), name, encoding, language))
-
-
-def read_chunks(
-    path: AnyPath, *, encoding: str | None = None, language: str = "en"
-) -> Iterator[str]:
-    """A file's text in pieces, whether or not it is compressed."""
-    with open_bytes(path) as stream:
-        yield from decode_stream(stream, os.fspath(path), encoding, language)
-
-
 def read_text(path: AnyPath, *, encoding: str | None = None, language: str = "en") -> str:
-    return joined(read_chunks(path, encoding=encoding, language=language), os.fspath(path))
+    return joined(_read_chunks(path, encoding, language), os.fspath(path))
 
 
 def read_lines(
     path: AnyPath, *, encoding: str | None = None, language: str = "en"
 ) -> Iterator[str]:
     """A file's lines, each with its line end."""
-    return split_lines(read_chunks(path, encoding=encoding, language=language), os.fspath(path))
+    return split_lines(_read_chunks(path, encoding, language), os.fspath(path))
 
 
 def split_lines(chunks: Iterable[str], name: str) -> Iterator[str]:
@@ -159,32 +130,14 @@ def split_lines(chunks: Iterable[str], name: str) -> Iterator[str]:
     yield from io.StringIO("".join(unfinished), newline="")
 
 
-def _decoder(encoding: str) -> codecs.IncrementalDecoder:
+def _read_chunks(path: AnyPath, encoding: str | None, language: str) -> Iterator[str]:
+    with open_bytes(path) as stream:
+        yield from decode_stream(stream, os.fspath(path), encoding, language)
+
+
+def decoder_of(encoding: str) -> codecs.IncrementalDecoder:
     try:
         "".encode(encoding)  # Refuses codecs, such as base64, that do not give text.
     except LookupError:
         raise InputError(f'There is no encoding "{encoding}". Try utf-8 or cp1252.') from None
     return codecs.getincrementaldecoder(encoding)()
-
-
-def encoding_of(block: bytes, name: str, language: str) -> str:
-    """That of a text which is this block, or which starts with it if it is a full one."""
-    import chardet
-
-    encoding = chardet.detect(
-        block,
-        max_bytes=BLOCK + _LOOKAHEAD,
-        include_encodings=_UNICODE + _CODE_PAGES.get(language_code(language), ["cp1252"]),
-        no_match_encoding=None,
-    )["encoding"]
-    if encoding is None:
-        raise InputError(f"{name} is not text. If it is, name its encoding with --encoding.")
-    if not encoding.lower().startswith("utf") and _is_mostly_utf8(block):
-        raise InputError(f"{name} is UTF-8 with a few broken characters. Save it again.")
-    return encoding
-
-
-def _is_mostly_utf8(block: bytes) -> bool:
-    """Read in a code page, such a text would have every accent garbled, and no error."""
-    text = block.decode(errors="replace")
-    return 10 * text.count("\ufffd") < len(text) - len(text.encode("ascii", "ignore"))

@@ -1,16 +1,18 @@
 """Finding the files that paths name."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from polyseme.documents.decoding import AnyPath
-from polyseme.documents.records import OnError
 from polyseme.errors import InputError, NotFoundError
 
 INDEX_MARK = "polyseme-index.txt"
 """A folder that holds this file is an index. It is read only if it is named itself."""
+
+OnError = Callable[[InputError], None]
+"""Takes what is wrong with one file or record. Reading goes on unless it raises."""
 
 
 class File(NamedTuple):

@@ -3,9 +3,12 @@
 import io
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from polyseme.errors import InputError, LimitError, PolysemeError
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile
 
 LARGEST_PARSED = 1 << 28
 """Bytes, once decompressed. Text, JSON Lines and CSV are streamed, and have no such limit."""
@@ -66,13 +69,15 @@ def read_whole(stream: IO[bytes], name: str) -> bytes:
     return bytes(data)
 
 
-def check_zip(data: bytes, name: str) -> None:
-    """The markup in a docx or xlsx file must be within the limits too."""
-    import zipfile
+def opened_zip(data: bytes, name: str) -> "ZipFile":
+    """A docx or xlsx file, whose parts must be within the limits too."""
+    from zipfile import ZipFile
 
-    size = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
+    package = ZipFile(io.BytesIO(data))
+    size = sum(part.file_size for part in package.infolist())
     check_size(size, name)
     check_expansion(size, len(data), name)
+    return package
 
 
 def joined(chunks: Iterable[str], name: str) -> str:

@@ -1,6 +1,5 @@
 """What a reader sees of HTML, Markdown and XML. Each parser is imported when first needed."""
 
-import codecs
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -26,18 +25,6 @@ _SEPARATORS = {
 }
 _UNSEEN = {"head", "iframe", "noscript", "rt", "script", "style", "svg", "template", "teiheader"}
 _FRONT_MATTER = re.compile(r"\A---\r?\n(?=\w+:).*?\n---\r?\n", re.DOTALL)
-_CHARSET = re.compile(rb"""<meta\s[^<>]*charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
-
-
-def declared_encoding(head: bytes) -> str | None:
-    """The one that a page names, unless it is Unicode or Western, which pages often mix up."""
-    found = None if head.startswith(codecs.BOM_UTF8) else _CHARSET.search(head)
-    try:
-        name = codecs.lookup(found[1].decode()).name if found else "utf-8"
-    except LookupError:
-        return None
-    is_doubtful = name.startswith("utf") or name in ("ascii", "iso8859-1", "cp1252")
-    return None if is_doubtful else {"gb2312": "gb18030"}.get(name, name)
 
 
 def html_document(name: str, markup: str) -> Document:

@@ -6,28 +6,29 @@ import warnings
 import weakref
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO
 
-from polyseme.documents import markup, office, records, trec
+from polyseme.documents import markup, pdf, records, trec, word
 from polyseme.documents.archives import is_archive, members
+from polyseme.documents.charsets import declared_encoding
 from polyseme.documents.decoding import (
     BLOCK,
     AnyPath,
-    decode,
     decode_stream,
+    decoder_of,
     decompressed,
     format_suffix,
     open_metered,
     peek,
     split_lines,
 )
+from polyseme.documents.delimited import read_delimited
 from polyseme.documents.document import Document
-from polyseme.documents.files import File, find_files, printable
+from polyseme.documents.files import File, OnError, find_files, printable
 from polyseme.documents.limits import Meter, damage_reported, joined, read_whole
-from polyseme.documents.tables import delimited_rows, workbook_rows
+from polyseme.documents.workbooks import read_workbook
 from polyseme.errors import InputError, LimitError, PolysemeWarning
 from polyseme.progress import progress
 
@@ -40,8 +41,8 @@ _SPREAD_JSON = re.compile(r"\s*(?:\[|\{[ \t]*[\r\n])")
 """An array, or an object over several lines."""
 _BINARY = {
     **dict.fromkeys([".tei", ".xml"], markup.xml_document),
-    ".docx": office.docx_document,
-    ".pdf": office.pdf_document,
+    ".docx": word.docx_document,
+    ".pdf": pdf.pdf_document,
 }
 _NOT_READ = {
     **dict.fromkeys([".epub", ".odt", ".rtf"], "docx"),
@@ -109,11 +110,11 @@ class Reader:
 
     encoding: str | None
     language: str
-    on_error: records.OnError
+    on_error: OnError
     depth: int = 0
 
     def __post_init__(self) -> None:
-        decode(b"", "", self.encoding)  # An unknown encoding is no fault of any one file.
+        decoder_of(self.encoding or "utf-8")  # An unknown encoding is no fault of any one file.
 
     def read(self, file: File, advance: Callable[[int], object]) -> Iterator[Document]:
         name = printable(file.path)
@@ -153,7 +154,7 @@ class Reader:
                 f"{name} is in a format that is not read. Save it as {_NOT_READ[suffix]}."
             )
         elif suffix in (".htm", ".html", ".xhtml"):
-            encoding = self.encoding or markup.declared_encoding(peek(stream))
+            encoding = self.encoding or declared_encoding(peek(stream))
             chunks = decode_stream(stream, name, encoding, self.language)
             yield markup.html_document(name, joined(chunks, name))
         elif suffix in (".markdown", ".md"):
@@ -164,13 +165,13 @@ class Reader:
                 document = _BINARY[suffix](name, data)
             yield document
         elif suffix == ".xlsx":
-            sheets = workbook_rows(stream, name)
+            sheets = read_workbook(stream, name)
             for title, rows in sheets.items():
                 place = f"{name}/{title}" if len(sheets) > 1 else name
-                yield from self._records(partial(records.table_documents, place, rows))
+                yield from self._good(records.table_records(place, rows))
         elif suffix in (".csv", ".tsv"):
-            table = delimited_rows(chunks, name, records.TEXT_NAMES + records.ID_NAMES)
-            yield from self._records(partial(records.table_documents, name, table))
+            table = read_delimited(chunks, name, records.TEXT_NAMES + records.ID_NAMES)
+            yield from self._good(records.table_records(name, table))
         else:
             yield from self._texts(name, chunks, again)
 
@@ -180,35 +181,24 @@ class Reader:
         start, chunks = "".join(head[:1]), chain(head, chunks)
         is_json = suffix in (".json", ".jsonl", ".ndjson")
         if is_json and _SPREAD_JSON.match(start):
-            yield from self._records(partial(records.json_documents, name, joined(chunks, name)))
+            yield from self._good(records.json_records(name, joined(chunks, name)))
         elif is_json or (not suffix and records.is_json_lines(start)):
-            lines = split_lines(chunks, name)
-            yield from self._records(partial(records.json_lines_documents, name, lines))
+            yield from self._good(records.json_lines_records(name, split_lines(chunks, name)))
         elif trec.is_trec(start):
             yield from trec.trec_documents(name, split_lines(chunks, name))
         else:
             yield Document(name, start if len(head) < 2 else again or _spooled(chunks))
 
-    def _records(self, read: Callable[[records.OnError], Iterator[Document]]) -> Iterator[Document]:
+    def _good(self, found: records.Records) -> Iterator[Document]:
         """Bad records are skipped. If the first hundred, or all, are bad, so is the file."""
-        early: list[InputError] = []
-        has_good = False
-
-        def on_error(error: InputError) -> None:
-            if has_good:
-                self.on_error(error)
-            elif len(early) < 100:
-                early.append(error)
+        head = list(islice(found, 101))
+        if head and not any(isinstance(record, Document) for record in head):
+            raise InputError(str(head[0]))
+        for record in chain(head, found):
+            if isinstance(record, Document):
+                yield record
             else:
-                raise early[0]
-
-        for document in read(on_error):
-            has_good = True
-            while early:
-                self.on_error(early.pop(0))
-            yield document
-        if early:
-            raise early[0]
+                self.on_error(record)
 
     def _archive(self, name: str, stream: IO[bytes], meter: Meter) -> Iterator[Document]:
         if self.depth == DEEPEST_ARCHIVE:

@@ -10,7 +10,8 @@ from dataclasses import replace
 from pathlib import Path
 from string import ascii_lowercase, ascii_uppercase, digits
 
-from polyseme.documents.decoding import encoding_of, open_bytes
+from polyseme.documents.charsets import encoding_of
+from polyseme.documents.decoding import open_bytes
 from polyseme.errors import InputError
 from polyseme.lexicon.draft import Draft, DraftSense, DraftSynset, Inflection
 from polyseme.lexicon.formats.source import LARGEST, Source

@@ -3,16 +3,13 @@
 import io
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from typing import IO, Any
 
 from polyseme.documents.tables import write_csv
-from polyseme.errors import LimitError
+from polyseme.documents.workbooks import write_workbook
 from polyseme.lexicon.formats.glossary import COLUMNS
 from polyseme.lexicon.lexicon import Lexicon
 from polyseme.progress import progress
-
-_MOST_IN_A_CELL = 32_767
 
 
 def write(lexicon: Lexicon, file: IO[bytes], kind: str) -> None:
@@ -31,7 +28,7 @@ def write_rows(
     """A table in csv, tsv or xlsx, whose cells are texts or lists of texts."""
     rows = [list(map(_cell, row)) for row in values]
     if kind == "xlsx":
-        _write_workbook(title, [header, *rows], file)
+        write_workbook(file, title, [header, *rows])
         return
     text = io.StringIO(newline="")
     write_csv(text, header, rows, "\t" if kind == "tsv" else ",")
@@ -60,26 +57,3 @@ def _cell(value: str | list[str]) -> str:
     if any("|" in item for item in value):
         return "\n".join(value * 2 if len(value) == 1 else value)
     return " | ".join(value) + (" |" if len(value) == 1 and {*",;،؛"} & {*value[0]} else "")
-
-
-def _write_workbook(title: str, rows: list[list[str]], file: IO[bytes]) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
-
-    if any(len(text) > _MOST_IN_A_CELL for row in rows for text in row):
-        raise LimitError(f"A cell of a workbook holds {_MOST_IN_A_CELL:,} characters. Use CSV.")
-    workbook = Workbook(write_only=True)
-    sheet = workbook.create_sheet(title)
-
-    def cell(text: str) -> Any:
-        text = ILLEGAL_CHARACTERS_RE.sub(" ", text)
-        if not text.startswith(("=", "#")):
-            return text or None
-        marked = WriteOnlyCell(sheet, text)
-        marked.data_type = "s"  # Neither a formula nor an error code
-        return marked
-
-    with closing(sheet):  # After Ctrl-C, an open sheet would complain when it is collected.
-        for row in progress("Writing", rows, unit=" rows"):
-            sheet.append(list(map(cell, row)))
-    workbook.save(file)

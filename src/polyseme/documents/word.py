@@ -1,21 +1,12 @@
-"""The text of PDF and Word files. Each parser is imported when first needed."""
+"""The text of Word files."""
 
-import io
 import re
-import threading
-import zlib
 from collections.abc import Iterator
-from contextlib import closing, suppress
 from typing import Any
 
 from polyseme.documents.document import Document, titled
-from polyseme.documents.limits import check_expansion, check_zip
+from polyseme.documents.limits import opened_zip
 from polyseme.errors import InputError
-
-_PDFIUM = threading.Lock()
-"""PDFium must not be used by two threads at once."""
-_DEFLATED = re.compile(rb"stream\r?\n(?=x)")
-_STEP = 1 << 14
 
 _TEXT_PART = re.compile(r"word/(?:document\d*|footnotes|endnotes)\.xml")
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -23,30 +14,10 @@ _NOT_SHOWN = ("Fallback", "moveFrom", "del", "pPr", "rt")
 """A text box's copy for older programs, tracked removals, tab stops and phonetic guides."""
 
 
-def pdf_document(name: str, data: bytes) -> Document:
-    import pypdfium2
-
-    _check_streams(data, name)
-    pages = []
-    with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as pdf:
-        for page in pdf:
-            with closing(page):
-                text = page.get_textpage().get_text_range()
-            # U+FFFE stands for the hyphen of a word that is broken over two lines.
-            pages.append(text.replace("\r\n", "\n").replace("\ufffe", "").strip())
-        title = pdf.get_metadata_value("Title")
-    if not any(pages):
-        raise InputError(f"{name} has no text, and may be a scan. Run it through OCR first.")
-    return titled(name, pages, title)
-
-
 def docx_document(name: str, data: bytes) -> Document:
-    import zipfile
-
     from lxml import etree
 
-    check_zip(data, name)
-    package = zipfile.ZipFile(io.BytesIO(data))
+    package = opened_zip(data, name)
 
     def parsed(part: str) -> Any:
         return etree.fromstring(package.read(part), etree.XMLParser(resolve_entities=False))
@@ -70,15 +41,3 @@ def _paragraphs(root: Any) -> Iterator[str]:
         items = paragraph.iter(*(f"{{*}}{tag}" for tag in ("t", *_CHARACTERS)))
         texts = (_CHARACTERS.get(item.tag.rpartition("}")[2], item.text or "") for item in items)
         yield "".join(texts).strip()
-
-
-def _check_streams(data: bytes, name: str) -> None:
-    """PDFium would unpack a compression bomb whole."""
-    size = end = 0
-    while start := _DEFLATED.search(data, end):
-        inflater, end = zlib.decompressobj(), start.end()
-        with suppress(zlib.error):
-            while not inflater.eof and end < len(data):
-                size += len(inflater.decompress(data[end : end + _STEP]))
-                end += _STEP - len(inflater.unused_data)
-                check_expansion(size, len(data), name)

@@ -112,6 +112,16 @@ def test_two_lists_give_correspondences_best_first():
     ]
 
 
+@pytest.mark.filterwarnings("ignore:.*lacks")
+@pytest.mark.parametrize("options", [{}, {"all_senses": True}, {"transitive": True, "pos": "r"}])
+def test_long_lists_skip_only_disjoint_pairs(options, monkeypatch):
+    words = f"{WORDS} huge enormous big clothes shirt red_car qzx quickly fast soon".split()
+    matcher = Matcher(**options)
+    expected = list(matcher.correspondences(words, words))
+    monkeypatch.setattr("polyseme.matching.pairing._PAIRS_A_BATCH", 10)
+    assert list(matcher.correspondences(words, words)) == expected
+
+
 def test_a_glossary_with_broader_terms_has_a_hierarchy():
     broader = {"tool": [], "weapon": [], "axe": ["tool", "weapon"], "saw": ["tool"]}
     lexicon = Lexicon.from_records(

@@ -5,6 +5,7 @@ import warnings
 from typing import Any, NamedTuple, Unpack
 
 import numpy as np
+from scipy.stats import pearsonr, spearmanr
 
 from polyseme.documents.decoding import AnyPath
 from polyseme.errors import InputError, PolysemeWarning
@@ -50,15 +51,7 @@ def evaluate_similarity(
 def correlate(scores: np.ndarray, ratings: np.ndarray) -> Correlation:
     missing = np.isnan(scores)
     scores = np.where(missing, 0 if missing.all() else np.median(scores[~missing]), scores)
-    spearman, pearson = _pearson(_ranks(scores), _ranks(ratings)), _pearson(scores, ratings)
+    spearman = pearson = None
+    if np.ptp(scores) and np.ptp(ratings):
+        spearman, pearson = (float(test(scores, ratings)[0]) for test in (spearmanr, pearsonr))
     return Correlation(len(scores), int(np.count_nonzero(~missing)), spearman, pearson)
-
-
-def _ranks(values: np.ndarray) -> np.ndarray:
-    """Equal values share their mean rank."""
-    _, order, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return (np.cumsum(counts) - (counts - 1) / 2)[order]
-
-
-def _pearson(first: np.ndarray, second: np.ndarray) -> float | None:
-    return float(np.corrcoef(first, second)[0, 1]) if np.ptp(first) and np.ptp(second) else None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from math import log
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -24,6 +25,9 @@ from polyseme.measures.taxonomy import taxonomy_of
 from polyseme.spaces.embedder import embedder
 from polyseme.spaces.quantizing import SCALE
 from polyseme.spaces.senses import sense_vectors
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 # Most senses have no count. A word's own vector lies near the ones that it is mostly used in.
 _ODDS_PER_WORD_COSINE = 6.7
@@ -69,6 +73,22 @@ class Hierarchy:
             return Verdicts(strict, scores, np.full_like(chosen, -1))
         return Verdicts(likeliest, scores, chosen)
 
+    def sharing(self, lefts: Sequence[str], rights: Sequence[str]) -> "csr_array":
+        size, order = len(self._taxonomy.depths), self._order
+        heads, clusters = (
+            Ragged(starts_of(links >= 0), links[links >= 0]).matrix(size, bool)
+            for links in (order.heads, order.clusters)
+        )
+        ours, theirs = (
+            Ragged.of(list(map(self._readings, side))).matrix(len(self.lexicon), bool)
+            for side in (lefts, rights)
+        )
+        above = (self._taxonomy.ancestors.matrix(size, bool) + heads)[:, : len(self.lexicon)]
+        found = (ours @ above) @ theirs.T + ours @ (theirs @ above).T
+        for common in (self._forks.matrix(size, bool)[: len(self.lexicon)], clusters):
+            found += (ours @ common) @ (theirs @ common).T
+        return found
+
     def explain(self, a: str, b: str, relation: int, synsets: Sequence[int]) -> str:
         if self._all_senses:
             return self._explain_words(a, b, relation)
@@ -101,8 +121,7 @@ class Hierarchy:
         return f"{names[lower]} is a kind of {names[upper]}{route}{loop}."
 
     def neighbours(self, word: str, relation: int) -> list[str]:
-        own = list(self._counted(word))
-        own += [self._restated[synset] for synset in own if synset in self._restated]
+        own = self._readings(word)
         near = self._above(own) if relation <= NARROWER else self._below(own)
         if relation >= OVERLAPPING:
             heads = self._order.heads[own]
@@ -115,6 +134,11 @@ class Hierarchy:
         forms = np.unique(tables.form_synsets.owners()[is_near[tables.form_synsets.values]])
         words = np.unique(tables.form_words.take(forms).values).tolist()
         return list(dict.fromkeys(tables.word_lemmas[n].replace("_", " ") for n in words))
+
+    def _readings(self, word: str) -> list[int]:
+        """Every synset that the word may be taken for."""
+        own = self._counted(word)
+        return [*own, *(self._restated[synset] for synset in own if synset in self._restated)]
 
     def _counts(self, word: str) -> dict[int, float]:
         """The log of each synset's count, smoothed by its rank. A synset's name means just it."""

@@ -11,6 +11,7 @@ from polyseme.columns import is_missing, present, rows_of
 from polyseme.errors import InputError, LimitError, NotFoundError, PolysemeWarning
 from polyseme.lattice.labels import listing
 from polyseme.lexicon import Lexicon, Synset, wordnet
+from polyseme.matching.pairing import candidate_pairs
 from polyseme.matching.relations import (
     BROADER,
     DISJOINT,
@@ -28,7 +29,6 @@ from polyseme.matching.terms import Term, parse_term
 from polyseme.measures.taxonomy import taxonomy_of
 from polyseme.notebook import Table
 from polyseme.parallel import ordered_map
-from polyseme.progress import progress
 from polyseme.text.folding import fold
 
 MAX_TERM = 300
@@ -37,7 +37,6 @@ MAX_PAIRS = 100_000_000
 """The most pairs between two lists."""
 
 _PAIRS_A_BATCH = 5000
-_CELLS_A_BATCH = 250_000
 
 
 class Matcher:
@@ -136,22 +135,21 @@ class Matcher:
         wanted: list[int],
         context: str | None,
     ) -> Iterator[Match]:
-        step = max(_CELLS_A_BATCH // max(len(rights), 1), 1)
+        names, terms = lefts + rights, [*map(self._term, lefts), *right_terms]
 
-        def matched(part: list[str]) -> tuple[int, Iterator[Match]]:
-            names, terms = part + rights, [*map(self._term, part), *right_terms]
-            left, right = np.indices((len(part), len(rights))).reshape(2, -1)
-            right += len(part)
-            heads, relations = self._compare(terms, left, right, context)
+        def matched(pairs: tuple[np.ndarray, np.ndarray]) -> Iterator[Match]:
+            used, places = np.unique(np.r_[pairs[0], pairs[1] + len(lefts)], return_inverse=True)
+            left, right = places.reshape(2, -1)
+            own_names, own = ([column[n] for n in used.tolist()] for column in (names, terms))
+            heads, relations = self._compare(own, left, right, context)
             rows = np.flatnonzero(np.isin(relations, wanted))
             rows = rows[np.lexsort((-heads.scores[rows], relations[rows], left[rows]))]
-            return len(part), self._records(names, terms, left, right, heads, relations, rows)
+            return self._records(own_names, own, left, right, heads, relations, rows)
 
-        parts = [lefts[start : start + step] for start in range(0, len(lefts), step)]
-        with progress("Matching", total=len(lefts), unit=" terms") as bar:
-            for count, found in ordered_map(matched, parts, None if len(parts) > 1 else 1):
-                yield from found
-                bar.update(count)
+        sides = [term.head for term in terms[: len(lefts)]], [term.head for term in right_terms]
+        parts = candidate_pairs(self._reading, *sides, with_disjoint=DISJOINT in wanted)
+        for found in ordered_map(matched, parts, None if len(lefts) > 1 else 1):
+            yield from found
 
     def _matches(
         self,

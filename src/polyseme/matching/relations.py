@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
 
 from polyseme.errors import InputError
 from polyseme.lexicon import Synset
 from polyseme.notebook import card
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 RELATIONS = ("equivalent", "narrower", "broader", "overlapping", "disjoint")
 EQUIVALENT, NARROWER, BROADER, OVERLAPPING, DISJOINT = range(5)
@@ -68,6 +71,9 @@ class Reading(Protocol):
         self, words: Sequence[str], left: np.ndarray, right: np.ndarray, context: str | None
     ) -> Verdicts:
         """`left` and `right` are places in `words`. An unknown word is disjoint from all."""
+
+    def sharing(self, lefts: Sequence[str], rights: Sequence[str]) -> "csr_array":
+        """A boolean matrix that has at least every pair of words that is not disjoint."""
 
     def explain(self, a: str, b: str, relation: int, synsets: Sequence[int]) -> str: ...
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import count, pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,6 +15,9 @@ from polyseme.lexicon import Lexicon
 from polyseme.lexicon.layout import pos_number
 from polyseme.matching.relations import DISJOINT, EQUIVALENT, Verdicts, relation_of
 from polyseme.text.folding import fold
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 MAX_CROSSES = 50_000_000
 
@@ -90,6 +94,11 @@ class Synonymy:
             )
             scores.append(shared / len(a) if shared else 0.0)
         return Verdicts(np.array(relations, np.int8), np.array(scores), np.full((len(left), 2), -1))
+
+    def sharing(self, lefts: Sequence[str], rights: Sequence[str]) -> "csr_array":
+        width = len(self.words) + len(self.marked)
+        ours, theirs = (Ragged.of(list(map(list, self._sets(side)))) for side in (lefts, rights))
+        return ours.matrix(width, bool) @ theirs.matrix(width, bool).T
 
     def explain(self, a: str, b: str, relation: int, synsets: Sequence[int]) -> str:
         ours, theirs = self._sets([a, b])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -52,7 +53,8 @@ def run(data: Path) -> Iterator[Figure]:
     yield Figure("All WordNet's words, from the lexicon to the edges (s)", whole)
     diagram = Context.load(folder / "contexts/tealady.cxt").lattice()
     yield Figure("A diagram of 65 concepts (ms)", 1000 * seconds(diagram.to_svg))
-    yield Figure("Refusing a lattice of 2^100 concepts (s)", seconds(_refuse, 1))
+    wide = Context.from_matrix(np.random.default_rng(0).random((200, 5000)) < 0.1)
+    yield Figure("Refusing a random context of 200 x 5,000 (s)", seconds(lambda: _refuse(wide), 1))
     command = (*POLYSEME, "lattice", folder / "mushroom.dat", "--count")
     elapsed, memory = process(*command, repeats=1)
     yield Figure("`lattice mushroom.dat --count` (s)", elapsed)
@@ -65,14 +67,17 @@ def _closed_sets(
     """Both sides start from Python lists."""
     import fim
 
+    repeats = 100 if len(rows) < 1000 else 3
+
     def theirs(algorithm: str, report: str) -> float:
-        return seconds(lambda: getattr(fim, algorithm)(rows, "c", -support, report=report), 1)
+        mine = partial(getattr(fim, algorithm), rows, "c", -support, report=report)
+        return seconds(mine, repeats if len(rows) < 1000 else 1)
 
     counted, best = min((theirs(algorithm, "#"), algorithm) for algorithm in algorithms)
     title, peer = f"Closed sets of {name} at {support}", f"pyfim {best}"
-    ours = seconds(lambda: Context.from_rows(rows).lattice(support).intents)
+    ours = seconds(lambda: Context.from_rows(rows).lattice(support).intents, repeats)
     yield Figure(f"{title}, listed (ms)", 1e3 * ours, peer, 1e3 * theirs(best, "a"), True)
-    ours = seconds(lambda: Context.from_rows(rows).lattice(support))
+    ours = seconds(lambda: Context.from_rows(rows).lattice(support), repeats)
     yield Figure(f"{title}, only counted (ms)", 1e3 * ours, peer, 1e3 * counted, True)
 
 
@@ -90,9 +95,9 @@ def _counts(context: Context, support: int) -> tuple[int, int]:
     return len(lattice), len(lattice.edges)
 
 
-def _refuse() -> None:
+def _refuse(context: Context) -> None:
     try:
-        Context.from_matrix(~np.eye(100, dtype=bool)).lattice()
+        context.lattice()
     except ps.LimitError:
         return
     raise AssertionError("The lattice was not refused.")

@@ -83,6 +83,9 @@ def words() -> Iterator[Figure]:
     for measure in ("vector", "relatedness", "path", "gloss"):
         elapsed = seconds(partial(measures.similarities, left, right, measure), 2)
         yield Figure(f"{measure}, batch (word pairs/s)", len(left) / elapsed)
+        one = partial(measures.similarity, measure=measure)
+        elapsed = seconds(lambda one=one: list(map(one, left[:1000], right)))
+        yield Figure(f"{measure}, single calls on words met before (pairs/s)", 1000 / elapsed)
         elapsed = seconds(partial(measures.similarity_matrix, left[:2000], None, measure), 1)
         yield Figure(f"{measure}, 2,000 x 2,000 words (s)", elapsed)
         times = [seconds(partial(measures.nearest, word, 10, measure), 2) for word in left[:50]]

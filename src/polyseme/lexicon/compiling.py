@@ -5,7 +5,6 @@ A *word* is a lemma in lower case with one part of speech. A *sense* pairs a wor
 and senses are numbered synset by synset.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from itertools import chain, compress, count, pairwise
@@ -85,14 +84,20 @@ def _fields(rows: Iterable[Any], kind: type) -> dict[str, list[Any]]:
 
 def _numbered(strings: Iterable[str]) -> tuple[np.ndarray, list[str]]:
     """A number for each string, in the order of first appearance, and the distinct strings."""
-    numbers: dict[str, int] = defaultdict(count().__next__)
-    return np.fromiter(map(numbers.__getitem__, strings), np.int64), list(numbers)
+    places: dict[str, int] = {}
+    firsts = np.fromiter(map(places.setdefault, strings, count()), np.int64)
+    return _ranks(firsts), list(places)
 
 
 def _numbered_in_turn(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """A number for each key, in the order of first appearance, and where each first appears."""
     _, firsts, inverse = np.unique(keys, return_index=True, return_inverse=True)
-    return np.argsort(np.argsort(firsts)).astype(np.int32)[inverse], np.sort(firsts)
+    return _ranks(firsts[inverse]).astype(np.int32), np.sort(firsts)
+
+
+def _ranks(firsts: np.ndarray) -> np.ndarray:
+    """From the place where each item first appears, how many distinct items come before that."""
+    return np.cumsum(firsts == np.arange(len(firsts)))[firsts] - 1
 
 
 def _lists(rows: Iterable[Iterable[str]]) -> Strings:

@@ -1,10 +1,13 @@
 """A lexicon as a reader finds it in a file, before it is compiled into arrays."""
 
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+
+from polyseme.errors import PolysemeWarning
 
 
 @dataclass(slots=True)
@@ -67,3 +70,15 @@ class Draft:
     format: str = ""
     inherited_links: np.ndarray = field(default_factory=lambda: np.empty((0, 3), np.int32))
     """Princeton's links, as rows of the numbers of a source, a relation and a target."""
+
+    def add(self, pos: str, senses: Iterable[DraftSense], definition: str = "") -> DraftSynset:
+        """A new synset, for a format that has no ids of its own."""
+        synset = DraftSynset(f"{len(self.synsets) + 1:08}-{pos}", pos, list(senses), definition)
+        self.synsets.append(synset)
+        return synset
+
+    def link(self, source: DraftSynset, relation: str, target: DraftSynset) -> None:
+        self.links.append((source.id, relation, target.id, WHOLE, WHOLE))
+
+    def warn(self, flaw: str) -> None:
+        warnings.warn(f"{self.name}: {flaw}", PolysemeWarning, stacklevel=2)

@@ -89,7 +89,7 @@ class Lexicon:
         from polyseme.lexicon.loading import compiled
 
         source = Source(Path(name), name, language_code(language))
-        return compiled(read_records(records, source), source)
+        return compiled(read_records(records, source))
 
     def export(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Write WN-LMF (.xml), Solr synonyms (.txt), or a glossary (.csv, .tsv, .json, .xlsx)."""

@@ -1,13 +1,11 @@
 """Turning a draft's relations into arrays, and reporting those that lead nowhere or in a circle."""
 
-import warnings
 from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
 
 from polyseme.arrays import Ragged
-from polyseme.errors import PolysemeWarning
 from polyseme.lexicon.draft import Draft
 from polyseme.lexicon.layout import Tables
 from polyseme.lexicon.relations import INVERSES, POINTERS, UPWARD
@@ -28,11 +26,9 @@ def link_columns(draft: Draft, listed: Ragged, senses: int) -> tuple[list[str], 
     is_sound = (ends >= 0).all(1) & (sense_places < np.r_[listed.lengths(), 0][ends]).all(1)
     if not is_sound.all():
         first = draft.links[is_sound.argmin()]
-        warnings.warn(
-            f"{draft.name}: left out {(~is_sound).sum():,} relations that lead nowhere, such as "
-            f"the one from {first[0]} to {first[2]}.",
-            PolysemeWarning,
-            stacklevel=2,
+        draft.warn(
+            f"left out {(~is_sound).sum():,} relations that lead nowhere, such as the one from "
+            f"{first[0]} to {first[2]}."
         )
     is_lexical = is_sound & (sense_places >= 0).all(1)
     lexical, direct = rows[is_lexical], rows[is_sound & ~is_lexical]
@@ -45,7 +41,7 @@ def link_columns(draft: Draft, listed: Ragged, senses: int) -> tuple[list[str], 
     }
 
 
-def report_cycles(name: str, tables: Tables) -> None:
+def report_cycles(draft: Draft, tables: Tables) -> None:
     """Warn of synsets that are their own ancestors. Their links stay, since every walk ends."""
     links, relations = tables.synset_links, tables.store.meta["relations"]
     is_upward = np.isin(links.values[:, 0], [relations.index(relation) for relation in UPWARD])
@@ -62,11 +58,9 @@ def report_cycles(name: str, tables: Tables) -> None:
     looped = np.unique(below[components[below] == components[above]])
     if len(looped):
         examples = ", ".join(tables.names[number] for number in looped[:4])
-        warnings.warn(
-            f"{name}: a cycle of hypernyms makes {len(looped):,} synsets their own ancestors, "
-            f"such as {examples}.",
-            PolysemeWarning,
-            stacklevel=2,
+        draft.warn(
+            f"a cycle of hypernyms makes {len(looped):,} synsets their own ancestors, "
+            f"such as {examples}."
         )
 
 

@@ -1,8 +1,7 @@
-"""Telling a lexicon's format from its file, reading it and compiling it."""
+"""From a lexicon's file, folder or archive to a compiled lexicon."""
 
 import gc
 import importlib
-import re
 import tempfile
 import traceback
 from collections.abc import Iterator
@@ -11,50 +10,38 @@ from dataclasses import replace
 from pathlib import Path
 
 from polyseme.documents.archives import is_archive, members
-from polyseme.documents.decoding import BLOCK, format_suffix, open_bytes, open_metered
+from polyseme.documents.decoding import BLOCK, open_metered
 from polyseme.documents.limits import damage_reported
 from polyseme.errors import InputError
 from polyseme.lexicon.compiling import compile_draft
 from polyseme.lexicon.draft import Draft
-from polyseme.lexicon.formats import FORMATS, cedict, dictd, dictionary, omw, roget, wndb
-from polyseme.lexicon.formats.glossary import COLUMNS
+from polyseme.lexicon.formats import FORMATS, wndb
+from polyseme.lexicon.formats.recognising import format_of, lexicon_in
 from polyseme.lexicon.formats.source import Source
 from polyseme.lexicon.interlingual import borrow_ilis
 from polyseme.lexicon.lexicon import Lexicon, wordnet
 from polyseme.lexicon.linking import report_cycles
-
-_MYTHES = re.compile(r"\s*[\w-]+\s*\n[^|\n]*\|\d+\s*\n")
-_BY_SUFFIX = {
-    ".xml": "lmf",
-    ".tab": "omw",
-    ".dat": "mythes",
-    ".u8": "cedict",
-    ".txt": "solr",
-    ".syn": "solr",
-    **dict.fromkeys([".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx"], "glossary"),
-}
 
 
 def compile_source(source: Source, format: str | None) -> Lexicon:
     if format is not None and format not in FORMATS:
         raise InputError(f'There is no format "{format}". Use one of {", ".join(FORMATS)}.')
     with _collector_paused(), _unpacked(source) as path:
-        return compiled(_read(replace(source, path=_chosen(path)), format), source)
+        file = replace(source, path=lexicon_in(path))
+        return compiled(_read(file, format or format_of(file.path)), source.path)
 
 
-def compiled(draft: Draft, source: Source) -> Lexicon:
+def compiled(draft: Draft, path: Path | None = None) -> Lexicon:
     if not any(synset.senses for synset in draft.synsets):
-        raise InputError(
-            f"{source.path} has no words in the {draft.format} format. Check the file."
-        )
+        where = path or draft.name
+        raise InputError(f"{where} has no words in the {draft.format} format. Check the file.")
     lexicon = Lexicon(compile_draft(draft))
     if draft.format != "mythes" and draft.links:  # Its links are our guesses, not the file's facts.
-        report_cycles(draft.name, lexicon.tables)
+        report_cycles(draft, lexicon.tables)
     return lexicon
 
 
-def _read(source: Source, format: str | None) -> Draft:
-    format = format or _format_of(source)
+def _read(source: Source, format: str) -> Draft:
     if format != "wndb":
         return importlib.import_module(f"polyseme.lexicon.formats.{format}").read(source)
     draft = wndb.read(source.path if source.path.is_dir() else source.path.parent, source.name)
@@ -62,66 +49,6 @@ def _read(source: Source, format: str | None) -> Draft:
     if draft.synsets and not draft.synsets[0].ili:
         borrow_ilis(draft, wordnet().tables)
     return draft
-
-
-def _format_of(source: Source) -> str:
-    path, suffix = source.path, format_suffix(source.path)
-    if path.is_dir() or (
-        path.name.startswith(("data.", "index.")) and suffix[1:] in wndb.SUFFIXES.values()
-    ):
-        return "wndb"
-    if dictd.SUFFIX.search(path.name):
-        return "dictd"
-    with open_bytes(path) as stream:
-        # The signs are all in ASCII. Without zero bytes, they show in UTF-16 too.
-        head = stream.read(20_000).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
-    text = head.decode(errors="replace")
-    rows = [line for line in text.splitlines() if line.strip() and not line.startswith("#")]
-    first = rows[0].strip() if rows else ""
-    if first.startswith("<") and "<LexicalResource" in text:
-        return "lmf"
-    if omw.ROW.match(first):
-        return "omw"
-    if cedict.ENTRY.match(first):
-        return "cedict"
-    if _MYTHES.match(text):
-        return "mythes"
-    if _BY_SUFFIX.get(suffix) != "glossary" and any(map(roget.HEAD.match, text.splitlines())):
-        return "roget"
-    if _BY_SUFFIX.get(suffix, "solr") == "solr" and dictionary.recognises(text):
-        return "dictionary"
-    if suffix in (".txt", ".tab") and _is_header(first):
-        return "glossary"
-    if suffix in _BY_SUFFIX and not (suffix == ".txt" and rows and not re.search(",|=>", text)):
-        return _BY_SUFFIX[suffix]
-    raise InputError(
-        f"{path} is in no lexicon format that Polyseme knows. If it is one of "
-        f"{', '.join(FORMATS)}, name it with `polyseme lexicon add --format`."
-    )
-
-
-def _is_header(line: str) -> bool:
-    """A spreadsheet's "Save as text" gives a glossary the suffix of a synonym file."""
-    cells = {cell.strip('" ') for cell in re.split("[\t,;|]", line.lower())}
-    return not cells.isdisjoint(COLUMNS["word"]) and not cells.isdisjoint(COLUMNS["definition"])
-
-
-def _chosen(path: Path) -> Path:
-    """The lexicon in a folder, as makers pack them: WordNet's files, or one file and its notes."""
-    if not path.is_dir():
-        return path
-    files = sorted(file for depth in ("*", "*/*", "*/*/*") for file in path.glob(depth))
-    found = [file.parent for file in files if file.name == "data.noun"]
-    if path in found:
-        return path
-    found = found or [
-        f for f in files if format_suffix(f) in (".xml", ".tab", ".index", ".dat", ".u8")
-    ]
-    if len(found) != 1:
-        names = ", ".join(str(file.relative_to(path)) for file in found[:5])
-        held = f"several lexicons ({names})" if found else "no data.noun, and no other lexicon"
-        raise InputError(f"{path.name or path} holds {held}. Name the file to read.")
-    return found[0]
 
 
 @contextmanager

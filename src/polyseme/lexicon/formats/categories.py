@@ -6,9 +6,8 @@ from pathlib import Path
 
 from polyseme.documents.tables import read_table
 from polyseme.errors import InputError
-from polyseme.lexicon.draft import Draft, DraftSense, DraftSynset
+from polyseme.lexicon.draft import Draft, DraftSense
 from polyseme.lexicon.formats.glossary import COLUMNS
-from polyseme.lexicon.formats.source import Source
 from polyseme.lexicon.lexicon import Lexicon
 from polyseme.lexicon.loading import compiled
 from polyseme.lexicon.registry import name_of
@@ -42,14 +41,12 @@ def read(path: Path, language: str, encoding: str | None) -> Lexicon:
 def lexicon_of(categories: Mapping[str, Iterable[str]], name: str, language: str) -> Lexicon:
     """A synset for each category, under the category's name."""
     draft = Draft(name, language_code(language), format="glossary")
-    for number, (category, words) in enumerate(categories.items(), 1):
+    for category, words in categories.items():
         if isinstance(words, str):
             raise InputError(f'The words of "{category}" must be a list, not one string.')
-        lemmas = dict.fromkeys(" ".join(word.split()) for word in words if word.strip())
-        senses = [DraftSense(lemma) for lemma in lemmas]
-        if senses:
-            synset = DraftSynset(f"{number:08}-u", "u", senses, lexname=category, name=category)
-            draft.synsets.append(synset)
+        if lemmas := dict.fromkeys(" ".join(word.split()) for word in words if word.strip()):
+            synset = draft.add("u", map(DraftSense, lemmas))
+            synset.name = synset.lexname = category
     if not draft.synsets:
         raise InputError(f"The thesaurus {name} has no words. List some under each category.")
-    return compiled(draft, Source(Path(name), name, draft.language))
+    return compiled(draft)

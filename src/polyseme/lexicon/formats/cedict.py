@@ -5,7 +5,7 @@
 
 import re
 
-from polyseme.lexicon.draft import Draft, DraftSense, DraftSynset
+from polyseme.lexicon.draft import Draft, DraftSense
 from polyseme.lexicon.formats.source import Source
 
 ENTRY = re.compile(r"(\S+) (\S+) \[+([^\]]*)\]+ /(.*)/\s*$")
@@ -28,10 +28,8 @@ def read(source: Source) -> Draft:
             senses = [DraftSense(word, forms=[pinyin]) for word in (simplified, traditional)]
             meanings = [gloss for gloss in glosses.split("/") if not gloss.startswith("CL:")]
             pos = "v" if meanings and all(gloss.startswith("to ") for gloss in meanings) else "u"
-            synset = DraftSynset(f"{len(draft.synsets) + 1:08}-{pos}", pos, senses)
-            synset.definition = "; ".join(meanings)
+            synset = draft.add(pos, senses, "; ".join(meanings))
             synset.translations = _translations(synset.definition)
-            draft.synsets.append(synset)
         elif line.strip():
             raise source.broken(number, line, "TRADITIONAL SIMPLIFIED [pinyin] /meaning/")
     return draft

@@ -1,11 +1,9 @@
 """Dictionaries for the dictd server: an `.index` file beside a `.dict` or `.dict.dz` file.
 
-The index gives each headword's offset and length, in base 64. The entries are free text, so they
-are taken apart by the habits of FreeDict, or otherwise by those of GCIDE.
+The index gives each headword's offset and length, in base 64.
 """
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from string import ascii_lowercase, ascii_uppercase, digits
@@ -13,7 +11,8 @@ from string import ascii_lowercase, ascii_uppercase, digits
 from polyseme.documents.charsets import encoding_of
 from polyseme.documents.decoding import open_bytes
 from polyseme.errors import InputError
-from polyseme.lexicon.draft import Draft, DraftSense, DraftSynset, Inflection
+from polyseme.lexicon.draft import Draft
+from polyseme.lexicon.formats.dictd_entries import add_defined, add_translated
 from polyseme.lexicon.formats.source import LARGEST, Source
 from polyseme.progress import progress
 from polyseme.text.codes import language_code
@@ -23,22 +22,7 @@ SUFFIX = re.compile(r"\.(?:index|dict|dict\.dz)$", re.IGNORECASE)
 _DIGITS = {digit: n for n, digit in enumerate(f"{ascii_uppercase}{ascii_lowercase}{digits}+/")}
 _INDEX_LINE = re.compile(r"([^\t]*)\t([A-Za-z0-9+/]{1,8})\t([A-Za-z0-9+/]{1,8})(?:\t(.*))?")
 """The last field is the word as it was written, where the first has lost its punctuation."""
-_NOT_INDEXED = re.compile(r"[^\w\s]")
 _LANGUAGES = re.compile(r"(?:^|freedict-)([a-z]{3})-([a-z]{3})\.")
-_POS = {"v": "v", "vt": "v", "vi": "v", "adj": "a", "a": "a", "adv": "r"}
-_POS |= dict.fromkeys(["n", "pn", "pl", "masc", "fem", "neut"], "n")
-
-_HEADWORD_END = re.compile(r" /(?=\S)| <")
-_GRAMMAR = re.compile(r"<([^<>]*)>")
-_NUMBER = re.compile(r"\d+\.(?: |$)")
-_SPOKEN = re.compile(r",? +/[^/,]+/(?!\w)")
-_ASIDE = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|\b(?:sb|sth)\.(?:'s)?/?")
-_COMMA = re.compile("[,;،]")
-_OBJECT = re.compile(r"\([^()]*\)|\b(?:etw|jdn|jdm|jds|jd)\./?")
-
-_NUMBERED = re.compile(r"\n {0,4}\d+\. ")
-_CREDIT = re.compile(r"^ *\[[^\[\]\n]*\] *$|--[A-Z][\w. ]*$|[{}]", re.MULTILINE)
-_GCIDE_POS = re.compile(r"\\[^,\\]*, (n|v|a|adv)\.")
 
 
 def read(source: Source) -> Draft:
@@ -67,11 +51,9 @@ def read(source: Source) -> Draft:
     is_bilingual = bool(pair) or "freedict" in draft.about.get("label", "").lower()
     if pair:
         draft.about["translation_language"] = language_code(pair[2])
+    add = add_translated if is_bilingual else add_defined
     for span, words in progress("Reading", entries.items(), unit=" entries"):
-        entry = text(span).strip()
-        for synset in _translated(entry, words) if is_bilingual else _defined(entry, words, draft):
-            synset.id = f"{len(draft.synsets) + 1:08}-{synset.pos}"
-            draft.synsets.append(synset)
+        add(draft, text(span).strip(), words)
     return draft
 
 
@@ -108,67 +90,3 @@ def _number(text: str) -> int:
     for digit in text:
         number = number * 64 + _DIGITS[digit]
     return number
-
-
-def _translated(entry: str, words: list[str]) -> Iterator[DraftSynset]:
-    """A FreeDict entry: its headword, then a line of translations for each meaning."""
-    head, *lines = entry.split("\n")
-    written = _HEADWORD_END.split(head, 1)[0].strip() or words[0]
-    lemma = " ".join(_OBJECT.sub("", written).split()) or written
-    labels = ",".join(_GRAMMAR.findall(f"{head}{lines[:1]}")).replace(" ", "").split(",")
-    pos = next((_POS[label] for label in labels if label in _POS), "u")
-    synsets: list[DraftSynset] = []
-    for line in filter(None, map(str.strip, lines)):
-        if line.startswith(("see:", "Synonym:", "Synonyms:")) or not lemma.strip():
-            continue  # These words have entries of their own.
-        numbered = _NUMBER.match(line)
-        if numbered or not synsets:
-            line = _SPOKEN.sub("", _GRAMMAR.sub(",", line[numbered.end() if numbered else 0 :]))
-            definition = ", ".join(filter(None, map(str.strip, line.split(","))))
-            found = (" ".join(word.split()) for word in _COMMA.split(_ASIDE.sub("", line)))
-            synsets.append(DraftSynset("", pos, [DraftSense(lemma)], definition))
-            synsets[-1].translations = list(dict.fromkeys(filter(None, found)))
-        elif line.startswith('"'):
-            synsets[-1].examples = (
-                *synsets[-1].examples,
-                line[1:].partition('"  - ')[0].rstrip('"'),
-            )
-        else:
-            synsets[-1].definition += f" ({line.removeprefix('Note:').strip()})"
-    yield from synsets
-
-
-def _as_indexed(word: str) -> str:
-    return _NOT_INDEXED.sub("", word.lower())
-
-
-def _defined(entry: str, words: list[str], draft: Draft) -> Iterator[DraftSynset]:
-    """An entry in prose: a heading, then numbered meanings, with quotations indented further."""
-    head, _, body = entry.partition("\n")
-    written = head.partition(" \\")[0].strip()
-    is_indexed = _as_indexed(written) in map(_as_indexed, words)
-    cased = (word for word in words if word.lower() == written.lower() and not word.islower())
-    lemma = next(cased, written if is_indexed else words[0])
-    if not lemma.strip():
-        return
-    if " \\" in head:  # GCIDE capitalises every headword, and its heading ends with an etymology.
-        lemma = lemma.lower() if lemma[1:].islower() else lemma
-        while body and head.count("[") > head.count("]") and len(head) < 2000:
-            line, _, body = body.partition("\n")
-            head += line
-    elif not is_indexed:
-        body = entry
-    pos = _POS[label[1]] if (label := _GCIDE_POS.search(head)) else "u"
-    draft.inflections += (Inflection(w, lemma, pos) for w in words if w.lower() != lemma.lower())
-    meanings = _NUMBERED.split(f"\n{body}")
-    for meaning in meanings[1:] or meanings:
-        definition, examples = list[str](), list[str]()
-        for paragraph in meaning.split("\n\n"):
-            text = " ".join(_CREDIT.sub("", paragraph).split())
-            if paragraph.startswith(" " * 9) and definition:
-                examples.append(text)
-            elif text and not (
-                definition and paragraph.lstrip().startswith(("{", "Syn:", "Note:"))
-            ):
-                definition.append(text)
-        yield DraftSynset("", pos, [DraftSense(lemma)], " ".join(definition), examples)

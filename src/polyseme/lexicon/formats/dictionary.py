@@ -11,7 +11,7 @@ Each sense is a synset that starts with its headword.
 import re
 from collections.abc import Iterator
 
-from polyseme.lexicon.draft import Draft, DraftSense, DraftSynset
+from polyseme.lexicon.draft import Draft, DraftSense
 from polyseme.lexicon.formats.source import Source
 from polyseme.text.folding import fold
 
@@ -42,10 +42,8 @@ def read(source: Source) -> Draft:
                     synonyms += words
                 else:
                     descriptions.append(" ".join(part.split()))
-            members = [DraftSense(headword, rank=rank - len(senses))]
-            members += map(DraftSense, synonyms)
-            number = f"{len(draft.synsets) + 1:08}-u"
-            draft.synsets.append(DraftSynset(number, "u", members, "; ".join(descriptions)))
+            first = DraftSense(headword, rank=rank - len(senses))
+            draft.add("u", [first, *map(DraftSense, synonyms)], "; ".join(descriptions))
     return draft
 
 

@@ -16,7 +16,6 @@ from polyseme.documents.tables import Row, Table, read_table
 from polyseme.errors import InputError
 from polyseme.lexicon.draft import Draft, DraftSense, DraftSynset
 from polyseme.lexicon.formats.glossary import COLUMNS, POS_NAMES, list_items
-from polyseme.lexicon.formats.source import Source
 from polyseme.lexicon.lexicon import Lexicon
 from polyseme.lexicon.loading import compiled
 from polyseme.lexicon.registry import name_of
@@ -71,17 +70,16 @@ def read(path: Path, language: str | None, encoding: str | None) -> FieldTable:
     table.column(*HEADINGS["word"], holding="words")
     header, rows = _below_header(table)
     columns = [cell for cell in header if cell and fold(cell) not in _PARTS]
-    meanings = _meanings(table.name, header, rows)
-    synsets = [meaning.synset for meaning in meanings]
+    draft = Draft(name_of(path), "", format="glossary")
+    meanings, synsets = _meanings(draft, table.name, header, rows), draft.synsets
     for synset, name in zip(synsets, distinct(synset.name for synset in synsets), strict=True):
         synset.name = name
     if not synsets:
         raise InputError(f"{path} has no words below its header. Add a row for each meaning.")
     arabic = sum(bool(_ARABIC.search(synset.senses[0].lemma)) for synset in synsets)
-    code = language_code(language or ("ar" if 2 * arabic > len(synsets) else "en"))
-    draft = Draft(name_of(path), code, synsets, format="glossary")
+    draft.language = language_code(language or ("ar" if 2 * arabic > len(synsets) else "en"))
     return FieldTable(
-        compiled(draft, Source(path, draft.name, code)),
+        compiled(draft),
         [meaning.traits for meaning in meanings],
         list(dict.fromkeys(columns)),
         {number: found.paragraphs for number, found in enumerate(meanings) if found.paragraphs},
@@ -100,7 +98,7 @@ def _below_header(table: Table) -> tuple[list[str], Iterator[Row]]:
     return [upper if _NOTHING.fullmatch(lower) else lower for upper, lower in pairs], rows
 
 
-def _meanings(name: str, header: list[str], rows: Iterator[Row]) -> list[_Meaning]:
+def _meanings(draft: Draft, name: str, header: list[str], rows: Iterator[Row]) -> list[_Meaning]:
     parts = [_PARTS.get(fold(heading), "") for heading in header]
     meanings: list[_Meaning] = []
     labelled: dict[tuple[str, str], list[_Meaning]] = {}
@@ -126,9 +124,8 @@ def _meanings(name: str, header: list[str], rows: Iterator[Row]) -> list[_Meanin
         is_told = bool(keys) or not cells["meaning"]
         same = (m for m in namesakes if not is_told or keys == set(map(fold, m.traits)))
         if (meaning := next(same, None)) is None:
-            pos = POS_NAMES.get(fold(cells["pos"]), "u")
-            synset = DraftSynset(f"{len(meanings) + 1:08}-{pos}", pos, [], lexname=field_name)
-            synset.name, synset.definition = cells["meaning"] or words[0], cells["definition"]
+            synset = draft.add(POS_NAMES.get(fold(cells["pos"]), "u"), [], cells["definition"])
+            synset.name, synset.lexname = cells["meaning"] or words[0], field_name
             meanings.append(meaning := _Meaning(synset, traits))
             namesakes.append(meaning)
         meaning.synset.senses += map(DraftSense, words + list_items(cells["synonyms"], _SEPARATORS))

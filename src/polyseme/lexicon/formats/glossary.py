@@ -3,17 +3,15 @@
 import re
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import chain
 from typing import Any
 
-from polyseme.columns import present, records_of
 from polyseme.documents.decoding import format_suffix
 from polyseme.documents.tables import Row, Table, read_table
 from polyseme.errors import InputError, PolysemeWarning
-from polyseme.lexicon.draft import WHOLE, Draft, DraftSense, DraftSynset
-from polyseme.lexicon.formats.glossary_json import json_records
+from polyseme.lexicon.draft import Draft, DraftSense, DraftSynset
+from polyseme.lexicon.formats.glossary_json import json_records, table_of
 from polyseme.lexicon.formats.source import Source
 from polyseme.lexicon.lexicon import wordnet
 from polyseme.progress import progress
@@ -33,7 +31,6 @@ COLUMNS = {
 
 POS_NAMES = {"n": "n", "noun": "n", "propn": "n", "proper noun": "n", "v": "v", "verb": "v"}
 POS_NAMES |= {"a": "a", "s": "a", "adj": "a", "adjective": "a", "r": "r", "adv": "r", "adverb": "r"}
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _NUMBERING = re.compile(r"[\d ]+$")
 
 Problems = defaultdict[str, list[int]]
@@ -42,6 +39,8 @@ Problems = defaultdict[str, list[int]]
 
 @dataclass
 class _Entry:
+    """The rows with the same word and the same label, or else definition."""
+
     row: int
     label: str
     synset: DraftSynset
@@ -62,83 +61,22 @@ def read(source: Source) -> Draft:
 
 def read_records(records: Iterable[Mapping[str, Any]], source: Source) -> Draft:
     """A glossary from mappings whose keys are headings, and whose values are texts or lists."""
-    rows = []
-    for number, record in enumerate(records_of(records), 1):
-        if not isinstance(record, Mapping):
-            raise InputError(f'{source.path}, row {number}: expected {{"word": ...}}.')
-        rows.append({fold(str(k)): _cell(v, source, number) for k, v in record.items()})
-    header = list(dict.fromkeys(chain.from_iterable(rows)))
-    if len(header) > 1000:
-        raise InputError(f"{source.path} has over 1,000 different keys. Is it a glossary?")
-    cells = (Row(n, [row.get(key, "") for key in header]) for n, row in enumerate(rows, 1))
-    return _draft(Table(str(source.path), chain([Row(0, header)], cells), header), source)
-
-
-def _cell(value: Any, source: Source, row: int) -> str:
-    is_list = isinstance(value, list | tuple)
-    items = present(value if is_list else [value])
-    # Nested values are somebody else's metadata.
-    texts = [" ".join(str(item).split()) for item in items if isinstance(item, str | int | float)]
-    if any(map(_SURROGATE.search, texts)):
-        raise InputError(f"{source.path}, row {row}: half of a surrogate pair is not text.")
-    return "".join(f"{text}\n" for text in texts) if is_list else "".join(texts)
+    return _draft(table_of(records, str(source.path)), source)
 
 
 def _draft(table: Table, source: Source) -> Draft:
-    problems: Problems = defaultdict(list)
-    entries = _entries(table, source, problems)
     draft = Draft(source.name, source.language or "en", format="glossary")
-    uses = Counter(entry.label for entry in entries)
-    by_name: dict[str, DraftSynset] = {}
-    for number, entry in enumerate(entries, 1):
-        synset, label = entry.synset, entry.label
-        synset.id, synset.examples = f"{number:08}-{synset.pos}", list(entry.examples)
-        if label and not label.isdecimal():
-            synset.name = label if uses[label] == 1 else f"{synset.senses[0].lemma}.{label}"
-        for name in (synset.name, label):
-            by_name.setdefault(name.casefold(), synset)
-        draft.synsets.append(synset)
-        for example, row in entry.examples.items():
-            if not any(_holds(example, sense.lemma) for sense in synset.senses):
-                problems["an example lacks its word"].append(row)
-    by_word = {fold(s.lemma): synset for synset in reversed(draft.synsets) for s in synset.senses}
-    for entry in entries:
-        for name in entry.broader:
-            if above := by_name.get(name.casefold()) or by_word.get(fold(name)):
-                draft.links.append((entry.synset.id, "hypernyms", above.id, WHOLE, WHOLE))
-            else:
-                problems["the broader term has no entry"].append(entry.row)
-    for problem, rows in problems.items():
-        first, *others = dict.fromkeys(rows)
-        listed = ", ".join(map(str, others[:8])) + (", ..." if len(others) > 8 else "")
-        more = f" ({len(others):,} more: {listed})" if others else ""
-        warnings.warn(f"{table.name}, row {first}: {problem}{more}.", PolysemeWarning, stacklevel=2)
-    return draft
-
-
-def _entries(table: Table, source: Source, problems: Problems) -> list[_Entry]:
-    """Rows with the same word and the same label, or else definition, are one entry."""
+    problems: Problems = defaultdict(list)
     columns, example_columns = _columns(table, source)
-    has_several = fold(table.header[columns["word"] or 0]) in ("words", "lemmas")
     entries: dict[tuple[str, str, str], _Entry] = {}
-    for row in progress("Reading", table, unit=" rows"):
-        if not any(row.cells):
-            continue
-        if any(row.cells[len(table.header) :]):
-            raise InputError(
-                f"{table.name}, row {row.line}: there are more cells than headings. "
-                "Put quotation marks around a cell that holds the separator."
-            )
-        cell = {name: row.cell(column) for name, column in columns.items()}
-        words = list_items(cell["word"], "\n|;," if has_several else "\n|")
-        if not words:
-            raise InputError(f"{table.name}, row {row.line}: the word is missing. Fill it in.")
-        label, definition = " ".join(cell["sense"].split()), " ".join(cell["definition"].split())
+    for row, words, cell in _rows(table, columns):
         pos = POS_NAMES.get(fold(cell["pos"]).rstrip("."), "u")
+        label, definition = " ".join(cell["sense"].split()), " ".join(cell["definition"].split())
         key = (fold(words[0]), pos, label.casefold() or fold(definition))
-        is_new = key not in entries
-        entry = entries.setdefault(key, _Entry(row.line, label, DraftSynset("", pos, [])))
-        synset, before = entry.synset, len(entry.examples) + len(entry.synset.senses)
+        if is_new := key not in entries:
+            entries[key] = _Entry(row.line, label, draft.add(pos, []))
+        entry, synset = entries[key], entries[key].synset
+        before = len(entry.examples) + len(synset.senses)
         lemmas = dict.fromkeys([*words, *list_items(cell["synonyms"], "\n|;,")])
         known = {sense.lemma for sense in synset.senses}
         synset.senses += (DraftSense(lemma) for lemma in lemmas if lemma not in known)
@@ -150,21 +88,71 @@ def _entries(table: Table, source: Source, problems: Problems) -> list[_Entry]:
             synset.definition = "; ".join(filter(None, [synset.definition, definition]))
         elif not is_new and before == len(entry.examples) + len(synset.senses):
             problems["a duplicate definition was merged with the first"].append(row.line)
-    _note_definitions(entries, problems, are_expected=columns["definition"] is not None)
-    return list(entries.values())
+    _check(entries.values(), problems, has_definitions=columns["definition"] is not None)
+    _complete(draft, entries.values(), problems)
+    _report(table.name, problems)
+    return draft
 
 
-def _note_definitions(
-    entries: dict[tuple[str, str, str], _Entry], problems: Problems, *, are_expected: bool
-) -> None:
+def _rows(
+    table: Table, columns: dict[str, int | None]
+) -> Iterator[tuple[Row, list[str], dict[str, str]]]:
+    """Each row, with its words and its cell in each of `COLUMNS`."""
+    has_several = fold(table.header[columns["word"] or 0]) in ("words", "lemmas")
+    for row in progress("Reading", table, unit=" rows"):
+        if any(row.cells[len(table.header) :]):
+            raise InputError(
+                f"{table.name}, row {row.line}: there are more cells than headings. "
+                "Put quotation marks around a cell that holds the separator."
+            )
+        cell = {name: row.cell(column) for name, column in columns.items()}
+        if words := list_items(cell["word"], "\n|;," if has_several else "\n|"):
+            yield row, words, cell
+        elif any(row.cells):
+            raise InputError(f"{table.name}, row {row.line}: the word is missing. Fill it in.")
+
+
+def _complete(draft: Draft, entries: Collection[_Entry], problems: Problems) -> None:
+    """Give the synsets their examples, names and hypernyms."""
+    uses = Counter(entry.label for entry in entries)
+    by_name: dict[str, DraftSynset] = {}
+    for entry in entries:
+        synset, label = entry.synset, entry.label
+        synset.examples = list(entry.examples)
+        if label and not label.isdecimal():
+            synset.name = label if uses[label] == 1 else f"{synset.senses[0].lemma}.{label}"
+        for name in (synset.name, label):
+            by_name.setdefault(name.casefold(), synset)
+    by_word = {fold(s.lemma): synset for synset in reversed(draft.synsets) for s in synset.senses}
+    for entry in entries:
+        for name in entry.broader:
+            if above := by_name.get(name.casefold()) or by_word.get(fold(name)):
+                draft.link(entry.synset, "hypernyms", above)
+            else:
+                problems["the broader term has no entry"].append(entry.row)
+
+
+def _check(entries: Iterable[_Entry], problems: Problems, *, has_definitions: bool) -> None:
     seen = set()
-    for (word, pos, _), entry in entries.items():
-        meaning = (word, pos, fold(entry.synset.definition))
-        if not entry.synset.definition and are_expected:
+    for entry in entries:
+        synset = entry.synset
+        meaning = (fold(synset.senses[0].lemma), synset.pos, fold(synset.definition))
+        if not synset.definition and has_definitions:
             problems["the definition is empty"].append(entry.row)
-        elif entry.synset.definition and meaning in seen:
+        elif synset.definition and meaning in seen:
             problems["two senses have a duplicate definition"].append(entry.row)
         seen.add(meaning)
+        for example, row in entry.examples.items():
+            if not any(_holds(example, sense.lemma) for sense in synset.senses):
+                problems["an example lacks its word"].append(row)
+
+
+def _report(name: str, problems: Problems) -> None:
+    for problem, rows in problems.items():
+        first, *others = dict.fromkeys(rows)
+        listed = ", ".join(map(str, others[:8])) + (", ..." if len(others) > 8 else "")
+        more = f" ({len(others):,} more: {listed})" if others else ""
+        warnings.warn(f"{name}, row {first}: {problem}{more}.", PolysemeWarning, stacklevel=2)
 
 
 def _columns(table: Table, source: Source) -> tuple[dict[str, int | None], list[int]]:

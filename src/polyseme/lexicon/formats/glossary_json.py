@@ -1,15 +1,35 @@
-"""The shapes in which people write a glossary as JSON, as plain records."""
+"""A glossary as records, and the shapes in which people write those as JSON."""
 
 import json
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import chain
 from typing import Any
 
+from polyseme.columns import present, records_of
+from polyseme.documents.tables import Table
 from polyseme.errors import InputError
 from polyseme.lexicon.formats.source import Source
 from polyseme.text.folding import fold
 
 _VISIBLE = re.compile(r"\S")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def table_of(records: Iterable[Mapping[str, Any]], name: str) -> Table:
+    """A column for each key. The items of a list become the lines of a cell."""
+    rows = []
+    for number, record in enumerate(records_of(records), 1):
+        if not isinstance(record, Mapping):
+            raise InputError(f'{name}, row {number}: expected {{"word": ...}}.')
+        rows.append({fold(str(key)): _cell(value) for key, value in record.items()})
+        if any(map(_SURROGATE.search, rows[-1].values())):
+            raise InputError(f"{name}, row {number}: half of a surrogate pair is not text.")
+    header = list(dict.fromkeys(chain.from_iterable(rows)))
+    if len(header) > 1000:
+        raise InputError(f"{name} has over 1,000 different keys. Is it a glossary?")
+    cells = ([row.get(key, "") for key in header] for row in rows)
+    return Table(name, enumerate(chain([header], cells)), header)
 
 
 def json_records(
@@ -31,6 +51,14 @@ def json_records(
                 yield record | (sense if isinstance(sense, dict) else {"definition": sense})
         else:
             yield record
+
+
+def _cell(value: Any) -> str:
+    is_list = isinstance(value, list | tuple)
+    items = present(value if is_list else [value])
+    # Nested values are somebody else's metadata.
+    texts = [" ".join(str(item).split()) for item in items if isinstance(item, str | int | float)]
+    return "".join(f"{text}\n" for text in texts) if is_list else "".join(texts)
 
 
 def _values(source: Source) -> list[Any]:

@@ -14,7 +14,7 @@ from dataclasses import replace
 from itertools import islice
 
 from polyseme.documents.decoding import open_bytes
-from polyseme.lexicon.draft import WHOLE, Draft, DraftSense, DraftSynset, Link
+from polyseme.lexicon.draft import Draft, DraftSense
 from polyseme.lexicon.formats.source import Source
 from polyseme.text.codes import language_code
 from polyseme.text.folding import fold
@@ -58,12 +58,11 @@ def read(source: Source) -> Draft:
             # A sense that is never met under its own word comes after those that are.
             groups.append({key: DraftSense(word, rank=2**20) for key, word in words.items()})
             marked.append({})
-            senses = list(groups[-1].values())
-            draft.synsets.append(DraftSynset(f"{number + 1:08}-{pos}", pos, senses))
+            draft.add(pos, groups[-1].values())
         marked[number].update(dict.fromkeys(others))
         if key:
             groups[number][key].rank = rank
-    draft.links = list(_links(draft.synsets, groups, marked))
+    _link(draft, groups, marked)
     return draft
 
 
@@ -107,37 +106,27 @@ def _bare(item: str) -> str:
     return " ".join(_ASIDE.sub("", item).split()) if "(" in item else item.strip()
 
 
-def _links(
-    synsets: list[DraftSynset],
-    groups: list[dict[str, DraftSense]],
-    marked: list[dict[tuple[str, str], None]],
-) -> Iterator[Link]:
+def _link(
+    draft: Draft, groups: list[dict[str, DraftSense]], marked: list[dict[tuple[str, str], None]]
+) -> None:
     """The file relates a meaning to words. Of each word's groups, take the most fully listed."""
-    groups_of = defaultdict(list)
+    groups_of, synsets = defaultdict(list), draft.synsets
     for number, group in enumerate(groups):
         for word in group:
             groups_of[word].append(number)
+
+    def fit(other: int, source: int, word: str, listed: set[str]) -> tuple[float, ...]:
+        group, is_alike = groups[other], synsets[other].pos == synsets[source].pos
+        shared = len(listed.intersection(group))
+        return is_alike, shared / len(group), shared, -group[word].rank, other
+
     for number, others in enumerate(marked):
-        listed = defaultdict(set)
+        listed, reached = defaultdict(set), set[tuple[str, str]]()
         for relation, word in others:
             listed[relation].add(word)
-        source, reached = synsets[number], set[tuple[str, str]]()
         for relation, word in others:
-            if (relation, word) in reached:
-                continue
-            choices = [
-                (
-                    synsets[other].pos == source.pos,
-                    (shared := len(listed[relation].intersection(groups[other])))
-                    / len(groups[other]),
-                    shared,
-                    -groups[other][word].rank,
-                    other,
-                )
-                for other in groups_of[word]
-                if other != number
-            ]
-            if choices:
-                target = max(choices)[-1]
+            choices = [other for other in groups_of[word] if other != number]
+            if choices and (relation, word) not in reached:
+                target = max(choices, key=lambda other: fit(other, number, word, listed[relation]))
                 reached.update((relation, member) for member in groups[target])
-                yield source.id, relation, synsets[target].id, WHOLE, WHOLE
+                draft.link(synsets[number], relation, synsets[target])

@@ -5,9 +5,8 @@
 """
 
 import re
-import warnings
 
-from polyseme.errors import InputError, PolysemeWarning
+from polyseme.errors import InputError
 from polyseme.lexicon.draft import Draft, DraftSense, DraftSynset
 from polyseme.lexicon.formats.source import Source
 from polyseme.lexicon.interlingual import put_on_princeton
@@ -80,11 +79,9 @@ def _place(draft: Draft, synsets: list[DraftSynset]) -> None:
         else:
             unknown.append(synset.id)
     if unknown:
-        warnings.warn(
-            f"{draft.name}: {len(unknown):,} synsets, such as {unknown[0]}, are not in "
-            "WordNet 3.0. They keep their words, and have no relations.",
-            PolysemeWarning,
-            stacklevel=2,
+        draft.warn(
+            f"{len(unknown):,} synsets, such as {unknown[0]}, are not in WordNet 3.0. "
+            "They keep their words, and have no relations."
         )
     draft.synsets = synsets
     put_on_princeton(draft, princeton)

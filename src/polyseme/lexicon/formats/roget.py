@@ -5,9 +5,9 @@ head, its subsection, section, division and class, as synsets that have a title 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from polyseme.lexicon.draft import WHOLE, Draft, DraftSense, DraftSynset
+from polyseme.lexicon.draft import Draft, DraftSense, DraftSynset
 from polyseme.lexicon.formats.source import Source
 
 HEAD = re.compile(
@@ -29,20 +29,23 @@ _REFERENCE = re.compile(r"&c\b\.?\s*(?:(?i:adj|adv|n|v)\b\.?|\d+[a-z]?)?|\betc\b
 _MARKS = re.compile(r'[*|!^†"@#\[\](){}]')
 _GROUP_END = re.compile(r"[;:?]|\.(?=\s+[a-z]|\s*$|\s\s)|(?<=[a-z]{3})\.")
 
+Outline = list[tuple[int, DraftSynset | None]]
+"""The open parts of the book, each with its level."""
+
 
 def read(source: Source) -> Draft:
     draft = Draft(source.name, source.language or "en", format="roget")
     draft.about = {"label": "Roget's Thesaurus", "version": "1911", "license": "Public domain"}
     text = "\n".join(line.rstrip() for _, line in source.lines())
-    outline: list[tuple[int, str]] = []
+    outline: Outline = [(-1, None)]
     head: DraftSynset | None = None
     pos = "n"
     for block in _BLOCK_END.split(_COMMENT.sub("", _END.split(text, 1)[0])):
         if start := HEAD.match(block):
             title = " ".join(_MARKS.sub("", _ASIDE.sub("", start[2])).split()).strip(". ")
-            name = f"{start[1]}. {title or ' '.join(start[2].split()).strip('[]. ')}"
-            head, pos = _add(draft, "u", [], title, name, outline[-1][1] if outline else ""), "n"
+            head, pos = _add(draft, title, outline[-1][1]), "n"
             head.name = f"head.{start[1]}"
+            head.lexname = f"{start[1]}. {title or ' '.join(start[2].split()).strip('[]. ')}"
             block = block[start.end() :]
         elif headings := list(_HEADING.finditer(block)):
             for heading in headings:
@@ -53,29 +56,27 @@ def read(source: Source) -> Draft:
             for label, part in zip([None, *parts[1::2]], parts[::2], strict=True):
                 pos = _POS[label] if label else pos
                 for words in _groups(part):
-                    _add(draft, pos, words, head.definition, head.lexname, head.id)
+                    _add(draft, head.definition, head, pos, words).lexname = head.lexname
     return draft
 
 
-def _open(draft: Draft, outline: list[tuple[int, str]], heading: re.Match[str]) -> None:
+def _open(draft: Draft, outline: Outline, heading: re.Match[str]) -> None:
     """Begin a part of the book, and end those of its level and below."""
     kind = (heading[1] or "subsection").lower()
     level = _LEVELS.index(kind)
     outline[:] = [part for part in outline if part[0] < level]
     title = (heading[2] or heading[3]).strip(". ").capitalize()
-    part = _add(draft, "u", [], title, "", outline[-1][1] if outline else "")
+    part = _add(draft, title, outline[-1][1])
     part.name = f"{kind}.{len(draft.synsets)}"
-    outline.append((level, part.id))
+    outline.append((level, part))
 
 
 def _add(
-    draft: Draft, pos: str, words: list[str], title: str, category: str, above: str
+    draft: Draft, title: str, above: DraftSynset | None, pos: str = "u", words: Iterable[str] = ()
 ) -> DraftSynset:
-    senses = [DraftSense(word) for word in words]
-    synset = DraftSynset(f"{len(draft.synsets) + 1:08}-{pos}", pos, senses, title, (), category)
-    draft.synsets.append(synset)
+    synset = draft.add(pos, map(DraftSense, words), title)
     if above:
-        draft.links.append((synset.id, "hypernyms", above, WHOLE, WHOLE))
+        draft.link(synset, "hypernyms", above)
     return synset
 
 

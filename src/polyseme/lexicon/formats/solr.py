@@ -7,7 +7,7 @@ teh, hte => the
 import re
 from collections.abc import Iterable, Iterator
 
-from polyseme.lexicon.draft import Draft, DraftSense, DraftSynset
+from polyseme.lexicon.draft import Draft, DraftSense
 from polyseme.lexicon.formats.source import Source
 from polyseme.lexicon.layout import items_of
 from polyseme.lexicon.lexicon import Lexicon
@@ -24,8 +24,7 @@ def read(source: Source) -> Draft:
         sides = _sides(line)
         if len(sides) > 2 or not all(sides):
             raise source.broken(number, line, 'words with commas between, and at most one "=>"')
-        senses = [DraftSense(word) for side in reversed(sides) for word in side]
-        draft.synsets.append(DraftSynset(f"{len(draft.synsets) + 1:08}-u", "u", senses))
+        draft.add("u", (DraftSense(word) for side in reversed(sides) for word in side))
     return draft
 
 

@@ -1,0 +1,85 @@
+"""The meanings in a dictd entry, which is free text: by the habits of FreeDict, or of GCIDE."""
+
+import re
+
+from polyseme.lexicon.draft import Draft, DraftSense, Inflection
+
+_NOT_INDEXED = re.compile(r"[^\w\s]")
+_POS = {"v": "v", "vt": "v", "vi": "v", "adj": "a", "a": "a", "adv": "r"}
+_POS |= dict.fromkeys(["n", "pn", "pl", "masc", "fem", "neut"], "n")
+
+_HEADWORD_END = re.compile(r" /(?=\S)| <")
+_GRAMMAR = re.compile(r"<([^<>]*)>")
+_NUMBER = re.compile(r"\d+\.(?: |$)")
+_SPOKEN = re.compile(r",? +/[^/,]+/(?!\w)")
+_ASIDE = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|\b(?:sb|sth)\.(?:'s)?/?")
+_COMMA = re.compile("[,;،]")
+_OBJECT = re.compile(r"\([^()]*\)|\b(?:etw|jdn|jdm|jds|jd)\./?")
+
+_NUMBERED = re.compile(r"\n {0,4}\d+\. ")
+_CREDIT = re.compile(r"^ *\[[^\[\]\n]*\] *$|--[A-Z][\w. ]*$|[{}]", re.MULTILINE)
+_GCIDE_POS = re.compile(r"\\[^,\\]*, (n|v|a|adv)\.")
+
+
+def add_translated(draft: Draft, entry: str, words: list[str]) -> None:
+    """A FreeDict entry: its headword, then a line of translations for each meaning."""
+    head, *lines = entry.split("\n")
+    written = _HEADWORD_END.split(head, 1)[0].strip() or words[0]
+    lemma = " ".join(_OBJECT.sub("", written).split()) or written
+    labels = ",".join(_GRAMMAR.findall(f"{head}{lines[:1]}")).replace(" ", "").split(",")
+    pos = next((_POS[label] for label in labels if label in _POS), "u")
+    synset = None
+    for line in filter(None, map(str.strip, lines)):
+        if line.startswith(("see:", "Synonym:", "Synonyms:")) or not lemma.strip():
+            continue  # These words have entries of their own.
+        numbered = _NUMBER.match(line)
+        if numbered or synset is None:
+            line = _SPOKEN.sub("", _GRAMMAR.sub(",", line[numbered.end() if numbered else 0 :]))
+            definition = ", ".join(filter(None, map(str.strip, line.split(","))))
+            found = (" ".join(word.split()) for word in _COMMA.split(_ASIDE.sub("", line)))
+            synset = draft.add(pos, [DraftSense(lemma)], definition)
+            synset.translations = list(dict.fromkeys(filter(None, found)))
+        elif line.startswith('"'):
+            synset.examples = (*synset.examples, line[1:].partition('"  - ')[0].rstrip('"'))
+        else:
+            synset.definition += f" ({line.removeprefix('Note:').strip()})"
+
+
+def add_defined(draft: Draft, entry: str, words: list[str]) -> None:
+    """An entry in prose: a heading, then numbered meanings, with quotations indented further."""
+    head, _, body = entry.partition("\n")
+    written = head.partition(" \\")[0].strip()
+    is_indexed = _as_indexed(written) in map(_as_indexed, words)
+    cased = (word for word in words if word.lower() == written.lower() and not word.islower())
+    lemma = next(cased, written if is_indexed else words[0])
+    if not lemma.strip():
+        return
+    if " \\" in head:  # GCIDE capitalises every headword, and its heading ends with an etymology.
+        lemma = lemma.lower() if lemma[1:].islower() else lemma
+        while body and head.count("[") > head.count("]") and len(head) < 2000:
+            line, _, body = body.partition("\n")
+            head += line
+    elif not is_indexed:
+        body = entry
+    pos = _POS[label[1]] if (label := _GCIDE_POS.search(head)) else "u"
+    draft.inflections += (Inflection(w, lemma, pos) for w in words if w.lower() != lemma.lower())
+    meanings = _NUMBERED.split(f"\n{body}")
+    for meaning in meanings[1:] or meanings:
+        definition, examples = _prose(meaning)
+        draft.add(pos, [DraftSense(lemma)], definition).examples = examples
+
+
+def _prose(meaning: str) -> tuple[str, list[str]]:
+    """The definition and the quotations, without the phrases and notes that follow them."""
+    definition, examples = list[str](), list[str]()
+    for paragraph in meaning.split("\n\n"):
+        text = " ".join(_CREDIT.sub("", paragraph).split())
+        if definition and paragraph.startswith(" " * 9):
+            examples.append(text)
+        elif text and not (definition and paragraph.lstrip().startswith(("{", "Syn:", "Note:"))):
+            definition.append(text)
+    return " ".join(definition), examples
+
+
+def _as_indexed(word: str) -> str:
+    return _NOT_INDEXED.sub("", word.lower())

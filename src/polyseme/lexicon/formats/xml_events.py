@@ -1,0 +1,63 @@
+"""Going through a lexicon's XML with Expat. No tree is built, no DTD read, no entity resolved."""
+
+from collections.abc import Callable
+from typing import NoReturn
+from xml.parsers import expat
+
+from polyseme.documents.decoding import BLOCK
+from polyseme.errors import InputError
+from polyseme.lexicon.formats.source import Source
+
+Attributes = dict[str, str]
+Handler = Callable[[Attributes], None]
+
+
+class Events:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._parser = expat.ParserCreate(source.encoding, intern=None)
+        self._parser.buffer_text = True
+        self._parser.EntityDeclHandler = self._parser.SkippedEntityHandler = self._refuse_entity
+
+    def send_starts_to(self, handler: Callable[[str, Attributes], None]) -> None:
+        self._parser.StartElementHandler = handler
+
+    def text_to(self, take: Callable[[str], None]) -> Handler:
+        """Gives `take` an element's text. Ignoring all other text and end tags halves the calls."""
+        parser, parts = self._parser, list[str]()
+        keeps_spaces = False
+
+        def start(attributes: Attributes) -> None:
+            nonlocal keeps_spaces
+            keeps_spaces = attributes.get("xml:space") == "preserve"
+            parser.CharacterDataHandler, parser.EndElementHandler = parts.append, end
+
+        def end(_: str) -> None:
+            text = "".join(parts)
+            parts.clear()
+            parser.CharacterDataHandler = parser.EndElementHandler = None
+            is_tidy = keeps_spaces or (text.isprintable() and "  " not in f" {text} ")
+            take(text if is_tidy else " ".join(text.split()))
+
+        return start
+
+    def parse(self) -> None:
+        with self._source.opened() as stream:
+            try:
+                while block := stream.read(BLOCK):
+                    self._parser.Parse(block)
+                self._parser.Parse(b"", True)
+            except expat.ExpatError as error:
+                self.fail(f"the XML is broken ({expat.ErrorString(error.code)})")
+            except KeyError as error:
+                self.fail(f"an element lacks its {error} attribute")
+            except InputError:
+                raise
+            except (LookupError, ValueError) as error:  # An encoding that Expat does not have
+                self.fail(f"{error}. Save the file as UTF-8")
+
+    def fail(self, cause: str) -> NoReturn:
+        raise InputError(f"{self._source.path}, line {self._parser.CurrentLineNumber}: {cause}.")
+
+    def _refuse_entity(self, name: str, *_: object) -> None:
+        self.fail(f'the XML entity "{name}" is never resolved. Put its text in its place')

@@ -9,8 +9,7 @@ from polyseme.documents.queries import read_queries
 from polyseme.evaluation.induction import read_problems
 from polyseme.evaluation.search import read_judgements
 from polyseme.evaluation.word_choice import read_questions
-from polyseme.matching.terms import read_terms
-from polyseme.measures.pair_files import read_pairs
+from polyseme.measures.pair_files import read_pairs, read_terms
 from polyseme.tagging.all_words import read_all_words, read_keys
 from polyseme.tagging.conllu import read_conllu
 from polyseme.tagging.examples import read_examples

@@ -30,9 +30,9 @@ class Taxonomy:
         """The fewest steps up to each of `ancestors.values`."""
         self.depths = store.array("depths")
         """For each synset and virtual root: the nodes on its longest path to the top."""
-        self.steps_up = lru_cache(1 << 14)(self._steps_up)
 
-    def _steps_up(self, synset: int) -> dict[int, int]:
+    @lru_cache(1 << 14)  # noqa: B019  # `taxonomy_of` keeps the instances anyway.
+    def steps_up(self, synset: int) -> dict[int, int]:
         """The distance to each ancestor."""
         start, end = self.ancestors.starts[synset : synset + 2]
         above, steps = self.ancestors.values[start:end], self.distances[start:end]

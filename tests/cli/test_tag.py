@@ -2,9 +2,13 @@ import gzip
 
 import conllu
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from lxml import html
 
 import polyseme as ps
+from polyseme.tagging.conllu import conllu_lines
+from polyseme.tagging.writers import Tagged
 
 BANKS = "She sat on the bank of the river, then paid the cheque into the bank."
 ALL_WORDS = """<?xml version="1.0" encoding="UTF-8" ?>
@@ -119,6 +123,17 @@ def test_conllu_output_keeps_the_rules_of_the_format(cli, all_words):
     assert (sentence[2]["form"], sentence[2]["upos"]) == ("caf\xe9", "PART")
     assert sentence.metadata["sent_id"] == "d0.s0"
     assert sentence.metadata["text"] == " ".join(token["form"] for token in sentence)
+
+
+@pytest.mark.filterwarnings("ignore::polyseme.PolysemeWarning")
+@given(st.text(st.characters() | st.sampled_from("dog #_\t\n.\x1c\x85\u2028")))
+def test_any_text_gives_ten_full_columns_that_spell_the_sentence(text):
+    written = "".join(conllu_lines([Tagged(None, ps.Tagger()(text))]))
+    for sentence in written.split("\n\n")[:-1]:
+        _, spelled, *lines = sentence.splitlines()
+        rows = [line.split("\t") for line in lines]
+        assert all(len(row) == 10 and all(map(str.strip, row)) for row in rows)
+        assert spelled[9:].replace(" ", "") == "".join(row[1] for row in rows)
 
 
 def test_a_folder_of_mixed_files_needs_a_choice(cli, records, all_words):

@@ -1,3 +1,4 @@
+import os
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle, islice
@@ -140,6 +141,12 @@ def test_the_encoder_covers_a_sentence_longer_than_its_window():
     words = ps.Tagger("accurate")((BANKS[:-1] + " and ") * 60)
     assert banks(words)[-2:] == [SHORE, LENDER]
     assert len(banks(words)) == 120
+
+
+def test_onnxruntime_is_told_to_send_no_telemetry(monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    ps.Tagger("accurate")
+    assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
 
 
 def test_text_without_spaces_is_cut_too():

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate, tee
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from polyseme.columns import filled
 from polyseme.errors import InputError, PolysemeWarning
@@ -22,15 +22,9 @@ from polyseme.tagging.results import Decisions, Part, TaggedText, TaggedWord
 from polyseme.tagging.word_classes import FUNCTION_CLASSES, word_class
 
 if TYPE_CHECKING:
+    from polyseme.documents import Document
     from polyseme.spaces.profiles import Profiles
     from polyseme.tagging.model import Model
-
-
-class Chunked(Protocol):
-    def chunks(self) -> Iterable[str]: ...
-
-
-Source = TypeVar("Source", bound=Chunked)
 
 
 class Tagger:
@@ -89,10 +83,14 @@ class Tagger:
         return _whole_texts(self._run(stream, self._tag, jobs, mapper))
 
     def stream(
-        self, documents: Iterable[Source], *, jobs: int | None = None, mapper: Mapper | None = None
-    ) -> Iterator[tuple[Source, TaggedText]]:
+        self,
+        documents: "Iterable[Document]",
+        *,
+        jobs: int | None = None,
+        mapper: Mapper | None = None,
+    ) -> "Iterator[tuple[Document, TaggedText]]":
         """Tag documents too large to hold, a passage at a time. Offsets are the document's."""
-        waiting: deque[Source] = deque()
+        waiting: deque[Document] = deque()
 
         def cut() -> Iterator[Passage]:
             for document in documents:

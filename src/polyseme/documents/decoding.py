@@ -1,4 +1,4 @@
-"""Bytes to text. A byte order mark is dropped, and line ends stay as they are."""
+"""A file's bytes, text or lines. A byte order mark is dropped, and line ends stay as they are."""
 
 import bz2
 import codecs

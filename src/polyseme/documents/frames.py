@@ -8,7 +8,7 @@ from typing import Any
 
 from polyseme.columns import filled, is_frame, is_missing, present
 from polyseme.documents.document import Document
-from polyseme.documents.records import ID_NAMES, TEXT_NAMES
+from polyseme.documents.records import text_and_id_keys
 from polyseme.errors import InputError, PolysemeWarning
 
 
@@ -29,14 +29,11 @@ def as_corpus(source: Any) -> Any:
 
 def _of_frame(frame: Any) -> Iterator[Document]:
     """Columns are named as in a CSV file. Without one of ids, the frame's index serves."""
-    headings = {str(heading).strip().lower(): heading for heading in frame.columns}
-    text, id = (
-        next((headings[name] for name in names if name in headings), None)
-        for names in (TEXT_NAMES, ID_NAMES)
-    )
+    text, id = text_and_id_keys(frame.columns)
     if text is None:
+        found = ", ".join(map(str, frame.columns[:12]))
         raise InputError(
-            f'The data frame has no column "text": found {", ".join(list(headings)[:12])}. '
+            f'The data frame has no column "text": found {found}. '
             "Rename the column of texts, or give it alone."
         )
     for label, *cells in frame.itertuples(name=None):

@@ -117,6 +117,9 @@ class Reader:
         decoder_of(self.encoding or "utf-8")  # An unknown encoding is no fault of any one file.
 
     def read(self, file: File, advance: Callable[[int], object]) -> Iterator[Document]:
+        return _of_index(file.path) if Path(file.path).is_dir() else self._file(file, advance)
+
+    def _file(self, file: File, advance: Callable[[int], object]) -> Iterator[Document]:
         name = printable(file.path)
 
         def again() -> Iterator[str]:
@@ -125,13 +128,6 @@ class Reader:
                     yield chunk
                     advance(meter.file.tell())
 
-        if Path(file.path).is_dir():
-            from polyseme.documents.folder import open_generation
-            from polyseme.documents.store import ParagraphStore
-
-            store = open_generation(file.path, lambda generation: ParagraphStore(generation.path))
-            yield from store.documents()
-            return
         try:
             with open_metered(file.path) as (stream, meter):
                 documents = self._documents(name, stream, meter, again if file.size else None)
@@ -191,8 +187,12 @@ class Reader:
 
     def _good(self, found: records.Records) -> Iterator[Document]:
         """Bad records are skipped. If the first hundred, or all, are bad, so is the file."""
-        head = list(islice(found, 101))
-        if head and not any(isinstance(record, Document) for record in head):
+        head = []
+        for record in islice(found, 101):
+            head.append(record)
+            if isinstance(record, Document):
+                break
+        if head and isinstance(head[-1], InputError):
             raise InputError(str(head[0]))
         for record in chain(head, found):
             if isinstance(record, Document):
@@ -213,6 +213,13 @@ class Reader:
                 except InputError as error:
                     meter.add(0)  # A bomb ends the whole archive, not one member.
                     self.on_error(error)
+
+
+def _of_index(path: str) -> Iterator[Document]:
+    from polyseme.documents.folder import open_generation
+    from polyseme.documents.store import ParagraphStore
+
+    yield from open_generation(path, lambda generation: ParagraphStore(generation.path)).documents()
 
 
 def _spooled(chunks: Iterable[str]) -> Chunks:

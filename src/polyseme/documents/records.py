@@ -74,12 +74,18 @@ def parsed_json(text: str, place: str) -> Any:
         raise InputError(f"{place} is not valid JSON ({cause}). Mend or remove it.") from error
 
 
+def text_and_id_keys(keys: Iterable[Any]) -> tuple[Any, Any]:
+    """Those of the keys that name the text and the id, in any case, or None."""
+    find = {str(key).strip().lower(): key for key in keys}.get
+    texts, ids = filter(None, map(find, TEXT_NAMES)), filter(None, map(find, ID_NAMES))
+    return next(texts, None), next(ids, None)
+
+
 def _record(name: str, unit: str, number: int, record: Any) -> Document | InputError:
-    keys = {key.strip().lower(): key for key in record} if isinstance(record, dict) else {}
-    text_key = next(filter(None, map(keys.get, TEXT_NAMES)), None)
-    if text_key is None or not isinstance(record[text_key], str | None):
-        found = f": found {', '.join(list(keys.values())[:12])}" if keys else ""
+    fields = record if isinstance(record, dict) else {}
+    text_key, id_key = text_and_id_keys(fields)
+    if text_key is None or not isinstance(fields[text_key], str | None):
+        found = f": found {', '.join(list(fields)[:12])}" if fields else ""
         return InputError(f'{name}, {unit} {number} has no string "text"{found}. Give it one.')
-    text = record.pop(text_key) or ""
-    given = record.pop(next(filter(None, map(keys.get, ID_NAMES)), None), None)
-    return Document(f"{name}:{number}" if given in (None, "") else str(given), text, record)
+    text, id = fields.pop(text_key) or "", fields.pop(id_key, None)
+    return Document(f"{name}:{number}" if id in (None, "") else str(id), text, fields)

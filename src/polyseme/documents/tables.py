@@ -2,7 +2,7 @@
 
 import csv
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import IO, Any, NamedTuple
 
@@ -71,26 +71,25 @@ class Table:
 
 def read_table(
     path: AnyPath,
-    expected: Iterable[str] = (),
+    expected: Collection[str] = (),
     *,
     encoding: str | None = None,
     language: str = "en",
 ) -> Table:
     """A file's table, whose header has some of the `expected` names."""
-    expected = list(expected)
     rows = read_rows(path, expected, encoding=encoding, language=language)
     return Table(os.fspath(path), rows, expected)
 
 
 def read_rows(
     path: AnyPath,
-    expected: Iterable[str] = (),
+    expected: Collection[str] = (),
     *,
     encoding: str | None = None,
     language: str = "en",
 ) -> Iterator[Row]:
     """Every row that is not empty. Of a workbook, the first sheet with an `expected` heading."""
-    name, expected = os.fspath(path), list(expected)
+    name = os.fspath(path)
     with open_bytes(path) as stream:
         if peek(stream).startswith(b"PK\x03\x04"):
             sheets = list(read_workbook(stream, name).values())

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterable
 from contextlib import closing
+from functools import reduce
 from typing import IO, Any
 
 from polyseme.documents.limits import damage_reported, opened_zip, read_whole
@@ -15,7 +16,7 @@ Sheet = list[tuple[int, list[str]]]
 
 _MOST_CELLS = 20_000_000
 _MOST_IN_A_CELL = 32_767
-_FILLED = re.compile(rb"""[<:]c\s[^<>]*?\br=["']([A-Za-z]+)(\d{1,9})[^<>]*(?<!/)>""")
+_FILLED = re.compile(rb"""[<:]c\s[^<>]*?\br=["']([A-Za-z]{1,9})(\d{1,9})[^<>]*(?<!/)>""")
 
 
 def read_workbook(stream: IO[bytes], name: str) -> dict[str, Sheet]:
@@ -91,8 +92,8 @@ def _extent(markup: bytes) -> int:
     for cell in _FILLED.finditer(markup):
         columns.add(cell[1])
         height = max(height, int(cell[2]))
-    last = max((column.upper() for column in columns), key=lambda c: (len(c), c), default=b"")
-    return height * sum((letter - 64) * 26**place for place, letter in enumerate(last[::-1][:9]))
+    numbers = (reduce(lambda n, letter: 26 * n + letter % 32, column, 0) for column in columns)
+    return height * max(numbers, default=0)
 
 
 def _check_cells(count: int, name: str) -> None:

@@ -1,33 +1,24 @@
-"""Turning a `Draft` into the flat arrays of a lexicon store.
-
-A *word* is a lemma in lower case with one part of speech. A *sense* pairs a word with a synset. A
-*form* is a folded spelling, inflected or not, of one or more words. Synsets keep the draft's order,
-and senses are numbered synset by synset.
-"""
+"""Turning a `Draft` into the flat arrays of a lexicon store, which `layout.py` lists."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import fields
-from itertools import chain, compress, count, pairwise
-from operator import attrgetter
-from typing import Any
+from itertools import chain, compress, pairwise
 
 import numpy as np
 
 from polyseme.arrays import Ragged, Strings, starts_of
-from polyseme.lexicon.draft import Draft, DraftSense, DraftSynset, Inflection
+from polyseme.lexicon.draft import Draft, Inflection
 from polyseme.lexicon.inflection import Inflector
-from polyseme.lexicon.layout import KIND, PARTS_OF_SPEECH, SEPARATOR, VERSION, pos_number
+from polyseme.lexicon.layout import KIND, PARTS_OF_SPEECH, SEPARATOR, VERSION
 from polyseme.lexicon.linking import link_columns
+from polyseme.lexicon.numbering import Numbering, numbered, numbered_in_turn
 from polyseme.lexicon.spellings import inflected_forms, lax_arabic
 from polyseme.storage import Column, Store
 from polyseme.text.folding import fold
 
-_POS_NUMBERS = {pos: pos_number(pos) for pos in "nvasru"}
-
 
 def compile_draft(draft: Draft) -> Store:
-    numbering = _Numbering(draft)
-    synset_lexnames, lexnames = _numbered(numbering.synsets["lexname"])
+    numbering = Numbering(draft)
+    synset_lexnames, lexnames = numbered(numbering.synsets["lexname"])
     relations, links = link_columns(draft, numbering.listed, len(numbering.sense_words))
     columns = {
         **_synset_columns(numbering),
@@ -47,64 +38,11 @@ def compile_draft(draft: Draft) -> Store:
     return Store.of(KIND, VERSION, columns, meta)
 
 
-class _Numbering:
-    """The numbers of a draft's senses and words. "Earth" and "earth" in a synset are one sense."""
-
-    def __init__(self, draft: Draft) -> None:
-        self.synsets = _fields(draft.synsets, DraftSynset)
-        self.synset_pos = np.array([_POS_NUMBERS[pos] for pos in self.synsets["pos"]], np.uint8)
-        self.satellites = np.array([pos == "s" for pos in self.synsets["pos"]], np.bool_)
-        starts = starts_of(list(map(len, self.synsets["senses"])))
-        drafted = _fields(chain.from_iterable(self.synsets["senses"]), DraftSense)
-        self.written = drafted["lemma"] = list(map("_".join, map(str.split, drafted["lemma"])))
-        """The lemma of each sense that the draft lists."""
-        synsets = Ragged(starts, np.empty(0)).owners()
-        spellings, lemmas = _numbered(map(str.lower, self.written))
-        words, firsts = _numbered_in_turn(
-            spellings * len(PARTS_OF_SPEECH) + self.synset_pos[synsets]
-        )
-        self.word_lemmas = [lemmas[number] for number in spellings[firsts].tolist()]
-        self.word_pos = self.synset_pos[synsets[firsts]]
-        senses, kept = _numbered_in_turn(synsets.astype(np.int64) << 32 | words)
-        self.listed = Ragged(starts, senses)
-        """For each synset, the number of each sense that the draft lists."""
-        is_first = np.bincount(kept, minlength=len(senses)).tolist()
-        self.senses = {name: list(compress(values, is_first)) for name, values in drafted.items()}
-        self.sense_synsets, self.sense_words = synsets[kept], words[kept]
-        ranked = np.argsort(self.senses["rank"], kind="stable").astype(np.int32)
-        self.word_senses = Ragged.grouped(self.sense_words[ranked], ranked, len(firsts))
-
-
-def _fields(rows: Iterable[Any], kind: type) -> dict[str, list[Any]]:
-    """Each field of some dataclasses as a list. They lie all over memory, so visit each once."""
-    names = [field.name for field in fields(kind)]
-    flat = list(chain.from_iterable(map(attrgetter(*names), rows)))
-    return {name: flat[place :: len(names)] for place, name in enumerate(names)}
-
-
-def _numbered(strings: Iterable[str]) -> tuple[np.ndarray, list[str]]:
-    """A number for each string, in the order of first appearance, and the distinct strings."""
-    places: dict[str, int] = {}
-    firsts = np.fromiter(map(places.setdefault, strings, count()), np.int64)
-    return _ranks(firsts), list(places)
-
-
-def _numbered_in_turn(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A number for each key, in the order of first appearance, and where each first appears."""
-    _, firsts, inverse = np.unique(keys, return_index=True, return_inverse=True)
-    return _ranks(firsts[inverse]).astype(np.int32), np.sort(firsts)
-
-
-def _ranks(firsts: np.ndarray) -> np.ndarray:
-    """From the place where each item first appears, how many distinct items come before that."""
-    return np.cumsum(firsts == np.arange(len(firsts)))[firsts] - 1
-
-
 def _lists(rows: Iterable[Iterable[str]]) -> Strings:
     return Strings.of(map(SEPARATOR.join, rows))
 
 
-def _synset_columns(numbering: _Numbering) -> dict[str, Column]:
+def _synset_columns(numbering: Numbering) -> dict[str, Column]:
     synsets, written = numbering.synsets, numbering.written
     lemmas = (written[start:end] for start, end in pairwise(numbering.listed.starts.tolist()))
     sizes = np.bincount(numbering.sense_synsets, minlength=len(numbering.synset_pos))
@@ -122,7 +60,7 @@ def _synset_columns(numbering: _Numbering) -> dict[str, Column]:
     }
 
 
-def _names(numbering: _Numbering) -> list[str]:
+def _names(numbering: Numbering) -> list[str]:
     """NLTK's names: the first lemma's sense number, with satellites counted among themselves."""
     synsets, (starts, ranked) = numbering.synsets, numbering.word_senses
     word_starts = starts[numbering.word_senses.owners()]
@@ -135,15 +73,14 @@ def _names(numbering: _Numbering) -> list[str]:
         np.arange(1, len(ranked) + 1) - word_starts,
     )
     numbers, firsts = np.unique(numbering.sense_synsets, return_index=True)
-    names, poses, lemmas = synsets["name"].copy(), synsets["pos"], numbering.word_lemmas
-    for number, word, place in np.c_[
-        numbers, numbering.sense_words[firsts], places[firsts]
-    ].tolist():
-        names[number] = names[number] or f"{lemmas[word]}.{poses[number]}.{place:02}"
-    return [name or synset_id for name, synset_id in zip(names, synsets["id"], strict=True)]
+    words, names = numbering.sense_words[firsts].tolist(), synsets["id"].copy()
+    poses, lemmas = synsets["pos"], numbering.word_lemmas
+    for number, word, place in zip(numbers.tolist(), words, places[firsts].tolist(), strict=True):
+        names[number] = f"{lemmas[word]}.{poses[number]}.{place:02}"
+    return [given or made for given, made in zip(synsets["name"], names, strict=True)]
 
 
-def _sense_columns(numbering: _Numbering) -> dict[str, Column]:
+def _sense_columns(numbering: Numbering) -> dict[str, Column]:
     senses = numbering.senses
     return {
         "sense_lemmas": Strings.of(senses["lemma"]),
@@ -160,7 +97,7 @@ def _sense_columns(numbering: _Numbering) -> dict[str, Column]:
     }
 
 
-def _form_columns(draft: Draft, numbering: _Numbering) -> dict[str, Column]:
+def _form_columns(draft: Draft, numbering: Numbering) -> dict[str, Column]:
     """A form's words go by part of speech, then its own lemmas, then the commonest.
 
     A bare name comes after inflected common words: "banks" is first of all the plural of bank.
@@ -178,12 +115,8 @@ def _form_columns(draft: Draft, numbering: _Numbering) -> dict[str, Column]:
     starts = starts_of(list(map(len, rows)))
     word = Ragged(starts, np.empty(0)).owners()
     if draft.language == "ar":
-        exact = set(spellings)
-        pairs = zip(spellings, word.tolist(), strict=True)
-        lax = {(other, w): None for f, w in pairs for other in lax_arabic(f) if other not in exact}
-        spellings += (spelling for spelling, _ in lax)
-        word = np.r_[word, np.array([owner for _, owner in lax], np.int32)]
-    form, forms = _numbered(spellings)
+        spellings, word = _with_lax_arabic(spellings, word)
+    form, forms = numbered(spellings)
     is_lemma = np.zeros(len(word), np.bool_)
     is_lemma[starts[:-1]] = True
     is_late = ~is_lemma | (is_name & (counts == 0) & is_english)[word]
@@ -197,7 +130,15 @@ def _form_columns(draft: Draft, numbering: _Numbering) -> dict[str, Column]:
     }
 
 
-def _inflections(draft: Draft, numbering: _Numbering) -> Iterator[Inflection]:
+def _with_lax_arabic(spellings: list[str], words: np.ndarray) -> tuple[list[str], np.ndarray]:
+    """Add to each word the other ways to type its spellings, unless they spell some word."""
+    exact, pairs = set(spellings), zip(spellings, words.tolist(), strict=True)
+    lax = {(way, word): None for one, word in pairs for way in lax_arabic(one) if way not in exact}
+    owners = np.array([word for _, word in lax], np.int32)
+    return spellings + [way for way, _ in lax], np.r_[words, owners]
+
+
+def _inflections(draft: Draft, numbering: Numbering) -> Iterator[Inflection]:
     """The forms that the lexicon lists, and outside English those of a word list."""
     yield from draft.inflections
     lemmas, pos = numbering.senses["lemma"], numbering.synset_pos[numbering.sense_synsets].tolist()
@@ -210,9 +151,9 @@ def _inflections(draft: Draft, numbering: _Numbering) -> Iterator[Inflection]:
                 yield Inflection(form, lemma, PARTS_OF_SPEECH[number])
 
 
-def _form_synsets(form_words: Ragged, numbering: _Numbering) -> Ragged:
+def _form_synsets(form_words: Ragged, numbering: Numbering) -> Ragged:
     senses = numbering.word_senses.take(form_words.values)
     forms = form_words.owners()[senses.owners()]
     synsets = numbering.sense_synsets[senses.values]
-    _, firsts = _numbered_in_turn(forms.astype(np.int64) << 32 | synsets)
+    _, firsts = numbered_in_turn(forms.astype(np.int64) << 32 | synsets)
     return Ragged.grouped(forms[firsts], synsets[firsts], len(form_words.starts) - 1)

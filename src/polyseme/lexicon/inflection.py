@@ -15,7 +15,7 @@ _VOWEL = re.compile("[aeiouy]")
 _CONSONANT_Y = re.compile("[^aeiou]y$")
 _SHORT_SYLLABLE = re.compile("(?:qu|[^aeiou]|^)[aeiou][^aeiouwxy]$")
 _ONE_SYLLABLE = re.compile("(?:qu|[^aeiouy])*[aeiouy]+[^aeiouy]*$")
-_PLAIN_ENDINGS = frozenset("abcdefgijkmpqrtuvw")
+_ONLY_ADDS_S = re.compile("[^ ]{2}[a-gi-npqrt-w](?<!man)(?<!ful)(?<!al)")
 _AFTER_THE_HEAD = frozenset(
     {"at", "by", "de", "for", "from", "in", "of", "on", "out", "to", "up", "with"}
 )
@@ -43,15 +43,10 @@ class Inflector:
 
     def spellings(self, lemma: str, pos: str, capitalised: bool) -> Collection[str]:
         """The lemma and then its forms, each once."""
-        if self._english and pos == "n" and lemma[-1:] in _PLAIN_ENDINGS:
-            # Most of a wordnet is nouns that only add an s, and these skip the rules.
-            words = lemma.split(" ")
-            if (
-                len(words[-1]) > 2
-                and self._special.isdisjoint(words)
-                and lemma not in self._special
-            ):
-                return lemma, lemma + "s"
+        # Most of a wordnet is nouns that only add an s, and these skip the rules.
+        is_plain = self._english and pos == "n" and _ONLY_ADDS_S.fullmatch(lemma[-3:])
+        if is_plain and lemma not in self._special and self._special.isdisjoint(lemma.split(" ")):
+            return lemma, lemma + "s"
         return dict.fromkeys([lemma, *self.forms(lemma, pos, capitalised=capitalised)])
 
     def forms(self, lemma: str, pos: str, *, capitalised: bool = False) -> list[str]:

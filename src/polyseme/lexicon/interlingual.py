@@ -1,7 +1,6 @@
 """Joining wordnets to each other, through the Collaborative Interlingual Index and sense keys."""
 
 from collections import Counter, defaultdict
-from dataclasses import replace
 
 import numpy as np
 
@@ -41,44 +40,17 @@ def put_on_princeton(draft: Draft, princeton: Tables) -> None:
     The draft's synsets take the places of those with the same interlingual id, and keep their own
     ids, words and glosses. Any others come last.
     """
-    lexnames = princeton.store.meta["lexnames"]
-    synsets = [
-        DraftSynset(
-            synset_id,
-            "s" if is_satellite else PARTS_OF_SPEECH[pos],
-            [],
-            definition,
-            items_of(examples),
-            lexnames[lexname],
-            ili,
-            name,
-        )
-        for synset_id, is_satellite, pos, definition, examples, lexname, ili, name in zip(
-            princeton.ids,
-            princeton.satellites.tolist(),
-            princeton.synset_pos.tolist(),
-            princeton.definitions,
-            princeton.examples,
-            princeton.synset_lexnames.tolist(),
-            princeton.ilis,
-            princeton.names,
-            strict=True,
-        )
-    ]
+    synsets = _wordless(princeton)
     vacant = {synset.ili: number for number, synset in enumerate(synsets)}
     counts = np.bincount(princeton.sense_synsets, princeton.sense_counts).astype(int).tolist()
     for own in draft.synsets:
         if (number := vacant.pop(own.ili, -1)) < 0:
             synsets.append(own)
             continue
-        theirs = synsets[number]
-        synsets[number] = replace(
-            theirs,
-            id=own.id,
-            senses=own.senses,
-            definition=own.definition or theirs.definition,
-            examples=own.examples or theirs.examples,
-        )
+        synset = synsets[number]
+        synset.id, synset.senses = own.id, own.senses
+        synset.definition = own.definition or synset.definition
+        synset.examples = own.examples or synset.examples
         if draft.format == "omw":  # It lists senses in no order, and English counts beat none.
             for sense in own.senses:
                 sense.rank = -sense.count * 2**20 - counts[number]
@@ -89,6 +61,16 @@ def put_on_princeton(draft: Draft, princeton: Tables) -> None:
         np.c_[direct.owners(), direct.values],
         np.c_[owner[lexical.owners()], lexical.values[:, 0], owner[lexical.values[:, 1]]],
     ]
+
+
+def _wordless(tables: Tables) -> list[DraftSynset]:
+    poses = np.where(tables.satellites, "s", np.array(list(PARTS_OF_SPEECH))[tables.synset_pos])
+    lexnames = np.array(tables.store.meta["lexnames"], object)[tables.synset_lexnames]
+    glosses = tables.definitions, map(items_of, tables.examples)
+    rows = zip(
+        tables.ids, poses.tolist(), *glosses, lexnames, tables.ilis, tables.names, strict=True
+    )
+    return [DraftSynset(id, pos, [], *rest) for id, pos, *rest in rows]
 
 
 def _most_keyed(keys: list[str], tables: Tables) -> tuple[int, int]:

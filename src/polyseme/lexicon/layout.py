@@ -1,4 +1,8 @@
-"""The columns of a lexicon store. `compiling.py` writes them and says what words and forms are."""
+"""The columns of a lexicon store.
+
+A *word* is a lemma in lower case with one part of speech. A *sense* pairs a word with a synset. A
+*form* is a folded spelling, inflected or not, of one or more words.
+"""
 
 from typing import Generic, TypeVar
 

@@ -32,15 +32,12 @@ def read(source: Source) -> Draft:
     draft = Draft(source.name, language, format="dictd")
     entries, notes = {}, {}
     for span, words in sorted(_spans(replace(source, path=index), len(content)).items()):
-        if words[0].replace("-", "").startswith("00database"):
-            notes[words[0].replace("-", "")[10:]] = span
+        if (first := words[0].replace("-", "")).startswith("00database"):
+            notes[first.removeprefix("00database")] = span
         else:
             entries[span] = words
-    encoding = source.encoding or (
-        "utf-8"
-        if "utf8" in notes or content.isascii()
-        else encoding_of(content, index.name, language)
-    )
+    stated = source.encoding or (("utf8" in notes or content.isascii()) and "utf-8")
+    encoding = stated or encoding_of(content, index.name, language)
 
     def text(span: tuple[int, int]) -> str:
         return content[span[0] : span[1]].decode(encoding, "replace")

@@ -2,10 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from polyseme.lexicon.formats.lmf_names import ONLY_BETWEEN_SENSES, OTHER, RELATIONS
-from polyseme.lexicon.layout import PARTS_OF_SPEECH, items_of
+from polyseme.lexicon.layout import PARTS_OF_SPEECH, Tables, items_of
 from polyseme.lexicon.lexicon import Lexicon
 from polyseme.progress import progress
 
@@ -42,39 +42,42 @@ def lines(lexicon: Lexicon) -> Iterator[str]:
 def _entries(
     lexicon: Lexicon, prefix: str, ids: list[str], frame_ids: dict[str, str]
 ) -> Iterator[str]:
+    """An entry for each spelling of a word. Their `index` says that they are one word."""
     tables = lexicon.tables
     synsets, counts = tables.sense_synsets.tolist(), tables.sense_counts.tolist()
     links = _relations(lexicon, "SenseRelation")
+
+    def sense_lines(sense: int, rank: int) -> Iterator[str]:
+        frames = " ".join(frame_ids[frame] for frame in items_of(tables.sense_frames[sense]))
+        optional = {"dc:identifier": tables.sense_keys[sense] or None, "subcat": frames or None}
+        yield f' <Sense id="{prefix}.sense{sense}" synset="{ids[synsets[sense]]}" n="{rank}"'
+        yield f"{_attributes(optional)}>\n"
+        for relation, target in tables.sense_links.row(sense).tolist():
+            yield f'{links[relation]} target="{prefix}.sense{target}"/>\n'
+        yield f"  <Count>{counts[sense]}</Count>\n </Sense>\n" if counts[sense] else " </Sense>\n"
+
     for word, index in enumerate(progress("Writing", tables.word_lemmas, unit=" words")):
-        spellings = defaultdict(list)
+        spellings: dict[str, dict[int, int]] = defaultdict(dict)
         for rank, sense in enumerate(tables.word_senses.row(word).tolist(), 1):
-            spellings[tables.sense_lemmas[sense].replace("_", " ")].append((rank, sense))
+            spellings[tables.sense_lemmas[sense].replace("_", " ")][sense] = rank
         pos = PARTS_OF_SPEECH[tables.word_pos[word]]
-        for lemma, senses in spellings.items():
-            yield (
-                f'<LexicalEntry id="{prefix}.entry{senses[0][1]}" index="{_escaped(index)}">\n'
-                f' <Lemma writtenForm="{_escaped(lemma)}" partOfSpeech="{pos}"/>\n'
-            )
-            forms = (form for _, sense in senses for form in items_of(tables.sense_forms[sense]))
-            for form in dict.fromkeys(form.replace("_", " ") for form in forms):
-                if form != lemma:
-                    yield f' <Form writtenForm="{_escaped(form)}"/>\n'
-            roots = (root for _, sense in senses for root in items_of(tables.sense_roots[sense]))
-            for root in map(_escaped, dict.fromkeys(roots)):
-                yield f' <Form writtenForm="{root}"><Tag category="form">root</Tag></Form>\n'
-            for rank, sense in senses:
-                frames = " ".join(frame_ids[f] for f in items_of(tables.sense_frames[sense]))
-                optional = {"dc:identifier": tables.sense_keys[sense], "subcat": frames}
-                yield (
-                    f' <Sense id="{prefix}.sense{sense}" synset="{ids[synsets[sense]]}" n="{rank}"'
-                    f"{_attributes({key: value or None for key, value in optional.items()})}>\n"
-                )
-                for relation, target in tables.sense_links.row(sense).tolist():
-                    yield f'{links[relation]} target="{prefix}.sense{target}"/>\n'
-                if counts[sense]:
-                    yield f"  <Count>{counts[sense]}</Count>\n"
-                yield " </Sense>\n"
+        for lemma, ranks in spellings.items():
+            yield f'<LexicalEntry id="{prefix}.entry{min(ranks)}" index="{_escaped(index)}">\n'
+            yield f' <Lemma writtenForm="{_escaped(lemma)}" partOfSpeech="{pos}"/>\n'
+            yield from _forms(tables, lemma, ranks)
+            for sense, rank in ranks.items():
+                yield from sense_lines(sense, rank)
             yield "</LexicalEntry>\n"
+
+
+def _forms(tables: Tables, lemma: str, senses: Collection[int]) -> Iterator[str]:
+    forms = (form for sense in senses for form in items_of(tables.sense_forms[sense]))
+    for form in dict.fromkeys(form.replace("_", " ") for form in forms):
+        if form != lemma:
+            yield f' <Form writtenForm="{_escaped(form)}"/>\n'
+    roots = (root for sense in senses for root in items_of(tables.sense_roots[sense]))
+    for root in dict.fromkeys(roots):
+        yield f' <Form writtenForm="{_escaped(root)}"><Tag category="form">root</Tag></Form>\n'
 
 
 def _synsets(lexicon: Lexicon, prefix: str, ids: list[str]) -> Iterator[str]:

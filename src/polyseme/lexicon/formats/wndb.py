@@ -25,10 +25,8 @@ _EXAMPLE = re.compile(r'"([^"]+)(?:"|$)')
 
 def read(folder: Path, name: str) -> Draft:
     reader = _Reader(Draft(name, "en", format="wndb"))
-    if (folder / "index.sense").exists():
-        _each_line(folder / "index.sense", reader.count)
-    elif (folder / "cntlist.rev").exists():
-        _each_line(folder / "cntlist.rev", reader.count)
+    if counts := next(filter(Path.exists, [folder / "index.sense", folder / "cntlist.rev"]), None):
+        _each_line(counts, reader.count)
     for pos, suffix in SUFFIXES.items():
         reader.pos = pos
         _each_line(folder / f"index.{suffix}", reader.word)

@@ -32,6 +32,8 @@ Stems = dict[str, tuple[int, str]]
 """The cost and root of each stem of one kind. A particle's root is ""."""
 Step = tuple[int, int, int | None, Stems, Affix, Affix]
 """A way to cut a word: its cost, where the stem starts and ends, and what the stem may be."""
+Reading = tuple[int, str, Step | None]
+"""A cost, a root and a cut."""
 
 
 class Entry(NamedTuple):
@@ -50,9 +52,8 @@ class Morphology:
         self._longest_prefix = _longest_of(self._prefixes)
         self._longest_suffix = _longest_of(letters[::-1] for letters in self._suffixes)
         self._steps = cache(self._plan)
-        self._cheapest = lru_cache(8)(
-            self._read
-        )  # A word's root and its cut are asked for in turn.
+        # A word's root and its cut are asked for in turn.
+        self._cheapest = lru_cache(8)(self._read)
 
     def root(self, word: str) -> str | None:
         """The root of a word without vowel marks. Particles and most foreign names have none."""
@@ -71,17 +72,19 @@ class Morphology:
         if not _LETTERS.fullmatch(word):
             return "", None
         key = _key(word)
-        steps = self._steps(self._longest_prefix(key)[0], self._longest_suffix(key[::-1])[0])
-        best = _search(key, steps, _HOPELESS, "", None)
+        steps = self._steps_of(key)
+        best = _search(key, steps, _HOPELESS)
         if best[0] > _MISSPELLING_COST + 2:
             for other in _respellings(key, word):
-                ends = self._longest_prefix(other)[0], self._longest_suffix(other[::-1])[0]
-                found = _search(other, self._steps(*ends), best[0] - _MISSPELLING_COST, "", None)
+                found = _search(other, self._steps_of(other), best[0] - _MISSPELLING_COST)
                 if found[2]:
                     best = found[0] + _MISSPELLING_COST, found[1], found[2]
         if best[0] > _UNLISTED_ROOT_COST:
             best = _guess(key, steps, *best)
         return best[1:]
+
+    def _steps_of(self, key: str) -> list[Step]:
+        return self._steps(self._longest_prefix(key)[0], self._longest_suffix(key[::-1])[0])
 
     def _plan(self, start: str, reversed_end: str) -> list[Step]:
         """The ways to cut the words that begin and end so, cheapest first."""
@@ -97,9 +100,9 @@ class Morphology:
         return sorted(steps, key=itemgetter(0))
 
 
-def _search(
-    key: str, steps: list[Step], least: int, root: str, chosen: Step | None
-) -> tuple[int, str, Step | None]:
+def _search(key: str, steps: list[Step], least: int) -> Reading:
+    """The cheapest reading with a listed root, if one costs less than `least`."""
+    root, chosen = "", None
     for step in steps:
         cost = step[0]
         if cost + _LISTED_STEM_COST >= least:
@@ -110,9 +113,7 @@ def _search(
     return least, root, chosen
 
 
-def _guess(
-    key: str, steps: list[Step], least: int, root: str, chosen: Step | None
-) -> tuple[int, str, Step | None]:
+def _guess(key: str, steps: list[Step], least: int, root: str, chosen: Step | None) -> Reading:
     """As `_search`, but any three consonants may be a root."""
     guessers = patterns.guessers()
     for step in steps:

@@ -61,9 +61,9 @@ def text_or_documents(
     text: str | None, paths: tuple[str, ...], space: "ps.ConceptSpace"
 ) -> Iterable["str | ps.Document"]:
     """A TEXT must have a known word."""
-    if (text is None) == (not paths):
-        raise InputError("Give either a TEXT or -f PATH.")
+    encoding = click.get_current_context().params["encoding"]
+    found = options.documents(text, paths, encoding, space.language)
     if text is None:
-        return documents(paths, space)
+        return found
     space.read_one(text)
     return [text]

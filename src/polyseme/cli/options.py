@@ -1,5 +1,7 @@
 """Options that mean the same in every command."""
 
+from collections.abc import Iterable, Sequence
+
 import click
 
 import polyseme as ps
@@ -29,6 +31,17 @@ pos = click.option(
     type=click.Choice(["n", "v", "a", "r"], case_sensitive=False),
     help="Only nouns, verbs, adjectives or adverbs.",
 )
+
+
+def documents(
+    text: str | None, files: Sequence[str], encoding: str | None, language: str
+) -> "Iterable[ps.Document]":
+    """Those of -f, or else TEXT as a document with no id."""
+    if (text is None) == (not files):
+        raise ps.InputError("Give either a TEXT or -f PATH.")
+    if text is not None:
+        return [ps.Document("", text)]
+    return ps.read_documents(files, encoding=encoding, language=language)
 
 
 def open_lexicon(source: str | None, language: str | None = None) -> "ps.Lexicon":

@@ -1,12 +1,11 @@
 """What the commands that read a text with profiles have in common."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from polyseme.cli import output
-from polyseme.errors import InputError
 
 if TYPE_CHECKING:
     from polyseme.documents import Document
@@ -14,18 +13,6 @@ if TYPE_CHECKING:
 profiles_option = click.option(
     "--profiles", required=True, metavar="DIR", help="The folder that `polyseme profile` made."
 )
-
-
-def documents_of(
-    text: str | None, files: Sequence[str], encoding: str | None, language: str
-) -> "Iterable[Document]":
-    from polyseme.documents import Document, read_documents
-
-    if (text is None) == (not files):
-        raise InputError("Give either a TEXT or -f PATH.")
-    if text is not None:
-        return [Document("", text)]
-    return read_documents(files, encoding=encoding, language=language)
 
 
 def print_findings(

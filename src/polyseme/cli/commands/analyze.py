@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 import click
 
 from polyseme.cli import options, output
-from polyseme.errors import InputError
 
 if TYPE_CHECKING:
     from polyseme.documents import Paragraph
@@ -38,18 +37,11 @@ def analyze(
     German compounds and long Chinese words come with their parts, and Arabic words with their
     clitics and roots.
     """
-    from polyseme.documents import Paragraph, read_documents
     from polyseme.lexicon.analysis import added_rules
 
-    if (text is None) == (not files):
-        raise InputError("Give either a TEXT or -f PATH.")
     rules = added_rules(language, None if lexicon is None else options.open_lexicon(lexicon))
-    documents = read_documents(files, encoding=encoding, language=rules.code)
-    paragraphs: Iterable[tuple[str, Paragraph]] = (
-        ((document.id, paragraph) for document in documents for paragraph in document.paragraphs())
-        if text is None
-        else [("", Paragraph(0, text))]
-    )
+    documents = options.documents(text, files, encoding, rules.code)
+    paragraphs = ((document.id, p) for document in documents for p in document.paragraphs())
     if as_json:
         _print_json(rules, paragraphs)
         return

@@ -41,7 +41,7 @@ def dominance(
     from polyseme.spaces.profiles import Profiles
 
     opened = Profiles.open(profiles)
-    documents = profiling.documents_of(text, files, encoding, opened.language)
+    documents = options.documents(text, files, encoding, opened.language)
     shares = usage.dominance(
         word, documents, opened, method=method, votes=votes, senses=senses or None
     )

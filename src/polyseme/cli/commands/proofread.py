@@ -28,7 +28,7 @@ def proofread(
     from polyseme.usage import Proofreader
 
     reader = Proofreader(profiles, min_confidence=min_confidence)
-    documents = profiling.documents_of(text, files, encoding, reader.profiles.language)
+    documents = options.documents(text, files, encoding, reader.profiles.language)
     profiling.print_findings(
         reader.stream(documents), "suggestion", are_files=bool(files), as_json=as_json
     )

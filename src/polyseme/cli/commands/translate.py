@@ -25,7 +25,7 @@ def translate(
     from polyseme.usage import Translator
 
     translator = Translator(profiles)
-    documents = profiling.documents_of(text, files, encoding, translator.profiles.language)
+    documents = options.documents(text, files, encoding, translator.profiles.language)
     found = translator.stream(documents)
     if word is not None:
         form = translator.profiles.inventory.language.form

@@ -48,8 +48,8 @@ def glossary(examples: list[Example], per_sense: int = 0, seed: int = 0) -> ps.L
 def accuracy(tagger: ps.Tagger, examples: list[Example]) -> float:
     """The mean over the words, in percent. Each sentence is tagged alone."""
     answers = defaultdict(list)
-    for example in examples:
-        mark = Mark(0, example.start, example.end, example.word)
-        names = [word.synset.name for word in tagger.tag_marks(example.text, [mark])]
+    marked = [(e.text, [Mark(0, e.start, e.end, e.word)]) for e in examples]
+    for example, words in zip(examples, tagger.pipe_marks(marked), strict=True):
+        names = [word.synset.name for word in words]
         answers[example.word].append(names == [example.sense])
     return 100 * mean(map(mean, answers.values()))

@@ -94,9 +94,9 @@ def coarse_accuracy(tagger: ps.Tagger, examples: list[Example]) -> float:
         by_word[example.word].append(example)
     for word, group in by_word.items():
         right = 0
-        for example in group:
-            mark = Mark(0, example.start, example.end, word, 0)
-            for tagged in tagger.tag_marks(example.text, [mark]):
+        marked = [(e.text, [Mark(0, e.start, e.end, word, 0)]) for e in group]
+        for example, words in zip(group, tagger.pipe_marks(marked), strict=True):
+            for tagged in words:
                 names = [other.synset.name for other in tagged.alternatives]
                 if tagger.lexicon is ps.wordnet():
                     names = [senses[name] for name in names if name in senses]

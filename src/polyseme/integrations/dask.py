@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from typing import Any, NamedTuple, Self
 
 from polyseme.errors import InputError, PolysemeError
-from polyseme.integrations.shipping import Packed, Shipment, apply, tasks_of
+from polyseme.integrations.shipping import Results, apply, shipped, tasks_of, unpacked
 
 try:
     from distributed import Client, Future, KilledWorker
@@ -29,7 +29,7 @@ _DISCONNECTED = (asyncio.CancelledError, futures.CancelledError, CommClosedError
 
 class _Fetch(NamedTuple):
     future: Future
-    result: futures.Future[Packed]
+    result: futures.Future[Results]
 
 
 class ClusterError(PolysemeError):
@@ -54,23 +54,23 @@ class Cluster:
 
     def __call__(self, function: Callable[[Any], Any], parts: Iterable[Any]) -> Iterator[Any]:
         """The results in order. It reads only a few tasks ahead, so `parts` may be endless."""
-        shipment, fetches = Shipment(function), deque[_Fetch]()
+        fetches = deque[_Fetch]()
         try:
-            for future in self._submitted(shipment, tasks_of(parts, self._task_bytes)):
+            for future in self._submitted(shipped(function), tasks_of(parts, self._task_bytes)):
                 fetches.append(self._fetch(future))
                 if len(fetches) > _FETCHED_AHEAD:
-                    yield from shipment.results(self._next_result(fetches))
+                    yield from self._next_results(fetches)
             while fetches:
-                yield from shipment.results(self._next_result(fetches))
+                yield from self._next_results(fetches)
         finally:
             for fetch in fetches:
                 fetch.future.release()  # type: ignore[no-untyped-call]
 
-    def _submitted(self, shipment: Shipment, tasks: Iterable[bytes]) -> Iterator[Future]:
+    def _submitted(self, shipment: bytes, tasks: Iterable[bytes]) -> Iterator[Future]:
         """Nothing is scattered: the scheduler keeps each input, to redo a dead worker's tasks."""
         self._check_installed()
         name, running = f"polyseme-{uuid.uuid4().hex}", deque[Future]()
-        function = self._submit(f"function-{name}", bytes, shipment.function)
+        function = self._submit(f"function-{name}", bytes, shipment)
         threads, counted = self._threads(), time.monotonic()
         for number, task in enumerate(tasks):
             running.append(self._submit((name, number), apply, function, task))
@@ -89,18 +89,18 @@ class Cluster:
     def _fetch(self, future: Future) -> _Fetch:
         """`future.result(timeout)` would wait for ever if the last worker died while sending."""
 
-        async def gathered() -> Packed:
+        async def gathered() -> Results:
             return await self._client.gather(future, asynchronous=True)
 
         with self._losses_reported():
             loop = self._client.loop.asyncio_loop
             return _Fetch(future, asyncio.run_coroutine_threadsafe(gathered(), loop))
 
-    def _next_result(self, fetches: deque[_Fetch]) -> Packed:
+    def _next_results(self, fetches: deque[_Fetch]) -> list[Any]:
         while not futures.wait([fetches[0].result], min(self._patience, _CHECK_SECONDS)).done:
             self._threads()
         with self._losses_reported():
-            return fetches.popleft().result.result()
+            return unpacked(fetches.popleft().result.result())
 
     def _threads(self) -> int:
         """The workers' threads, once there is one."""
@@ -159,13 +159,14 @@ def _client_of(address: str | Client, patience: float) -> Any:
     if isinstance(address, Client):
         return address
     hint = "Give the address that `dask scheduler` prints, such as tcp://127.0.0.1:8786."
+    refusal = InputError(f'"{address}" is not the address of a scheduler. {hint}')
     # Without an address, Dask would start a cluster of its own.
     if not isinstance(address, str) or ":" not in address:
-        raise InputError(f'"{address}" is not the address of a scheduler. {hint}')
+        raise refusal
     try:
         return Client(address, timeout=patience, set_as_default=False)  # type: ignore[no-untyped-call]
     except (TypeError, ValueError, OverflowError) as error:
-        raise InputError(f'"{address}" is not the address of a scheduler. {hint}') from error
+        raise refusal from error
     except OSError as error:
         raise ClusterError(
             f"No scheduler answered at {address} in {patience:g} s. {hint}"

@@ -10,52 +10,34 @@ from typing import Any
 
 import numpy as np
 
+from polyseme.batching import packed
 from polyseme.errors import InputError
-from polyseme.lexicon import Lexicon, wordnet
 from polyseme.spaces.senses import bundled_store
 from polyseme.storage import Store
 from polyseme.text.languages import ANALYSIS_VERSION
 
-Packed = tuple[bytes, list[np.ndarray]]
-"""Pickles, and the large arrays in them, which Dask can then send without copying."""
+Results = tuple[bytes, list[np.ndarray]]
+"""A pickle, and the large arrays in it, which Dask can then send without copying."""
 
 _LARGE_ARRAY = 1 << 18
 
 
-class Shipment:
-    """A function with all that it holds, and the means to read its results."""
-
-    def __init__(self, function: Callable[[Any], Any]) -> None:
-        self._lexicons = {wordnet().fingerprint: wordnet()}
-        whole = _pickled([function], {Store: _with_contents, Lexicon: self._noted})
-        self.function = pickle.dumps((release(), whole))
-
-    def results(self, packed: Packed) -> Iterator[Any]:
-        """What `apply` gave, holding the caller's own lexicons."""
-        pickles, arrays = packed
-        # The kernels are compiled for aligned arrays that can be written to.
-        buffers = (np.require(array, requirements=["A", "W"]) for array in arrays)
-        return _unpickled(pickles, self._lexicons, buffers)
-
-    def _noted(self, lexicon: Lexicon) -> Any:
-        self._lexicons.setdefault(lexicon.fingerprint, lexicon)
-        return lexicon.__reduce__()
+def shipped(function: Callable[[Any], Any]) -> bytes:
+    """A function with all that it holds. A store would otherwise pickle as its path."""
+    pickler = pickle.Pickler(file := io.BytesIO(), pickle.HIGHEST_PROTOCOL)
+    pickler.dispatch_table = copyreg.dispatch_table | {Store: _with_contents}
+    pickler.dump(function)
+    return pickle.dumps((release(), file.getvalue()))
 
 
 def tasks_of(parts: Iterable[Any], size: int) -> Iterator[bytes]:
     """Runs of parts, each pickled to at least `size` bytes unless it is the last."""
-    task = bytearray()
-    for part in parts:
-        task += pickle.dumps(part, pickle.HIGHEST_PROTOCOL)
-        if len(task) >= size:
-            yield bytes(task)
-            task.clear()
-    if task:
-        yield bytes(task)
+    pickles = (pickle.dumps(part, pickle.HIGHEST_PROTOCOL) for part in parts)
+    return map(b"".join, packed(pickles, len, size))
 
 
-def apply(function: bytes, task: bytes) -> Packed:
-    """What a worker does. The lexicons in its results go back as fingerprints."""
+def apply(function: bytes, task: bytes) -> Results:
+    """What a worker does."""
     arrays = []
 
     def stays_inside(buffer: pickle.PickleBuffer) -> bool:
@@ -63,8 +45,16 @@ def apply(function: bytes, task: bytes) -> Packed:
             arrays.append(np.asarray(memoryview(buffer)))
         return not is_large
 
-    results = map(_unpacked(function), _unpickled(task, {}))
-    return _pickled(results, {Lexicon: _by_fingerprint}, stays_inside), arrays
+    run, file, results = _received(function), io.BytesIO(task), []
+    while file.tell() < len(task):
+        results.append(run(pickle.load(file)))
+    return pickle.dumps(results, pickle.HIGHEST_PROTOCOL, buffer_callback=stays_inside), arrays
+
+
+def unpacked(results: Results) -> list[Any]:
+    # The kernels are compiled for aligned arrays that can be written to.
+    buffers = (np.require(array, requirements=["A", "W"]) for array in results[1])
+    return pickle.loads(results[0], buffers=buffers)
 
 
 @cache
@@ -75,7 +65,7 @@ def release() -> str:
 
 
 @lru_cache(maxsize=2)
-def _unpacked(function: bytes) -> Callable[[Any], Any]:
+def _received(function: bytes) -> Callable[[Any], Any]:
     """A worker keeps the function, with its tables and caches, from one task to the next."""
     sender, whole = pickle.loads(function)
     if sender != release():
@@ -87,44 +77,6 @@ def _unpacked(function: bytes) -> Callable[[Any], Any]:
 
 
 def _with_contents(store: Store) -> Any:
-    """A store otherwise pickles as its path."""
     pathless = Store.__new__(Store)
     vars(pathless).update(vars(store), path=None)
     return pathless.__reduce__()
-
-
-def _by_fingerprint(lexicon: Lexicon) -> Any:
-    return Lexicon, (lexicon.fingerprint,)
-
-
-def _pickled(
-    values: Iterable[Any],
-    reducers: dict[type, Callable[[Any], Any]],
-    stays_inside: Callable[[pickle.PickleBuffer], bool] | None = None,
-) -> bytes:
-    file = io.BytesIO()
-    for value in values:
-        pickler = pickle.Pickler(file, pickle.HIGHEST_PROTOCOL, buffer_callback=stays_inside)
-        pickler.dispatch_table = copyreg.dispatch_table | reducers
-        pickler.dump(value)
-    return file.getvalue()
-
-
-def _unpickled(
-    packed: bytes, lexicons: dict[int, Lexicon], buffers: Iterator[Any] | None = None
-) -> Iterator[Any]:
-    file = io.BytesIO(packed)
-    while file.tell() < len(packed):
-        yield _Reader(file, lexicons, buffers).load()
-
-
-class _Reader(pickle.Unpickler):
-    def __init__(
-        self, file: io.BytesIO, lexicons: dict[int, Lexicon], buffers: Iterator[Any] | None
-    ) -> None:
-        super().__init__(file, buffers=buffers)
-        self._lexicons = lexicons
-
-    def find_class(self, module: str, name: str) -> Any:
-        found = super().find_class(module, name)
-        return self._lexicons.__getitem__ if found is Lexicon else found

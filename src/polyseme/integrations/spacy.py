@@ -8,16 +8,13 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
 import polyseme as ps
 from polyseme.errors import NotFoundError
-
-if TYPE_CHECKING:
-    from polyseme.integrations.spacy_tokens import DocTagger
 
 _LEXICON, _FOLDERS = "lexicon.store", ("model", "profiles")
 
@@ -49,16 +46,9 @@ def make_component(
     min_confidence: float,
     phrases: bool,
 ) -> "SenseComponent":
-    options = {
-        "method": method,
-        "lexicon": lexicon,
-        "language": None if nlp.lang == "xx" else nlp.lang,
-        "model": model,
-        "profiles": profiles,
-        "coarse": coarse,
-        "min_confidence": min_confidence,
-    }
-    return SenseComponent(options, phrases)
+    senses = {"lexicon": lexicon, "language": None if nlp.lang == "xx" else nlp.lang}
+    scoring = {"method": method, "model": model, "profiles": profiles, "coarse": coarse}
+    return SenseComponent({**senses, **scoring, "min_confidence": min_confidence}, phrases)
 
 
 class SenseComponent:
@@ -69,17 +59,20 @@ class SenseComponent:
         add_extensions()
         # A saved pipeline's own copies come later, in `from_disk`. Otherwise the first text raises.
         with suppress(NotFoundError):
-            add_extensions(self._doc_tagger.tagger.lexicon)
+            add_extensions(self.tagger.lexicon)
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
-        docs, tagger = iter(docs), self._doc_tagger
-        lexicon = tagger.tagger.lexicon
+        from polyseme.integrations.spacy_tokens import senses_of
+
+        docs, lexicon = iter(docs), self.tagger.lexicon
         _lexicons.setdefault(lexicon.fingerprint, lexicon)
         while batch := list(islice(docs, batch_size)):
-            for doc, senses in zip(batch, tagger(batch), strict=True):
+            for doc, senses in zip(
+                batch, senses_of(batch, self.tagger, self._phrases), strict=True
+            ):
                 _forget(doc)
                 for number, sense, confidence in senses:
                     doc[number]._.polyseme = (lexicon.fingerprint, sense, confidence)
@@ -87,29 +80,27 @@ class SenseComponent:
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         """Keep copies of the user's lexicon, model and profiles, so that the pipeline can move."""
-        path, options = Path(path), self._doc_tagger.tagger.options()
+        path, lexicon = Path(path), self.tagger.lexicon
         path.mkdir(parents=True, exist_ok=True)
         (path / _LEXICON).unlink(missing_ok=True)
-        if options["lexicon"].fingerprint != ps.wordnet().fingerprint:
-            options["lexicon"].tables.store.save(path / _LEXICON)
+        if lexicon.fingerprint != ps.wordnet().fingerprint:
+            lexicon.tables.store.save(path / _LEXICON)
         for name in _FOLDERS:
-            if options[name] is not None:
-                options[name].save(path / name)
+            if (held := getattr(self.tagger, name)) is not None:
+                held.save(path / name)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         path = Path(path).absolute()
         saved: dict[str, Any] = {name: path / name for name in _FOLDERS if self._options[name]}
         saved["lexicon"] = path / _LEXICON if (path / _LEXICON).exists() else ps.wordnet()
         self._options = self._options | saved
-        vars(self).pop("_doc_tagger", None)
-        add_extensions(self._doc_tagger.tagger.lexicon)
+        vars(self).pop("tagger", None)
+        add_extensions(self.tagger.lexicon)
         return self
 
     @cached_property
-    def _doc_tagger(self) -> "DocTagger":
-        from polyseme.integrations.spacy_tokens import DocTagger
-
-        return DocTagger(ps.Tagger(**self._options), self._phrases)
+    def tagger(self) -> "ps.Tagger":
+        return ps.Tagger(**self._options)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return SenseComponent, (self._options, self._phrases)

@@ -1,39 +1,37 @@
 """Tagging spaCy's own tokens, with its own parts of speech."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
 from spacy.tokens import Doc
 
+from polyseme.lexicon import Lexicon
 from polyseme.tagging import Tagger
 from polyseme.tagging.candidates import Mark
 from polyseme.tagging.word_classes import FUNCTION_CLASSES, word_class
 
-
-class DocTagger:
-    def __init__(self, tagger: Tagger, phrases: bool) -> None:
-        self.tagger, self._has_phrases = tagger, phrases
-        self._knows = lru_cache(1 << 16)(tagger.lexicon.__contains__)
-
-    def __call__(self, docs: Sequence[Doc]) -> Iterator[list[tuple[int, int, float]]]:
-        """For each `Doc`, the place, sense and confidence of each token that has a sense."""
-        marked = [_marked(doc, self._knows) for doc in docs]
-        tagged = self.tagger.pipe_marks(marked, phrases=self._has_phrases, jobs=1)
-        for (_, marks), words in zip(marked, tagged, strict=True):
-            starts = [mark.start for mark in marks]
-            columns = (
-                c.tolist() for c in (words.starts, words.ends, words.senses, words.confidences)
-            )
-            yield [
-                (number, sense, confidence)
-                for start, end, sense, confidence in zip(*columns, strict=True)
-                for number in range(bisect_left(starts, start), bisect_left(starts, end))
-            ]
+_knows = lru_cache(1 << 16)(Lexicon.__contains__)
 
 
-def _marked(doc: Doc, knows: Callable[[str], bool]) -> tuple[str, list[Mark]]:
+def senses_of(
+    docs: Sequence[Doc], tagger: Tagger, phrases: bool
+) -> Iterator[list[tuple[int, int, float]]]:
+    """For each `Doc`, the place, sense and confidence of each token that has a sense."""
+    marked = [_marked(doc, tagger.lexicon) for doc in docs]
+    tagged = tagger.pipe_marks(marked, phrases=phrases, jobs=1)
+    for (_, marks), words in zip(marked, tagged, strict=True):
+        starts = [mark.start for mark in marks]
+        columns = (c.tolist() for c in (words.starts, words.ends, words.senses, words.confidences))
+        yield [
+            (number, sense, confidence)
+            for start, end, sense, confidence in zip(*columns, strict=True)
+            for number in range(bisect_left(starts, start), bisect_left(starts, end))
+        ]
+
+
+def _marked(doc: Doc, lexicon: Lexicon) -> tuple[str, list[Mark]]:
     """The text, and a mark for each token."""
     text, names, marks = doc.text, doc.vocab.strings, []
     # Only English has fine tags that the tagger knows.
@@ -42,6 +40,6 @@ def _marked(doc: Doc, knows: Callable[[str], bool]) -> tuple[str, list[Mark]]:
     for start, length, tag, lemma in rows.tolist():
         kind, end = word_class(names[tag]), start + length
         # spaCy's lemma is a last resort: with it, "glasses" could never be spectacles.
-        is_needed = lemma and kind not in FUNCTION_CLASSES and not knows(text[start:end])
+        is_needed = lemma and kind not in FUNCTION_CLASSES and not _knows(lexicon, text[start:end])
         marks.append(Mark(0, start, end, names[lemma] if is_needed else None, kind))
     return text, marks

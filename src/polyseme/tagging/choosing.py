@@ -1,67 +1,26 @@
-"""Which finder and which method serve a request. A method is imported only when it is chosen."""
+"""Which lexicon, finder and method serve a request."""
 
 from os import PathLike
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from polyseme.errors import InputError, did_you_mean
 from polyseme.lexicon import Lexicon, wordnet
 from polyseme.lexicon.registry import lexicon_for
+from polyseme.tagging import methods
 from polyseme.tagging.candidates import Finder, Method
 from polyseme.tagging.english.finder import EnglishFinder
 from polyseme.tagging.english.weights import bundled_weights
-from polyseme.tagging.inventories import is_english_wordnet
-from polyseme.tagging.methods.fast import Fast
-from polyseme.tagging.methods.first import FirstSense
+from polyseme.tagging.inventories import is_bundled, is_english_wordnet
+from polyseme.text.codes import language_code
 
 if TYPE_CHECKING:
     from polyseme.spaces.profiles import Profiles
-    from polyseme.tagging.model import Model
+    from polyseme.tagging import Model
 
 METHODS = ("fast", "accurate", "first", "lesk", "joint-lesk", "bayes", "profiles")
 
 
-class Choice(NamedTuple):
-    name: str
-    finder: Finder
-    method: Method
-
-
-def choose(
-    method: str,
-    lexicon: Lexicon | str | PathLike[str] | None,
-    language: str | None,
-    model: "Model | str | PathLike[str] | None",
-    profiles: "Profiles | str | PathLike[str] | None",
-    priors: bool,
-) -> Choice:
-    name = _name(method, model is not None, profiles is not None, priors)
-    if model is not None:
-        return _with_model(model, lexicon, language)
-    if profiles is not None:
-        from polyseme.spaces.profiles import Profiles
-
-        profiles = Profiles.open(profiles)
-        language = language or profiles.language
-        lexicon = profiles.inventory.bilingual if lexicon is None else lexicon
-    finder = _finder(_in_language(lexicon_for(lexicon, language), language))
-    if name == "first":
-        return Choice(name, finder, FirstSense(finder.lexicon))
-    if name == "lesk":
-        from polyseme.tagging.methods.lesk import Lesk
-
-        return Choice(name, finder, Lesk(finder.lexicon, priors=priors))
-    if name == "joint-lesk":
-        from polyseme.tagging.methods.joint_lesk import JointLesk
-
-        return Choice(name, finder, JointLesk(finder.lexicon))
-    if profiles is not None:
-        from polyseme.tagging.methods.profiles import ProfileMethod
-
-        return Choice(name, finder, ProfileMethod(profiles, finder.lexicon))
-    return Choice(name, finder, _accurate(finder) if name == "accurate" else _default(finder))
-
-
-def _name(method: str, has_model: bool, has_profiles: bool, priors: bool) -> str:
+def method_name(method: str, has_model: bool, has_profiles: bool, priors: bool) -> str:
     """A model or profiles stand for their method, where only the default was named."""
     if method not in METHODS:
         hint = did_you_mean(str(method), METHODS) or f" Use one of {', '.join(METHODS)}."
@@ -84,75 +43,65 @@ def _name(method: str, has_model: bool, has_profiles: bool, priors: bool) -> str
     return method
 
 
-def _in_language(lexicon: Lexicon, language: str | None) -> Lexicon:
-    if language is not None:
-        from polyseme.text.languages import get_language
-
-        if get_language(language) is not get_language(lexicon.language):
-            raise InputError(
-                f'{lexicon.name} is in the language "{lexicon.language}", not "{language}". '
-                "Choose another, or leave out --language."
-            )
+def choose_lexicon(
+    given: Lexicon | str | PathLike[str] | None,
+    language: str | None,
+    model: "Model | None",
+    profiles: "Profiles | None",
+) -> Lexicon:
+    """A model brings its own. Profiles bring their language, and their dictionary if any."""
+    if profiles is not None:
+        language = language or profiles.language
+        given = profiles.inventory.bilingual if given is None else given
+    lexicon = model.lexicon if model and given is None else lexicon_for(given, language)
+    if model and lexicon.fingerprint != model.lexicon.fingerprint:
+        raise InputError(
+            f"The model has the senses of {model.lexicon.name} as it was at training. "
+            "Leave out --lexicon, or train again with it."
+        )
+    if language and language_code(language) != language_code(lexicon.language):
+        raise InputError(
+            f'{lexicon.name} is in the language "{lexicon.language}", not "{language}". '
+            "Choose another, or leave out --language."
+        )
     return lexicon
 
 
-def _finder(lexicon: Lexicon) -> Finder:
-    if lexicon.fingerprint == wordnet().fingerprint:
+def choose_finder(lexicon: Lexicon) -> Finder:
+    if is_bundled(lexicon):
         return EnglishFinder(bundled_weights())
     from polyseme.tagging.linking import LinkedFinder
     from polyseme.tagging.lookup import LookupFinder
 
     if is_english_wordnet(lexicon):
-        return LinkedFinder(lexicon, _finder(wordnet()))
+        return LinkedFinder(lexicon, choose_finder(wordnet()))
     return LookupFinder(lexicon)
 
 
-def _default(finder: Finder) -> Method:
-    if is_english_wordnet(finder.lexicon):
-        weights = bundled_weights()
-        return _carried_over(Fast(weights.queries, weights.judge), finder)
-    from polyseme.tagging.methods.lesk import Lesk
-
-    return Lesk(finder.lexicon)
-
-
-def _accurate(finder: Finder) -> Method:
-    if not is_english_wordnet(finder.lexicon):
+def choose_method(
+    name: str, lexicon: Lexicon, model: "Model | None", profiles: "Profiles | None", priors: bool
+) -> Method:
+    if model is not None:
+        untrained = choose_method("fast", lexicon, None, None, priors)
+        return methods.Bayes(model.counts, lexicon, untrained)
+    if profiles is not None:
+        return methods.ProfileMethod(profiles, lexicon)
+    if name == "first":
+        return methods.FirstSense(lexicon)
+    if name == "joint-lesk":
+        return methods.JointLesk(lexicon)
+    if name == "lesk" or (name == "fast" and not is_english_wordnet(lexicon)):
+        return methods.Lesk(lexicon, priors=priors)
+    if not is_english_wordnet(lexicon):
         raise InputError(
             f'The method "accurate" knows the senses of English wordnets, not those of '
-            f"{finder.lexicon.name}. Leave out --method."
+            f"{lexicon.name}. Leave out --method."
         )
-    from polyseme.tagging.methods.accurate import Accurate
-
-    return _carried_over(Accurate(), finder)
-
-
-def _carried_over(trained: Method, finder: Finder) -> Method:
-    if isinstance(finder, EnglishFinder):
+    weights = bundled_weights()
+    fast = methods.Fast(weights.queries, weights.judge)
+    trained = methods.Accurate(fast) if name == "accurate" else fast
+    if is_bundled(lexicon):
         return trained
     from polyseme.tagging.linking import Linked
 
-    return Linked(finder.lexicon, trained)
-
-
-def _with_model(
-    source: "Model | str | PathLike[str]",
-    lexicon: Lexicon | str | PathLike[str] | None,
-    language: str | None,
-) -> Choice:
-    from polyseme.tagging.methods.bayes import Bayes
-    from polyseme.tagging.model import Model
-    from polyseme.text.languages import get_language
-
-    model = Model.open(source)
-    if (
-        lexicon is not None
-        and lexicon_for(lexicon, language).fingerprint != model.lexicon.fingerprint
-    ):
-        raise InputError(
-            f"The model has the senses of {model.lexicon.name} as it was at training. "
-            "Leave out --lexicon, or train again with it."
-        )
-    finder = _finder(_in_language(model.lexicon, language))
-    bayes = Bayes(model.counts, get_language(model.lexicon.language), _default(finder))
-    return Choice("bayes", finder, bayes)
+    return Linked(lexicon, trained)

@@ -147,7 +147,7 @@ def _other_items(cells: list[str]) -> list[str]:
 
 def _found_sentences(words: TaggedText) -> Iterator[Sentence]:
     """The sentences and tokens that the tagger itself found."""
-    for decisions, number, text, offset in words.parts:
+    for *_, decisions, number, text, offset in words.parts:
         layout = decisions.layout
         rows = slice(*layout.text_starts[number : number + 2])
         tokens: list[Token] = []

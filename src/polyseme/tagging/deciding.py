@@ -5,18 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from polyseme.kernels import kernel
-from polyseme.lexicon import Lexicon
 from polyseme.tagging.candidates import Candidates, Mark
 from polyseme.tagging.results import Decisions
 
 
 def decide(
-    lexicon: Lexicon,
-    found: Candidates,
-    probabilities: np.ndarray,
-    min_confidence: float,
-    marks: Sequence[Mark] = (),
-    coarse: str | None = None,
+    found: Candidates, probabilities: np.ndarray, min_confidence: float, marks: Sequence[Mark] = ()
 ) -> Decisions:
     """Words that were marked keep the spans of their marks."""
     layout = found.layout
@@ -29,8 +23,6 @@ def decide(
         spans = np.array([(mark.start, mark.end) for mark in marks]).reshape(-1, 2)
         starts, ends = spans[found.marks[kept]].T
     return Decisions(
-        lexicon,
-        coarse,
         layout,
         np.searchsorted(firsts, layout.text_starts).tolist(),
         starts.astype(np.int64),

@@ -5,9 +5,13 @@ import numpy as np
 from polyseme.lexicon import Lexicon, wordnet
 
 
+def is_bundled(lexicon: Lexicon) -> bool:
+    return lexicon.fingerprint == wordnet().fingerprint
+
+
 def is_linked(lexicon: Lexicon) -> bool:
     """Whether it is a wordnet whose synsets are mostly Princeton's too."""
-    if lexicon.fingerprint == wordnet().fingerprint or lexicon.format == "omw":
+    if is_bundled(lexicon) or lexicon.format == "omw":
         return True
     return lexicon.format in ("wndb", "lmf") and bool(np.mean(lexicon.counterparts() >= 0) > 0.5)
 

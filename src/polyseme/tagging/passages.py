@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from polyseme.batching import packed
 from polyseme.tagging.candidates import Mark
 
 LONGEST = 24_000
@@ -34,15 +35,7 @@ def passages(chunks: Iterable[str]) -> Iterator[Passage]:
 
 
 def batches(stream: Iterable[Passage]) -> Iterator[list[Passage]]:
-    batch, size = [], 0
-    for passage in stream:
-        batch.append(passage)
-        size += len(passage.text)
-        if size >= LONGEST // 2 or len(batch) == _MOST_TEXTS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    return packed(stream, lambda passage: len(passage.text), LONGEST // 2, _MOST_TEXTS)
 
 
 def _cut(text: str, start: int) -> int:

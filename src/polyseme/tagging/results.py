@@ -18,8 +18,6 @@ from polyseme.tagging.coarse import LABELS, family, supersense
 class Decisions(NamedTuple):
     """The tagged words of a batch of texts."""
 
-    lexicon: Lexicon
-    coarse: str | None
     layout: Layout
     text_starts: list[int]
     """The first word of each text, and the number of words."""
@@ -35,6 +33,21 @@ class Decisions(NamedTuple):
     probabilities: np.ndarray
 
 
+class Part(NamedTuple):
+    """One text of a batch, which starts at `offset` in the whole."""
+
+    lexicon: Lexicon
+    coarse: str | None
+    decisions: Decisions
+    number: int
+    text: str
+    offset: int
+
+    @property
+    def rows(self) -> slice:
+        return slice(*self.decisions.text_starts[self.number : self.number + 2])
+
+
 @dataclass(slots=True, repr=False, unsafe_hash=True)
 class TaggedWord:
     """A word or phrase with its sense. `start` and `end` count code points."""
@@ -45,16 +58,16 @@ class TaggedWord:
     confidence: float
     """The estimated probability that the sense is right."""
     _sense: int
-    _decisions: Decisions = field(compare=False)
+    _part: Part = field(compare=False)
     _row: int = field(compare=False)
 
     @property
     def sense(self) -> Sense:
-        return Sense(self._decisions.lexicon, self._sense)
+        return Sense(self._part.lexicon, self._sense)
 
     @property
     def synset(self) -> Synset:
-        lexicon = self._decisions.lexicon
+        lexicon = self._part.lexicon
         return Synset(lexicon, lexicon.tables.sense_synsets.item(self._sense))
 
     @property
@@ -83,26 +96,23 @@ class TaggedWord:
     def alternatives(self) -> list["TaggedWord"]:
         """This word with each sense of its part of speech, or each coarse group, best first."""
         place = self.text, self.start, self.end
-        return [TaggedWord(*place, *pair, self._decisions, self._row) for pair in self.ranking()]
+        return [TaggedWord(*place, *pair, self._part, self._row) for pair in self.ranking()]
 
     def ranking(self) -> list[tuple[float, int]]:
         """The confidence, and the index of the sense, of each of the `alternatives`."""
-        batch = self._decisions
+        batch = self._part.decisions
         places = slice(batch.candidate_starts[self._row], batch.candidate_ends[self._row])
         pairs = zip(
             batch.probabilities[places].tolist(), batch.candidates[places].tolist(), strict=True
         )
-        kept = filter(itemgetter(0), pairs) if batch.coarse else pairs
+        kept = filter(itemgetter(0), pairs) if self._part.coarse else pairs
         return sorted(kept, key=itemgetter(0), reverse=True)
 
     def to_dict(self) -> dict[str, Any]:
         """The record that `polyseme tag --json` prints."""
         place = {"start": self.start, "end": self.end, "text": self.text}
-        return (
-            place
-            | sense_fields(self.sense, self._decisions.coarse)
-            | {"confidence": round(self.confidence, 3)}
-        )
+        fields = sense_fields(self.sense, self._part.coarse)
+        return place | fields | {"confidence": round(self.confidence, 3)}
 
     def __repr__(self) -> str:
         return f"<{self.text!r} {self.start}:{self.end} {self.synset.name} {self.confidence:.2f}>"
@@ -117,19 +127,6 @@ def sense_fields(sense: Sense, coarse: str | None) -> dict[str, Any]:
         "sense_key": sense.key,
     }
     return fields | {coarse: LABELS[coarse](sense)} if coarse else fields
-
-
-class Part(NamedTuple):
-    """One text of a batch, which starts at `offset` in the whole."""
-
-    decisions: Decisions
-    number: int
-    text: str
-    offset: int
-
-    @property
-    def rows(self) -> slice:
-        return slice(*self.decisions.text_starts[self.number : self.number + 2])
 
 
 class TaggedText(Sequence[TaggedWord]):
@@ -149,12 +146,12 @@ class TaggedText(Sequence[TaggedWord]):
 
     @property
     def lexicon(self) -> Lexicon:
-        return self.parts[0].decisions.lexicon
+        return self.parts[0].lexicon
 
     @property
     def coarse(self) -> str | None:
         """The kind of coarse sense that the tagger was asked for."""
-        return self.parts[0].decisions.coarse
+        return self.parts[0].coarse
 
     @property
     def starts(self) -> np.ndarray:
@@ -185,7 +182,7 @@ class TaggedText(Sequence[TaggedWord]):
             words = zip(*(column[rows].tolist() for column in columns), strict=True)
             for row, (start, end, confidence, sense) in enumerate(words, rows.start):
                 yield TaggedWord(
-                    text[start:end], offset + start, offset + end, confidence, sense, batch, row
+                    text[start:end], offset + start, offset + end, confidence, sense, part, row
                 )
 
     @cached_property

@@ -8,12 +8,14 @@ from itertools import accumulate, tee
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
+from polyseme import tagging
 from polyseme.columns import filled
 from polyseme.errors import InputError, PolysemeWarning
 from polyseme.lexicon import Lexicon
 from polyseme.parallel import Mapper, ordered_map
-from polyseme.tagging.candidates import Candidates, Mark
-from polyseme.tagging.choosing import choose
+from polyseme.spaces import profiles as profiling
+from polyseme.tagging.candidates import Mark
+from polyseme.tagging.choosing import choose_finder, choose_lexicon, choose_method, method_name
 from polyseme.tagging.coarse import Coarse
 from polyseme.tagging.deciding import decide
 from polyseme.tagging.marks import joined, marked_passages, marks_of
@@ -23,8 +25,6 @@ from polyseme.tagging.word_classes import FUNCTION_CLASSES, word_class
 
 if TYPE_CHECKING:
     from polyseme.documents import Document
-    from polyseme.spaces.profiles import Profiles
-    from polyseme.tagging.model import Model
 
 
 class Tagger:
@@ -42,27 +42,21 @@ class Tagger:
         *,
         lexicon: Lexicon | str | PathLike[str] | None = None,
         language: str | None = None,
-        model: "Model | str | PathLike[str] | None" = None,
-        profiles: "Profiles | str | PathLike[str] | None" = None,
+        model: "tagging.Model | str | PathLike[str] | None" = None,
+        profiles: "profiling.Profiles | str | PathLike[str] | None" = None,
         min_confidence: float = 0.0,
         coarse: str | None = None,
         priors: bool = True,
     ) -> None:
         if not 0 <= min_confidence <= 1:
             raise InputError(f"The least confidence must be from 0 to 1, not {min_confidence}.")
-        self.method, self._finder, self._score = choose(
-            method, lexicon, language, model, profiles, priors
-        )
-        self.lexicon = self._finder.lexicon
-        self.min_confidence, self.coarse = min_confidence, coarse
-        self._options: dict[str, Any] = {
-            "lexicon": self.lexicon,
-            "model": model,
-            "profiles": profiles,
-            "min_confidence": min_confidence,
-            "coarse": coarse,
-            "priors": priors,
-        }
+        self.method = method_name(method, model is not None, profiles is not None, priors)
+        self.model = None if model is None else tagging.Model.open(model)
+        self.profiles = None if profiles is None else profiling.Profiles.open(profiles)
+        self.lexicon = choose_lexicon(lexicon, language, self.model, self.profiles)
+        self.min_confidence, self.coarse, self.priors = min_confidence, coarse, priors
+        self._finder = choose_finder(self.lexicon)
+        self._score = choose_method(self.method, self.lexicon, self.model, self.profiles, priors)
         if coarse is not None:
             self._score = Coarse(self.lexicon, self._score, coarse)
 
@@ -97,8 +91,8 @@ class Tagger:
                 waiting.append(document)
                 yield from passages(document.chunks())
 
-        for passage, part in self._run(cut(), self._tag, jobs, mapper):
-            yield waiting.popleft() if passage.is_last else waiting[0], TaggedText([part])
+        for part, is_last in self._run(cut(), self._tag, jobs, mapper):
+            yield waiting.popleft() if is_last else waiting[0], TaggedText([part])
 
     def rank(self, text: str, start: int, end: int) -> list[TaggedWord]:
         """Every sense of `text[start:end]`, in any part of speech, best first."""
@@ -110,8 +104,8 @@ class Tagger:
         passage = text[offset : end + LONGEST // 2]
         mark = Mark(0, start - offset, end - offset)
         found = self._finder.find_all_readings(self._finder.read([passage]), mark)
-        decisions = self._decide(found, 0, [mark] * 4)
-        words = TaggedText([Part(decisions, 0, passage, offset)])
+        decisions = decide(found, self._score(found), 0, [mark] * 4)
+        words = TaggedText([Part(self.lexicon, self.coarse, decisions, 0, passage, offset)])
         senses = (sense for word in words for sense in word.alternatives)
         return sorted(senses, key=lambda sense: -sense.confidence)
 
@@ -136,12 +130,9 @@ class Tagger:
             Mark(0, start, start + len(token), lemma, word_class(tag))
             for start, token, tag, lemma in zip(starts, tokens, pos, lemmas, strict=False)
         ]
-        words = {word.start: word for word in self.tag_marks(" ".join(tokens), marks)}
+        [tagged] = self.pipe_marks([(" ".join(tokens), marks)], jobs=1)
+        words = {word.start: word for word in tagged}
         return [words.get(start) for start in starts[:-1]]
-
-    def tag_marks(self, text: str, marks: Iterable[Mark], *, phrases: bool = False) -> TaggedText:
-        """Tag only the marked spans of a text, which must come in order."""
-        return next(self.pipe_marks([(text, marks)], phrases=phrases, jobs=1))
 
     def pipe_marks(
         self,
@@ -152,7 +143,7 @@ class Tagger:
         jobs: int | None = None,
         mapper: Mapper | None = None,
     ) -> Iterator[TaggedText]:
-        """`tag_marks` for a stream of texts, each with its marks.
+        """Tag only the marked spans of each text, which must come in order.
 
         With `phrases`, the marks that make up a phrase are joined. With `warn`, text in another
         language gets a warning, as it does from `pipe`.
@@ -161,24 +152,14 @@ class Tagger:
         tag = partial(self._tag_marked, phrases, warn)
         return _whole_texts(self._run(stream, tag, jobs, mapper))
 
-    def options(self) -> dict[str, Any]:
-        """The keywords that make this tagger again, with what was named by a path opened."""
-        from polyseme.spaces.profiles import Profiles
-        from polyseme.tagging.model import Model
-
-        options = dict(self._options)
-        for name, kind in (("model", Model), ("profiles", Profiles)):
-            if isinstance(source := options[name], str | PathLike):
-                options[name] = kind.open(source)
-        return options
-
     def _run(
         self,
         stream: Iterable[Passage],
         tag: Callable[[list[Passage]], tuple[Decisions, bool]],
         jobs: int | None,
         mapper: Mapper | None,
-    ) -> Iterator[tuple[Passage, Part]]:
+    ) -> Iterator[tuple[Part, bool]]:
+        """Each passage's part, and whether it is the last of its text."""
         has_warned, (sent, kept) = False, tee(batches(stream))
         tagged = mapper(tag, sent) if mapper else ordered_map(tag, sent, jobs)
         for (decisions, looks_foreign), batch in zip(tagged, kept, strict=True):
@@ -190,12 +171,13 @@ class Tagger:
                     PolysemeWarning,
                     stacklevel=3,
                 )
-            for number, passage in enumerate(batch):
-                yield passage, Part(decisions, number, passage.text, passage.offset)
+            for number, (offset, text, is_last, _) in enumerate(batch):
+                yield Part(self.lexicon, self.coarse, decisions, number, text, offset), is_last
 
     def _tag(self, raw: list[Passage]) -> tuple[Decisions, bool]:
         batch = self._finder.read([passage.text for passage in raw])
-        decisions = self._decide(self._finder.find(batch), self.min_confidence)
+        found = self._finder.find(batch)
+        decisions = decide(found, self._score(found), self.min_confidence)
         return decisions, self._finder.looks_foreign(batch)
 
     def _tag_marked(
@@ -205,25 +187,24 @@ class Tagger:
         if phrases:
             marks = joined(marks, self._finder.find(batch), self.lexicon)
         marks = [mark for mark in marks if mark.word_class not in FUNCTION_CLASSES]
-        decisions = self._decide(self._finder.find_marked(batch, marks), self.min_confidence, marks)
+        found = self._finder.find_marked(batch, marks)
+        decisions = decide(found, self._score(found), self.min_confidence, marks)
         return decisions, warn and self._finder.looks_foreign(batch)
-
-    def _decide(self, found: Candidates, floor: float, marks: Sequence[Mark] = ()) -> Decisions:
-        return decide(self.lexicon, found, self._score(found), floor, marks, self.coarse)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process makes its own tables and caches."""
-        return partial(Tagger, self.method, **self.options()), ()
+        names = ("method", "lexicon", "model", "profiles", "min_confidence", "coarse", "priors")
+        return partial(Tagger, **{name: getattr(self, name) for name in names}), ()
 
     def __repr__(self) -> str:
         return f"<Tagger {self.method}: {self.lexicon.name}>"
 
 
-def _whole_texts(tagged: Iterable[tuple[Passage, Part]]) -> Iterator[TaggedText]:
+def _whole_texts(tagged: Iterable[tuple[Part, bool]]) -> Iterator[TaggedText]:
     parts = []
-    for passage, part in tagged:
+    for part, is_last in tagged:
         parts.append(part)
-        if passage.is_last:
+        if is_last:
             yield TaggedText(parts)
             parts = []
 

@@ -23,7 +23,13 @@ class Weights(NamedTuple):
 
 @cache
 def bundled_weights() -> Weights:
-    return unpack(Store.open(PATH, KIND, 1))
+    store = Store.open(PATH, KIND, 1)
+    return Weights(
+        SyntaxNetwork(*read_arrays(store, SyntaxNetwork._fields)),
+        read_arrays(store, ["phrases"])[0],
+        QueryNetwork(*read_arrays(store, QueryNetwork._fields)),
+        Judge(*read_arrays(store, Judge._fields)),
+    )
 
 
 def pack(arrays: Mapping[str, Column]) -> Store:
@@ -38,15 +44,6 @@ def pack(arrays: Mapping[str, Column]) -> Store:
         else:
             columns[name] = array.astype(np.float16)
     return Store.of(KIND, 1, columns)
-
-
-def unpack(store: Store) -> Weights:
-    return Weights(
-        SyntaxNetwork(*read_arrays(store, SyntaxNetwork._fields)),
-        read_arrays(store, ["phrases"])[0],
-        QueryNetwork(*read_arrays(store, QueryNetwork._fields)),
-        Judge(*read_arrays(store, Judge._fields)),
-    )
 
 
 def read_arrays(store: Store, names: Iterable[str]) -> list[np.ndarray]:

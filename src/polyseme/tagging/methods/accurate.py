@@ -12,7 +12,7 @@ from polyseme.tagging.english.evidence import find_contexts
 from polyseme.tagging.english.finder import EnglishCandidates
 from polyseme.tagging.english.network import Judge
 from polyseme.tagging.english.pieces import split_tokens, windows
-from polyseme.tagging.english.weights import KIND, bundled_weights, read_arrays
+from polyseme.tagging.english.weights import KIND, read_arrays
 from polyseme.tagging.methods.fast import Fast, judged
 
 PATH = PACKAGE_DATA / "accurate.store"
@@ -24,7 +24,7 @@ _FAST_SHARE = 0.2
 
 
 class Accurate:
-    def __init__(self) -> None:
+    def __init__(self, fast: Fast) -> None:
         # Its official builds otherwise report to their maker over the network.
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         try:
@@ -44,7 +44,7 @@ class Accurate:
         )
         self._pieces = store.strings("whole").arrays, store.strings("continuing").arrays
         self._judge = Judge(*read_arrays(store, Judge._fields))
-        self._fast = Fast(bundled_weights().queries, bundled_weights().judge)
+        self._fast = fast
         self._query_size = self._encoder.get_outputs()[0].shape[1]
 
     def __call__(self, found: Candidates) -> np.ndarray:

@@ -10,10 +10,11 @@ from zlib import crc32
 
 import numpy as np
 
+from polyseme.lexicon import Lexicon
 from polyseme.tagging.candidates import Candidates, Method
 from polyseme.tagging.nearness import context_vectors, english_vectors
 from polyseme.tagging.surroundings import surroundings
-from polyseme.text.languages import Language
+from polyseme.text.languages import Language, get_language
 
 _WORD_PLACES = {-2: 0.25, -1: 0.5, 0: 0.5, 1: 0.5, 2: 0.25}
 _CLASS_PLACES = {-2: 0.25, -1: 0.25, 1: 0.25, 2: 0.25}
@@ -92,8 +93,9 @@ def estimate(batches: Iterable[tuple[np.ndarray, Observations]], words: np.ndarr
 class Bayes:
     """`untrained` decides the words with no examples, and counts as one example for the others."""
 
-    def __init__(self, counts: Counts, language: Language, untrained: Method) -> None:
-        self._counts, self._language, self._untrained = counts, language, untrained
+    def __init__(self, counts: Counts, lexicon: Lexicon, untrained: Method) -> None:
+        self._counts, self._untrained = counts, untrained
+        self._language = get_language(lexicon.language)
 
     def __call__(self, found: Candidates) -> np.ndarray:
         counts, owners, before = self._counts, found.owners(), self._untrained(found)

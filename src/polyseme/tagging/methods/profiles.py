@@ -3,7 +3,6 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from polyseme.documents.decoding import AnyPath
 from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon
 from polyseme.spaces.profiles import Profiles
@@ -22,8 +21,8 @@ _LEAST_SHARE = 0.02
 class ProfileMethod:
     """Takes the sense whose category makes the words around it likeliest."""
 
-    def __init__(self, profiles: Profiles | AnyPath, lexicon: Lexicon) -> None:
-        self._profiles, self._lexicon = Profiles.open(profiles), lexicon
+    def __init__(self, profiles: Profiles, lexicon: Lexicon) -> None:
+        self._profiles, self._lexicon = profiles, lexicon
         self._first_sense = FirstSense(lexicon)
         if get_language(lexicon.language).code != self._profiles.language:
             raise InputError(

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from polyseme.errors import InputError
@@ -34,7 +34,7 @@ class _Entry:
 @dataclass(slots=True)
 class _Sense(DraftSense):
     id: str = ""
-    entry: str = ""
+    entry: _Entry = field(default_factory=lambda: _Entry(""))
     synset: str = ""
     place: int = WHOLE
 
@@ -52,26 +52,25 @@ def read(source: Source) -> Draft:
 
 
 class _Reader:
-    """Has a method for each element. Ids are followed at the end, since they may point ahead."""
+    """Has a method for each element. Ids that may point ahead are followed at the end."""
 
     def __init__(self, source: Source) -> None:
         self._source = source
         self._draft = Draft(source.name, "", format="lmf")
         self._languages: list[str] = []
         # By their ids
-        self._entries = {"": _Entry("")}
+        self._entries: dict[str, _Entry] = {}
         self._senses: dict[str, _Sense] = {}
         self._synsets: dict[str, DraftSynset] = {}
         self._frames: dict[str, str] = {}
         # What refers to those
-        self._senses_of: dict[str, list[_Sense]] = defaultdict(list)
-        self._members: dict[str, str] = {}
+        self._unplaced: dict[str, list[_Sense]] = defaultdict(list)
         self._sense_links: list[tuple[str, str, str]] = []
         self._sense_examples: list[tuple[str, str]] = []
         self._subcats: list[tuple[_Sense, str]] = []
         self._missing: list[str] = []
         # The open elements
-        self._entry, self._sense, self._synset = self._entries[""], "", ""
+        self._entry, self._sense, self._synset = _Entry(""), "", ""
         self._entry_senses: list[str] = []
         self._is_indexed = False
 
@@ -104,7 +103,7 @@ class _Reader:
                 f'{self._source.path} has no lexicon in "{self._source.language}", only in '
                 f"{', '.join(dict.fromkeys(self._languages))}. Leave out --language."
             )
-        self._place_senses()
+        self._place_the_rest()
         self._follow_senses()
         draft.synsets = list(self._synsets.values())
         vars(self).clear()  # The handlers refer back to the reader, which would keep it all alive.
@@ -161,11 +160,11 @@ class _Reader:
             is_name = lemma[:1].isupper() and not self._is_indexed
             rank = len(self._entry_senses) + _AFTER_COMMON_WORDS * is_name
         key = attributes.get("dc:identifier") or _key(lemma, id)
-        sense = _Sense(lemma, key, 0, rank, (), entry.forms, entry.roots, id, entry.id, id)
+        sense = _Sense(lemma, key, 0, rank, (), entry.forms, entry.roots, id, entry, id)
         if self._senses.setdefault(id, sense) is not sense:
             self._events.fail(f'the id "{id}" is used twice')
         if lemma.strip():
-            self._senses_of[attributes["synset"]].append(sense)
+            self._unplaced[attributes["synset"]].append(sense)
         else:
             self._missing.append(entry.id)
         if "subcat" in attributes:
@@ -192,8 +191,8 @@ class _Reader:
         synset = DraftSynset(id, _POS.get(get("partOfSpeech", ""), "u"), [], "", (), lexname, ili)
         if self._synsets.setdefault(id, synset) is not synset:
             self._events.fail(f'the id "{id}" is used twice')
-        if " " in (members := get("members", "")):
-            self._members[id] = members
+        if id in self._unplaced:
+            self._place(synset, self._unplaced.pop(id), get("members", ""))
 
     def _old_synset(self, attributes: Attributes) -> None:
         self._synset = attributes["id"]
@@ -221,20 +220,22 @@ class _Reader:
     def _is_verb(self, synset_id: str) -> bool:
         return synset_id in self._synsets and self._synsets[synset_id].pos == "v"
 
-    def _place_senses(self) -> None:
-        for id, senses in self._senses_of.items():
-            if (synset := self._synsets.get(id)) is None:
+    def _place(self, synset: DraftSynset, senses: list[_Sense], members: str = "") -> None:
+        if members and len(senses) > 1:  # They are senses, or in Open English WordNet entries.
+            order = {member: place for place, member in enumerate(members.split())}
+            senses.sort(key=lambda sense: order.get(sense.id) or order.get(sense.entry.id, 0))
+        for sense in senses:
+            sense.synset, sense.place = synset.id, len(synset.senses)
+            synset.senses.append(sense)
+        if synset.pos == "u":
+            synset.pos = _POS.get(senses[0].entry.pos, "u")
+
+    def _place_the_rest(self) -> None:
+        """The senses of extensions, which come after their synsets."""
+        for id, senses in self._unplaced.items():
+            if id not in self._synsets:
                 self._missing.append(id)
-                synset = self._synsets[id] = DraftSynset(id, "u", [])
-            if len(senses) > 1 and id in self._members:
-                # The members are senses, or in Open English WordNet their entries.
-                order = {member: place for place, member in enumerate(self._members[id].split())}
-                senses.sort(key=lambda sense: order.get(sense.id) or order.get(sense.entry, 0))
-            for place, sense in enumerate(senses):
-                sense.synset, sense.place = id, place
-            synset.senses += senses
-            if synset.pos == "u":
-                synset.pos = _POS.get(self._entries[senses[0].entry].pos, "u")
+            self._place(self._synsets.setdefault(id, DraftSynset(id, "u", [])), senses)
         if self._missing:
             self._draft.warn(
                 f"senses refer to {len(self._missing):,} synsets or lemmas that are not in the "

@@ -12,7 +12,7 @@ from polyseme.evaluation.word_choice import read_questions
 from polyseme.measures.pair_files import read_pairs, read_terms
 from polyseme.tagging.all_words import read_all_words, read_keys
 from polyseme.tagging.conllu import read_conllu
-from polyseme.tagging.examples import read_examples
+from polyseme.tagging.learning.examples import read_examples
 from tests.lexicon.formats.test_lmf import resource
 from tests.lexicon.formats.test_thesauri import MYTHES, ROGET
 

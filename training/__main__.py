@@ -15,6 +15,7 @@ from polyseme.tagging.english.inventory import build_inventory
 from polyseme.tagging.english.syntax import SyntaxNetwork
 from polyseme.tagging.methods import accurate
 from training import corpora, distilling, phrases, syntax, syntax_labels, vectors
+from training.contextual import predict
 from training.exporting import export
 
 ROOT = Path(__file__).parent.parent
@@ -76,10 +77,10 @@ def main(work: Path, nltk_data: Path | None, wikipedia: Path | None) -> None:
         semcor, glossed, articles, speeches, books, network, arrays["phrases"]
     )
     teacher = stage("teacher", lessons.train_teacher)
-    lessons.taught.truths[:] = stage("taught", lambda: lessons.label_taught(teacher))
+    lessons.taught.truths[:] = stage("taught", lambda: predict(teacher, lessons.taught))
     student = stage("accurate", lessons.train_accurate)
     export(student).save(accurate.PATH)
-    lessons.relayed.truths[:] = stage("relayed", lambda: lessons.label_relayed(student))
+    lessons.relayed.truths[:] = stage("relayed", lambda: predict(student, lessons.relayed))
     weights.pack(arrays | stage("fast", lessons.train_fast).export()).save(weights.PATH)
 
 

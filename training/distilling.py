@@ -51,9 +51,6 @@ class Lessons:
         contextual.fit(network, self.gold, [np.arange(len(self.gold.pos))])
         return network
 
-    def label_taught(self, teacher: contextual.Network) -> np.ndarray:
-        return contextual.predict(teacher, self.taught)
-
     def train_accurate(self) -> contextual.Network:
         network = contextual.Network(contextual.ACCURATE, _seen(self.gold))
         examples = Examples.joined([self.gold, self.taught])
@@ -61,9 +58,6 @@ class Lessons:
         contextual.fit(network, examples, [everything, everything])
         self._calibrate(network.judge, contextual.predict(network, self.held_out))
         return network
-
-    def label_relayed(self, student: contextual.Network) -> np.ndarray:
-        return contextual.predict(student, self.relayed)
 
     def train_fast(self) -> fast.Network:
         examples = Examples.joined([self.gold, self.taught, self.relayed])

@@ -122,7 +122,7 @@ def test_a_glossary_keeps_its_senses_and_its_other_words(tmp_path):
     )
     train(EXAMPLES).save(tmp_path)
     train(EXAMPLES, lexicon=glossary).save(tmp_path)
-    assert len(list(tmp_path.iterdir())) == 2
+    assert len(list(tmp_path.glob("*.store"))) == 2
     words = ps.Tagger(model=tmp_path, lexicon=glossary)("The jaguar hunts a puma.")
     assert [word.synset.definition for word in words] == ["a wild cat", "a cat"]
     with pytest.raises(ps.InputError, match="Leave out --lexicon"):
@@ -168,8 +168,8 @@ def test_folders_that_hold_no_sound_model(tmp_path):
     with pytest.raises(ps.NotFoundError, match="polyseme train"):
         Model.open(tmp_path)
     train(EXAMPLES).save(tmp_path)
-    with pytest.raises(ps.InputError, match="is a file"):
-        train(EXAMPLES).save(tmp_path / "bayes.store")
-    next(tmp_path.glob("bayes-lexicon-*")).unlink()
+    with pytest.raises(ps.InputError, match="holds no model"):
+        train(EXAMPLES).save(tmp_path / "model.store")
+    next(tmp_path.glob("lexicon-*")).unlink()
     with pytest.raises(ps.StoreError, match="lost its lexicon"):
         Model.open(tmp_path)

@@ -44,16 +44,7 @@ _OPTIONS = [
         help="Leave out the words that the tagger is less sure of.",
     ),
 ]
-_NAMES = (
-    "method",
-    "lexicon",
-    "language",
-    "model",
-    "profiles",
-    "coarse",
-    "priors",
-    "min_confidence",
-)
+_NAMES = "method lexicon language model profiles coarse priors min_confidence"
 
 
 def tagger_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -61,7 +52,7 @@ def tagger_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def run(**given: Any) -> None:
-        tagger = ps.Tagger(**{name: given.pop(name) for name in _NAMES})
+        tagger = ps.Tagger(**{name: given.pop(name) for name in _NAMES.split()})
         command(tagger=tagger, **given)
 
     for option in reversed(_OPTIONS):

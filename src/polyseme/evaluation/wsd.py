@@ -4,7 +4,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -20,11 +20,6 @@ _BINS = 10
 _POS_NAMES = {"1": "nouns", "2": "verbs", "3": "adjectives", "5": "adjectives", "4": "adverbs"}
 
 
-class Answer(NamedTuple):
-    key: str
-    confidence: float
-
-
 def evaluate_wsd(
     tagger: Tagger, data: AnyPath, gold: AnyPath | None = None, *, raw: bool = False
 ) -> list[dict[str, Any]]:
@@ -36,14 +31,12 @@ def evaluate_wsd(
     truths = read_keys(gold or gold_beside(data, "Name the keys with --gold."))
     words = _raw_words(tagger, data) if raw else _marked_words(tagger, data)
     answers = {
-        item: Answer(key_of(word).lower(), word.confidence)
+        item: (key_of(word).lower() in truths.get(item, ()), word.confidence)
         for item, word in progress("Tagging", words, total=len(truths))
     }
     if answers and truths.keys().isdisjoint(answers):
         raise InputError(f"The gold keys are not those of {data}: no id is in both. See --gold.")
-    return [
-        _scores(part, items, truths, answers) for part, items in _parts(truths).items() if items
-    ]
+    return [_scores(part, items, answers) for part, items in _parts(truths).items() if items]
 
 
 def _calibration_error(confidences: np.ndarray, is_right: np.ndarray) -> float:
@@ -74,43 +67,32 @@ def _raw_words(tagger: Tagger, data: Path) -> Iterator[tuple[str, TaggedWord]]:
 
 
 def _parts(truths: dict[str, set[str]]) -> dict[str, list[str]]:
-    lexicon, retired = wordnet(), 0
     sources, classes = defaultdict(list), defaultdict(list)
-    later, unseen = [], []
     for item, keys in truths.items():
         if item.count(".") == 3:  # In a joined set, an id begins with the name of its source.
             sources[item.partition(".")[0]].append(item)
         classes[_POS_NAMES.get(min(keys).partition("%")[2][:1], "other")].append(item)
-        senses = [lexicon.sense(key) for key in keys if lexicon.tables.sense_keys.find(key) >= 0]
-        retired += not senses and "%" in min(keys)
-        words = [lexicon.tables.sense_words[sense.index] for sense in senses]
-        if senses and {lexicon.tables.word_senses.row(word)[0] for word in words}.isdisjoint(
-            s.index for s in senses
-        ):
-            later.append(item)
-        if senses and not any(sense.count for sense in senses):
-            unseen.append(item)
-    if retired:
-        warnings.warn(
-            f"{retired:,} of {len(truths):,} items have only sense keys that WordNet 3.0 lacks.",
-            PolysemeWarning,
-            stacklevel=3,
-        )
+    return {"all": list(truths), **sources, **classes, **_rare_parts(truths)}
+
+
+def _rare_parts(truths: dict[str, set[str]]) -> dict[str, list[str]]:
+    tables = wordnet().tables
+    find, counts, (starts, listed) = tables.sense_keys.find, tables.sense_counts, tables.word_senses
+    firsts = set(listed[starts[:-1]].tolist())
+    senses = {item: [n for n in map(find, keys) if n >= 0] for item, keys in truths.items()}
+    if retired := sum(not own and "%" in min(truths[item]) for item, own in senses.items()):
+        message = f"{retired:,} of {len(truths):,} items have only keys that WordNet 3.0 lacks."
+        warnings.warn(message, PolysemeWarning, stacklevel=4)
     return {
-        "all": list(truths),
-        **sources,
-        **classes,
-        "not first sense": later,
-        "not in SemCor": unseen,
+        "not first sense": [i for i, own in senses.items() if own and firsts.isdisjoint(own)],
+        "not in SemCor": [i for i, own in senses.items() if own and not counts[own].any()],
     }
 
 
-def _scores(
-    part: str, items: list[str], truths: dict[str, set[str]], answers: dict[str, Answer]
-) -> dict[str, Any]:
-    answered = [item for item in items if item in answers]
-    is_right = np.array([answers[item].key in truths[item] for item in answered], float)
-    confidences = np.array([answers[item].confidence for item in answered])
+def _scores(part: str, items: list[str], answers: dict[str, tuple[bool, float]]) -> dict[str, Any]:
+    """`answers` has whether each is right, and its confidence."""
+    answered = [answers[item] for item in items if item in answers]
+    is_right, confidences = np.array(answered).reshape(-1, 2).T
     right = float(is_right.sum())
     error = round(_calibration_error(confidences, is_right), 4) if answered else None
     return {

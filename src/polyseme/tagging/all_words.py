@@ -7,7 +7,7 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from polyseme.documents.decoding import AnyPath, open_bytes, read_lines
+from polyseme.documents.decoding import AnyPath, format_suffix, open_bytes, read_lines
 from polyseme.errors import InputError, NotFoundError
 from polyseme.tagging.results import TaggedWord
 from polyseme.tagging.tokenized import Rows, TokenizedText, blank_columns
@@ -17,6 +17,11 @@ from polyseme.tagging.writers import Tagged
 SUFFIX, GOLD_SUFFIX = ".data.xml", ".gold.key.txt"
 
 _SENTENCES_A_TEXT = 1000
+
+
+def is_named(path: AnyPath) -> bool:
+    """Whether its name is that of an all-words file, which may be compressed."""
+    return format_suffix(path) == ".xml" and SUFFIX in Path(path).name.lower()
 
 
 def read_all_words(path: AnyPath) -> Iterator[TokenizedText]:

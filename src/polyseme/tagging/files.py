@@ -61,13 +61,8 @@ def tag_tokenized(
 ) -> Iterator[Tagged]:
     """In an all-words text only the instances are tagged, and in CoNLL-U phrases are joined."""
     sent, kept = tee(texts)
-    marked = (
-        (
-            text.text,
-            [word.mark(text.offset) for word in text.words() if word.id or kind != "all-words"],
-        )
-        for text in sent
-    )
+    tags_all = kind != "all-words"
+    marked = ((t.text, [w.mark(t.offset) for w in t.words() if tags_all or w.id]) for t in sent)
     tagged = tagger.pipe_marks(marked, phrases=kind == "conllu", warn=True, **running)
     for words, text in zip(tagged, kept, strict=True):
         parts = [part._replace(offset=part.offset + text.offset) for part in words.parts]
@@ -101,7 +96,6 @@ def _inputs(path: AnyPath, kind: str | None) -> list[tuple[str, AnyPath]]:
 
 
 def _kind_of(path: AnyPath) -> str:
-    suffix = format_suffix(path)
-    if suffix == ".xml" and all_words.SUFFIX in Path(path).name.lower():
+    if all_words.is_named(path):
         return "all-words"
-    return "conllu" if suffix == conllu.SUFFIX else "raw"
+    return "conllu" if format_suffix(path) == conllu.SUFFIX else "raw"

@@ -9,6 +9,7 @@ from polyseme.arrays import Ragged, starts_of
 from polyseme.kernels import kernel
 from polyseme.lexicon import Lexicon, Synset
 from polyseme.spaces.embedder import embedder
+from polyseme.spaces.profiles.distances import dots
 from polyseme.spaces.quantizing import SCALE, quantized, unit
 from polyseme.spaces.senses import sense_vectors
 from polyseme.tagging.candidates import Candidates
@@ -33,9 +34,12 @@ class Nearness:
 
     def __call__(self, found: Candidates, around: Surroundings) -> np.ndarray:
         """The cosine of each candidate's vector and its word's surroundings."""
-        vectors = self._of(self._lexicon.tables.sense_synsets[found.senses])
+        places = Ragged(found.bounds, np.arange(len(found.senses))).take(around.targets)
+        vectors = self._of(self._lexicon.tables.sense_synsets[found.senses[places.values]])
         contexts = context_vectors(around, self._word_vectors(around.words))
-        return _dots(found.bounds, around.targets, contexts, vectors)
+        cosines, rows = np.zeros(len(found.senses), np.float32), np.arange(len(vectors))
+        cosines[places.values] = dots(contexts, vectors, places.owners(), rows) / SCALE
+        return cosines
 
     def typicality(self, senses: np.ndarray) -> np.ndarray:
         """The cosine of each sense's vector and its lemma's, which lies near its usual meaning."""
@@ -104,20 +108,3 @@ def _weighted_sums(neighbours: np.ndarray, weights: np.ndarray, words: np.ndarra
                 for axis in range(sums.shape[1]):
                     sums[target, axis] += weight * words[word, axis]
     return sums
-
-
-@kernel
-def _dots(
-    bounds: np.ndarray,
-    targets: np.ndarray,
-    contexts: np.ndarray,
-    vectors: np.ndarray,
-) -> np.ndarray:
-    dots = np.zeros(len(vectors), np.float32)
-    for number, target in enumerate(targets):
-        for candidate in range(bounds[target], bounds[target + 1]):
-            total = np.float32(0)
-            for axis in range(vectors.shape[1]):
-                total += contexts[number, axis] * vectors[candidate, axis]
-            dots[candidate] = total / SCALE
-    return dots

@@ -48,7 +48,7 @@ def dominance(
     *,
     method: str = "each",
     votes: bool = False,
-    senses: Iterable[Category | Synset | str] | None = None,
+    senses: Iterable[Category | Synset | str] = (),
 ) -> Table[SenseShare]:
     """The share of each of a word's categories, or of the given `senses`, largest first.
 
@@ -88,14 +88,11 @@ def dominance(
 
 
 def _priors(
-    profiles: Profiles, word: str, senses: Iterable[Category | Synset | str] | None
+    profiles: Profiles, word: str, senses: Iterable[Category | Synset | str]
 ) -> dict[Category, float]:
     """Weaker than the corpus's own shares, since the point is to find where the text differs."""
-    if senses is not None:
-        named = (profiles.thesaurus.category(str(sense)) for sense in senses)
-        priors = dict.fromkeys(named, 1.0)
-    else:
-        priors = {category: share**0.5 for category, share in profiles.categories(word).items()}
+    named = {profiles.thesaurus.category(str(sense)): 1.0 for sense in senses}
+    priors = named or {found: share**0.5 for found, share in profiles.categories(word).items()}
     if not priors:
         raise profiles.not_found(word)
     return priors

@@ -1,5 +1,8 @@
+from typing import Any
+
 import click
 
+import polyseme as ps
 from polyseme.cli import options, output, profiling
 
 
@@ -30,20 +33,12 @@ def dominance(
     text: str | None,
     files: tuple[str, ...],
     profiles: str,
-    method: str,
-    votes: bool,
-    senses: tuple[str, ...],
     encoding: str | None,
     as_json: bool,
+    **settings: Any,
 ) -> None:
     """Show how the senses of a word share a text."""
-    from polyseme import usage
-    from polyseme.spaces.profiles import Profiles
-
-    opened = Profiles.open(profiles)
+    opened = ps.Profiles.open(profiles)
     documents = options.documents(text, files, encoding, opened.language)
-    shares = usage.dominance(
-        word, documents, opened, method=method, votes=votes, senses=senses or None
-    )
-    records = (share.to_dict() for share in shares)
+    records = (share.to_dict() for share in ps.dominance(word, documents, opened, **settings))
     output.print_records(records, ["category", "share", "synsets"], as_json=as_json)

@@ -13,6 +13,7 @@ from polyseme.cli.tagging import tagger_options
 
 if TYPE_CHECKING:
     from polyseme.integrations.dask import Cluster
+    from polyseme.tagging.writers import Tagged
 
 
 @click.command()
@@ -64,13 +65,12 @@ def tag(
 
     Reads TEXT, the files of -f, or else standard input.
     """
-    from polyseme.tagging import all_words, conllu, writers
     from polyseme.tagging.files import tag_documents, tag_files
+    from polyseme.tagging.writers import table_header
 
     if as_json and form not in ("table", "json", "jsonl"):
         raise ps.InputError(f"Give either --json or --format {form}, not both.")
     text, form = " ".join(words), "json" if as_json or form == "jsonl" else form
-    header = writers.table_header(tagger.coarse)
     if words and files:
         raise ps.InputError("Give either a text or -f, not both.")
     if span:
@@ -78,7 +78,7 @@ def tag(
             raise ps.InputError("--span takes a TEXT, and prints a table or JSON.")
         ranked = tagger.rank(text, *span)
         records = (word.to_dict() | {"definition": word.synset.definition} for word in ranked)
-        return output.print_records(records, header, as_json=form == "json")
+        return output.print_records(records, table_header(tagger.coarse), as_json=form == "json")
     if words:
         if kind in ("conllu", "all-words"):
             raise ps.InputError(f"--input {kind} reads a file. Name it with -f.")
@@ -90,12 +90,18 @@ def tag(
     has_documents = bool(files) or not (words or form == "table")
     if not has_documents:
         tagged = (passage._replace(document=None) for passage in tagged)
+    header = ["document"] * has_documents + table_header(tagger.coarse)
+    return _print(tagged, form, header, alternatives)
+
+
+def _print(tagged: "Iterable[Tagged]", form: str, header: list[str], alternatives: int) -> None:
+    from polyseme.tagging import all_words, conllu, writers
 
     # This thread formats while others tag. They need the lock briefly, and should not wait.
     sys.setswitchinterval(0.0005)
     if form == "table":
         rows = chain.from_iterable(writers.table_rows(passage, alternatives) for passage in tagged)
-        return output.print_table(["document"] * has_documents + header, rows)
+        return output.print_table(header, rows)
     write: dict[str, Callable[..., Iterable[str]]] = {
         "json": partial(writers.json_lines, alternatives=alternatives),
         "conllu": conllu.conllu_lines,

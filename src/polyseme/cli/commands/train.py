@@ -1,3 +1,5 @@
+from typing import Any
+
 import click
 
 from polyseme.cli import options, output
@@ -5,7 +7,7 @@ from polyseme.cli import options, output
 
 @click.command()
 @click.argument("paths", metavar="EXAMPLES...", nargs=-1, required=True)
-@click.option("--out", required=True, metavar="DIR", help="The folder to write, for --model.")
+@click.option("--out", required=True, metavar="DIR", help="A new folder, or a model to replace.")
 @click.option(
     "--lexicon",
     metavar="NAME|PATH",
@@ -20,23 +22,17 @@ from polyseme.cli import options, output
 )
 @options.encoding
 @options.as_json
-def train(
-    paths: tuple[str, ...],
-    out: str,
-    lexicon: str | None,
-    language: str | None,
-    texts: tuple[str, ...],
-    encoding: str | None,
-    as_json: bool,
-) -> None:
+def train(paths: tuple[str, ...], out: str, as_json: bool, **settings: Any) -> None:
     """Train a naive Bayes model on labelled examples, for `tag --model`.
 
     EXAMPLES are tables or JSON Lines with a word, a sense and a text, Senseval XML, or the output
     of `tag --json` with its synsets corrected.
     """
     from polyseme import tagging
+    from polyseme.tagging.learning.model import FOLDER
 
-    model = tagging.train(paths, lexicon=lexicon, language=language, texts=texts, encoding=encoding)
+    FOLDER.check_vacant(out)
+    model = tagging.train(paths, **settings)
     model.save(out)
     record = model.summary() | {"model": out}
     output.print_records([record], list(record), as_json=as_json)

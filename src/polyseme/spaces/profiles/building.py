@@ -2,34 +2,34 @@
 
 import os
 import tempfile
-import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, count
-from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from polyseme.arrays import Ragged, Strings
+from polyseme.batching import packed
 from polyseme.documents import Document, read_documents
 from polyseme.documents.decoding import AnyPath
 from polyseme.documents.frames import as_corpus
-from polyseme.errors import InputError, PolysemeWarning
+from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon, Thesaurus
+from polyseme.lexicon.folders import copy_name
 from polyseme.parallel import Mapper, ordered_map
 from polyseme.progress import progress
 from polyseme.spaces.categories import coarsened
-from polyseme.spaces.profiles import folder, passes
+from polyseme.spaces.profiles import passes
 from polyseme.spaces.profiles.association import STEPS, arrays_of, base_evidence
 from polyseme.spaces.profiles.counts import totals
 from polyseme.spaces.profiles.inventory import Inventory, bilingual_for, normalized
 from polyseme.spaces.profiles.passes import Part
-from polyseme.spaces.profiles.profiles import Profiles
+from polyseme.spaces.profiles.profiles import FOLDER, Profiles
 from polyseme.spaces.profiles.space import make_space
-from polyseme.spaces.profiles.vocabulary import Vocabulary, choose_vocabulary
+from polyseme.spaces.profiles.vocabulary import Vocabulary, checked_coverage, choose_vocabulary
 from polyseme.storage import Column, Store
 from polyseme.text.languages import get_language
 
@@ -40,10 +40,6 @@ PART_SIZE = 3_000_000
 """In characters."""
 
 _FEWEST_TASKS, _MOST_JOINED_PARTS = 12, 5
-_FEWEST_USES, _ENOUGH_USES = 5, 100
-"""Occurrences of known words for each category."""
-_LEAST_STOP_WORD_SHARE, _LEAST_COVERAGE = 0.1, 0.6
-_FULL_LEXICON = 10_000
 _MOST_CREDITED_USES = 20
 
 
@@ -68,12 +64,15 @@ def profile(
     if not isinstance(window, int) or not 1 <= window <= WIDEST_WINDOW:
         raise InputError(f"The window must be from 1 to {WIDEST_WINDOW} words, not {window}.")
     if out is not None:
-        folder.check_vacant(Path(out))
+        FOLDER.check_vacant(out)
     inventory = _inventory(language, thesaurus, bilingual, plain)
-    texts = _parts_of(_documents(corpus, inventory.language.code, encoding))
+    documents = _documents(corpus, inventory.language.code, encoding)
+    paragraphs = (paragraph.text for document in documents for paragraph in document.paragraphs())
+    mapper = mapper or partial(ordered_map, jobs=jobs)
     with tempfile.TemporaryFile() as file:
-        counter = _Counter(inventory, window, mapper, jobs, file)
-        profiles = Profiles(counter.run(texts), inventory)
+        spool = _Spool(file)
+        vocabulary = spool.fill(packed(paragraphs, len, PART_SIZE), inventory, mapper)
+        profiles = Profiles(_counted(spool, vocabulary, inventory, window, mapper, jobs), inventory)
     if out is not None:
         profiles.save(out)
     return profiles
@@ -105,97 +104,83 @@ def _inventory(
     return Inventory(coarsened(thesaurus), bilingual_for(code, thesaurus, bilingual), plain)
 
 
-def _parts_of(documents: Iterable[Document]) -> Iterator[list[str]]:
-    """Whole paragraphs, `PART_SIZE` at a time."""
-    part, size = [], 0
-    for document in documents:
-        for paragraph in document.paragraphs():
-            part.append(paragraph.text)
-            size += len(paragraph.text)
-            if size >= PART_SIZE:
-                yield part
-                part, size = [], 0
-    if part:
-        yield part
+class _Spool:
+    """The corpus is read once. The later passes read its tokens back from a temporary file."""
 
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file, self._count = file, 0
 
-class _Counter:
-    """Reads the corpus once. The later passes read its tokens back from a temporary file."""
-
-    def __init__(
-        self,
-        inventory: Inventory,
-        window: int,
-        mapper: Mapper | None,
-        jobs: int | None,
-        file: IO[bytes],
-    ) -> None:
-        self._inventory, self._window, self._jobs, self._file = inventory, window, jobs, file
-        self._map = mapper or partial(ordered_map, jobs=jobs)
-        self._part_count = 0
-
-    def run(self, texts: Iterable[list[str]]) -> Store:
-        inventory, window = self._inventory, self._window
-        vocabulary = self._count_vocabulary(texts)
-        shape = len(vocabulary.words), len(inventory.thesaurus)
-        priors = inventory.of_words(vocabulary.lemmas)
-        coverage = _checked_coverage(vocabulary, priors, inventory)
-
-        base_pass = partial(passes.count_pairs, vocabulary.numbering, window)
-        pairs, next_forms, later_forms = totals(self._map(base_pass, self._parts("Counting")))
-        pair_counts = pairs.matrix(shape[0], shape[0])
-        credits = priors.sign() if inventory.plain else _damped(priors, vocabulary.word_counts)
-        base = base_evidence(pair_counts, credits, self._jobs)
-
-        starts, categories, shares = arrays_of(priors)
-        head_starts = (starts, categories, np.rint(STEPS * np.log(shares)))
-        bootstrap = partial(passes.count_concepts, vocabulary.numbering, window, head_starts, base)
-        concepts, chosen = totals(self._map(bootstrap, self._parts("Bootstrapping")))
-        del base, bootstrap
-
-        counts = concepts.matrix(*shape)
-        space = make_space(counts, vocabulary.word_counts)
-        columns: dict[str, Column] = {
-            "words": Strings.of(vocabulary.words, searchable=True),
-            "lemmas": Strings.of(vocabulary.lemmas),
-            "word_counts": vocabulary.word_counts,
-            "forms": Strings.of(vocabulary.forms, searchable=True),
-            "form_counts": vocabulary.form_counts,
-            "synset_categories": inventory.thesaurus.synset_categories,
-            "matrix": space.matrix,
-            "category_vectors": space.category_vectors,
-            "context_vectors": space.context_vectors.astype(np.float16),
-            "next": Ragged(*next_forms),
-            "later": Ragged(*later_forms),
-            **_compact("pairs", pair_counts),
-            **_compact("concepts", counts),
-            **_compact("shares", _dominance(priors, chosen.matrix(*shape)), is_whole=False),
-        }
-        meta = {"words": vocabulary.size, "coverage": coverage, "window": window}
-        return Store.of(folder.KIND, folder.VERSION, columns, meta | folder.describe(inventory))
-
-    def _count_vocabulary(self, texts: Iterable[list[str]]) -> Vocabulary:
-        language = self._inventory.language
+    def fill(self, texts: Iterable[list[str]], inventory: Inventory, mapper: Mapper) -> Vocabulary:
         numbers: dict[str, int] = defaultdict(count().__next__)
         counts = np.zeros(0, np.int64)
-        vocabulary_pass = partial(passes.count_spellings, language.code)
-        for spellings, uses, *texts_as_numbers in self._map(vocabulary_pass, texts):
+        vocabulary_pass = partial(passes.count_spellings, inventory.language.code)
+        for spellings, uses, *texts_as_numbers in mapper(vocabulary_pass, texts):
             places = np.fromiter(map(numbers.__getitem__, spellings), np.int32, len(spellings))
             counts = np.pad(counts, (0, len(numbers) - len(counts)))
             counts[places] += uses
             for array in Part(places, *texts_as_numbers):
                 np.save(self._file, array)
-            self._part_count += 1
-        return choose_vocabulary(list(numbers), counts, language, self._inventory.lexicon)
+            self._count += 1
+        return choose_vocabulary(list(numbers), counts, inventory.language, inventory.lexicon)
 
-    def _parts(self, description: str) -> Iterator[list[Part]]:
+    def parts(self, description: str) -> Iterator[list[Part]]:
         """Several at a time in a long corpus, which leaves fewer tables to send and add up."""
-        total, file = self._part_count, self._file
-        step = min(max(total // _FEWEST_TASKS, 1), _MOST_JOINED_PARTS)
-        file.seek(0)
-        for first in progress(description, range(0, total, step), unit="part"):
-            parts = range(min(step, total - first))
-            yield [Part._make(np.load(file) for _ in Part._fields) for _ in parts]
+        step = min(max(self._count // _FEWEST_TASKS, 1), _MOST_JOINED_PARTS)
+        self._file.seek(0)
+        for first in progress(description, range(0, self._count, step), unit="part"):
+            parts = range(min(step, self._count - first))
+            yield [Part._make(np.load(self._file) for _ in Part._fields) for _ in parts]
+
+
+def _counted(
+    spool: _Spool,
+    vocabulary: Vocabulary,
+    inventory: Inventory,
+    window: int,
+    mapper: Mapper,
+    jobs: int | None,
+) -> Store:
+    shape = len(vocabulary.words), len(inventory.thesaurus)
+    priors = inventory.of_words(vocabulary.lemmas)
+    coverage = checked_coverage(vocabulary, priors, inventory)
+
+    base_pass = partial(passes.count_pairs, vocabulary.numbering, window)
+    pairs, next_forms, later_forms = totals(mapper(base_pass, spool.parts("Counting")))
+    pair_counts = pairs.matrix(shape[0], shape[0])
+    credits = priors.sign() if inventory.plain else _damped(priors, vocabulary.word_counts)
+    base = base_evidence(pair_counts, credits, jobs)
+
+    starts, categories, shares = arrays_of(priors)
+    head_starts = (starts, categories, np.rint(STEPS * np.log(shares)))
+    bootstrap = partial(passes.count_concepts, vocabulary.numbering, window, head_starts, base)
+    concepts, chosen = totals(mapper(bootstrap, spool.parts("Bootstrapping")))
+    del base, bootstrap
+
+    counts = concepts.matrix(*shape)
+    columns: dict[str, Column] = {
+        "words": Strings.of(vocabulary.words, searchable=True),
+        "lemmas": Strings.of(vocabulary.lemmas),
+        "word_counts": vocabulary.word_counts,
+        "forms": Strings.of(vocabulary.forms, searchable=True),
+        "form_counts": vocabulary.form_counts,
+        "synset_categories": inventory.thesaurus.synset_categories,
+        **make_space(counts, vocabulary.word_counts)._asdict(),
+        "next": Ragged(*next_forms),
+        "later": Ragged(*later_forms),
+        **_compact("pairs", pair_counts),
+        **_compact("concepts", counts),
+        **_compact("shares", _dominance(priors, chosen.matrix(*shape)), is_whole=False),
+    }
+    meta = {
+        "words": vocabulary.size,
+        "coverage": coverage,
+        "window": window,
+        "names": inventory.thesaurus.names,
+        "thesaurus": copy_name(inventory.thesaurus.lexicon),
+        "bilingual": None if inventory.bilingual is None else copy_name(inventory.bilingual),
+        "plain": inventory.plain,
+    }
+    return Store.of(FOLDER.kind, FOLDER.version, columns, meta)
 
 
 def _damped(shares: csr_array, counts: np.ndarray) -> csr_array:
@@ -218,38 +203,3 @@ def _dominance(priors: csr_array, chosen: csr_array) -> csr_array:
     """Each word's shares in this corpus. The bootstrap errs, so the lexicon keeps half the say."""
     chosen.data /= np.repeat(chosen.sum(axis=1) + 10, np.diff(chosen.indptr))
     return normalized(priors + chosen)
-
-
-def _checked_coverage(vocabulary: Vocabulary, priors: csr_array, inventory: Inventory) -> float:
-    """The share of the content words that have a category, if it is enough to go on."""
-    language, lexicon, size = inventory.language, inventory.lexicon, vocabulary.size
-    known = int(vocabulary.word_counts[np.diff(priors.indptr) > 0].sum())
-    content = size - vocabulary.stop_words if language.stop_words else vocabulary.word_counts.sum()
-    coverage = known / max(int(content), 1)
-    facts = (
-        f"it has {size:,} words, and the coverage is {coverage:.0%}: {known:,} of its content "
-        f"words recur and are in {lexicon.name}"
-    )
-    if language.stop_words:
-        looks_foreign = vocabulary.stop_words < _LEAST_STOP_WORD_SHARE * size
-    else:
-        looks_foreign = len(lexicon.tables.word_pos) > _FULL_LEXICON and coverage < 0.2
-    if looks_foreign and coverage < _LEAST_COVERAGE:
-        raise InputError(
-            f'The corpus does not look like the language "{language.code}": {facts}. '
-            "Name its language with --language, and a dictionary with --bilingual."
-        )
-    categories = len(inventory.thesaurus)
-    if known < _FEWEST_USES * categories:
-        raise InputError(
-            f"The corpus is too small: {facts}. {categories:,} categories need at least "
-            f"{_FEWEST_USES * categories:,}. Add text, or give a smaller --thesaurus."
-        )
-    if known < _ENOUGH_USES * categories:
-        warnings.warn(
-            f"The corpus is small, so its profiles are rough: {facts}. {categories:,} categories "
-            f"should have {_ENOUGH_USES * categories:,}.",
-            PolysemeWarning,
-            stacklevel=4,
-        )
-    return round(coverage, 4)

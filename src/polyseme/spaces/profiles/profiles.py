@@ -1,7 +1,6 @@
 """`Profiles`: a small model of what words mean in one corpus."""
 
 from functools import cached_property, lru_cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,15 +8,16 @@ from scipy.sparse import csr_array
 
 from polyseme.documents.decoding import AnyPath
 from polyseme.errors import InputError, NotFoundError, did_you_mean
-from polyseme.lexicon import Category, Synset
+from polyseme.lexicon import Category, Synset, Thesaurus
+from polyseme.lexicon.folders import FolderFormat
 from polyseme.notebook import Table
-from polyseme.spaces.profiles import folder
 from polyseme.spaces.profiles.association import concept_evidence, positive_pmi
 from polyseme.spaces.profiles.inventory import Inventory, normalized
 from polyseme.spaces.profiles.space import blended
 from polyseme.spaces.profiles.vocabulary import lemma_of
 from polyseme.storage import Store
 
+FOLDER = FolderFormat("profiles", 1, "profile")
 ASSOCIATIONS = ("pmi", "cp")
 """Positive pointwise mutual information, and conditional probability."""
 
@@ -52,11 +52,14 @@ class Profiles:
     def open(cls, source: "AnyPath | Profiles") -> "Profiles":
         if isinstance(source, Profiles):
             return source
-        return cls(*folder.read(Path(source).expanduser()))
+        store, lexicons = FOLDER.read(source, "thesaurus", "bilingual")
+        categories = store.meta["names"], store.array("synset_categories")
+        thesaurus = Thesaurus(lexicons["thesaurus"], *categories)
+        return cls(store, Inventory(thesaurus, lexicons.get("bilingual"), store.meta["plain"]))
 
     def save(self, path: AnyPath) -> None:
         """Write a folder that needs no other file. Profiles already there stay whole till then."""
-        folder.write(Path(path), self.store, self.inventory)
+        FOLDER.write(path, self.store, [self.thesaurus.lexicon, self.inventory.lexicon])
 
     def summary(self) -> dict[str, Any]:
         """The record that `polyseme profile --json` prints."""
@@ -154,9 +157,8 @@ class Profiles:
         """A stored matrix with a row for each of `words`."""
         starts, columns = self.store.ragged(name)
         values = self.store.array(f"{name}_values").astype(np.float32)
-        return csr_array(
-            (values, columns.astype(np.int32), starts.copy()), (len(self.words), width)
-        )
+        shape = len(self.words), width
+        return csr_array((values, columns.astype(np.int32), starts.copy()), shape)
 
     def strengths(self, association: str, *, of_words: bool = False) -> csr_array:
         """The profile of each category, or of each word, as a row with a column for each word."""

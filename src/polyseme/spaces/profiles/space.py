@@ -44,7 +44,8 @@ def make_space(counts: csr_array, word_counts: np.ndarray) -> Space:
     contexts = unit(strengths @ (axes * scales[:, None] * values**-0.25))
     np.fill_diagonal(cosines, 1)
     cosines[~np.outer(is_profiled, is_profiled)] = np.nan
-    return Space(cosines, unit(axes * values**0.25), contexts * trust[:, None].astype(np.float32))
+    contexts *= trust[:, None].astype(np.float32)
+    return Space(cosines, unit(axes * values**0.25), contexts.astype(np.float16))
 
 
 def blended(shares: csr_array, category_vectors: np.ndarray, contexts: np.ndarray) -> np.ndarray:

@@ -1,18 +1,22 @@
-"""Which spellings of a corpus are counted, and as what.
+"""Which spellings of a corpus are counted, as what, and whether they are enough.
 
 A *form* is a token in lower case, punctuation included. A *word* is the lemma of a content word.
 """
 
+import warnings
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import count
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
+from polyseme.errors import InputError, PolysemeWarning
 from polyseme.lexicon import Lexicon
 from polyseme.progress import progress
 from polyseme.spaces.profiles.counts import NONE
+from polyseme.spaces.profiles.inventory import Inventory
 from polyseme.spaces.profiles.passes import Numbering
 from polyseme.text.languages import Language
 
@@ -22,6 +26,10 @@ _MOST_SPELLINGS = 250_000
 _FUNCTION_WORD_SHARE = 0.002
 """Where a language has no list of stop words, those that make up more of the text stand in."""
 _FEWEST_FUNCTION_WORD_USES = 100
+_FEWEST_USES, _ENOUGH_USES = 5, 100
+"""Occurrences of known words for each category."""
+_LEAST_STOP_WORD_SHARE, _LEAST_COVERAGE = 0.1, 0.6
+_FULL_LEXICON = 10_000
 
 
 class Vocabulary(NamedTuple):
@@ -81,6 +89,41 @@ def choose_vocabulary(
     written = [lemmas[number] for number in firsts.tolist()]
     stop_words = int(form_counts[is_stop].sum()) if forms else 0
     return Vocabulary(words, written, word_counts, forms, form_counts, numbering, size, stop_words)
+
+
+def checked_coverage(vocabulary: Vocabulary, priors: csr_array, inventory: Inventory) -> float:
+    """The share of the content words that have a category, if it is enough to go on."""
+    language, lexicon, size = inventory.language, inventory.lexicon, vocabulary.size
+    known = int(vocabulary.word_counts[np.diff(priors.indptr) > 0].sum())
+    content = size - vocabulary.stop_words if language.stop_words else vocabulary.word_counts.sum()
+    coverage = known / max(int(content), 1)
+    facts = (
+        f"it has {size:,} words, and the coverage is {coverage:.0%}: {known:,} of its content "
+        f"words recur and are in {lexicon.name}"
+    )
+    if language.stop_words:
+        looks_foreign = vocabulary.stop_words < _LEAST_STOP_WORD_SHARE * size
+    else:
+        looks_foreign = len(lexicon.tables.word_pos) > _FULL_LEXICON and coverage < 0.2
+    if looks_foreign and coverage < _LEAST_COVERAGE:
+        raise InputError(
+            f'The corpus does not look like the language "{language.code}": {facts}. '
+            "Name its language with --language, and a dictionary with --bilingual."
+        )
+    categories = len(inventory.thesaurus)
+    if known < _FEWEST_USES * categories:
+        raise InputError(
+            f"The corpus is too small: {facts}. {categories:,} categories need at least "
+            f"{_FEWEST_USES * categories:,}. Add text, or give a smaller --thesaurus."
+        )
+    if known < _ENOUGH_USES * categories:
+        warnings.warn(
+            f"The corpus is small, so its profiles are rough: {facts}. {categories:,} categories "
+            f"should have {_ENOUGH_USES * categories:,}.",
+            PolysemeWarning,
+            stacklevel=4,
+        )
+    return round(coverage, 4)
 
 
 def _commonest(

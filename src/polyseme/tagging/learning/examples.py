@@ -5,33 +5,21 @@ import re
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from polyseme.documents import read_documents
 from polyseme.documents.decoding import AnyPath, format_suffix, read_text, split_lines
 from polyseme.documents.records import parsed_json
 from polyseme.documents.tables import read_table
 from polyseme.errors import InputError, PolysemeWarning
-from polyseme.tagging.senseval import read_senseval
+from polyseme.tagging.learning.labelling import Example
+from polyseme.tagging.learning.senseval import read_senseval
 from polyseme.text.folding import fold
 
 _TEXT = ("text", "sentence", "context", "example")
 _SENSE = ("sense", "label", "synset", "sense key", "sense id", "class")
 _WORD = ("word", "lemma", "term", "target", "acronym")
 _NUMBER = re.compile(r"\d{1,12}")
-
-
-class Example(NamedTuple):
-    """One use of a word, with its sense. It needs the word, or its span, or both."""
-
-    text: str
-    sense: str
-    """A synset's name or id, a sense key, or a label of your own."""
-    word: str | None = None
-    start: int | None = None
-    end: int | None = None
-    place: str = ""
-    """Where it was read, for messages."""
 
 
 def read_examples(
@@ -44,7 +32,7 @@ def read_examples(
     """The examples in a file. `texts` are the files that corrected output of `tag` came from."""
     suffix = format_suffix(path)
     if suffix in (".xml", ".pos"):
-        yield from map(Example._make, read_senseval(path))
+        yield from read_senseval(path)
         return
     is_json = suffix in (".json", ".jsonl", ".ndjson") or os.fspath(path) == "-"
     tagged = defaultdict(list)

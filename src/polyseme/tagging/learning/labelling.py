@@ -8,10 +8,23 @@ from typing import NamedTuple
 
 from polyseme.errors import InputError, PolysemeWarning
 from polyseme.lexicon import Lexicon, wordnet
+from polyseme.lexicon.registry import lexicon_for
 from polyseme.progress import progress
-from polyseme.tagging.examples import Example
 from polyseme.text.folding import fold
 from polyseme.text.languages import Language
+
+
+class Example(NamedTuple):
+    """One use of a word, with its sense. It needs the word, or its span, or both."""
+
+    text: str
+    sense: str
+    """A synset's name or id, a sense key, or a label of your own."""
+    word: str | None = None
+    start: int | None = None
+    end: int | None = None
+    place: str = ""
+    """Where it was read, for messages."""
 
 
 class Use(NamedTuple):
@@ -21,76 +34,64 @@ class Use(NamedTuple):
     sense: int
 
 
-class Problems:
-    """The examples that are left out, told once for each cause."""
-
-    def __init__(self) -> None:
-        self._places: dict[str, list[str]] = defaultdict(list)
-
-    def add(self, example: Example, cause: str) -> None:
-        self._places[cause].append(example.place)
-
-    def messages(self) -> list[str]:
-        return [
-            f"{first}: {cause}" + (f" (and {len(others):,} more like it)." if others else ".")
-            for cause, (first, *others) in self._places.items()
-        ]
+_Faults = defaultdict[str, list[str]]
+"""The places of the examples that are left out, by cause."""
 
 
 def label(
     examples: list[Example], lexicon: Lexicon | None, language: Language, name: str
 ) -> tuple[Lexicon, list[Use]]:
     """Without a lexicon, the labels are WordNet's if most are, and otherwise make a glossary."""
-    problems = Problems()
+    faults = _Faults(list)
     numbered = (e._replace(place=e.place or f"Example {n}") for n, e in enumerate(examples, 1))
     located = [
         found
         for e in progress("Reading examples", numbered, total=len(examples))
-        if (found := _located(e, language, problems))
+        if (found := _located(e, language, faults))
     ]
     if lexicon is None and located:
         known = sum(wordnet().synset_number(example.sense) >= 0 for example in located)
         if 2 * known <= len(located):
             lexicon, located = _glossary(located, language, name)
-        elif language.code != "en":
-            from polyseme.lexicon.registry import lexicon_for
-
-            lexicon = lexicon_for(None, language.code)
-    lexicon = wordnet() if lexicon is None else lexicon
+    lexicon = lexicon_for(lexicon, language.code if located else None)
     sense_of, uses = cache(_sense), []
-    for example in located:
-        text, sense, word, start, end, _ = example
+    for text, sense, word, start, end, place in located:
         assert word and start is not None and end is not None
         if (number := sense_of(lexicon, sense, word, text[start:end])) >= 0:
             uses.append(Use(text, start, end, number))
         else:
-            problems.add(example, f"{lexicon.name} does not have that sense of the word")
+            faults[f"{lexicon.name} does not have that sense of the word"].append(place)
+    messages = [
+        f"{first}: {cause}" + (f" (and {len(others):,} more like it)." if others else ".")
+        for cause, (first, *others) in faults.items()
+    ]
     if not uses:
-        raise InputError(" ".join(["There is no example to learn from.", *problems.messages()]))
-    for message in problems.messages():
+        raise InputError(" ".join(["There is no example to learn from.", *messages]))
+    for message in messages:
         warnings.warn(f"Left out: {message}", PolysemeWarning, stacklevel=3)
     return lexicon, uses
 
 
-def _located(example: Example, language: Language, problems: Problems) -> Example | None:
+def _located(example: Example, language: Language, faults: _Faults) -> Example | None:
     """The example with its word and its span, or None."""
     text, sense, word, start, end, _ = example
     if not isinstance(text, str) or not isinstance(sense, str):
         raise InputError(f"{example.place}: the text and the sense must be strings.")
     if not text or not fold(sense):
-        problems.add(example, f"the {'sense' if text else 'text'} is missing")
+        cause = f"the {'sense' if text else 'text'} is missing"
     elif start is not None and end is not None:
         if 0 <= start < end <= len(text) and fold(written := text[start:end]):
             word = word or language.form(written.strip()).lemma
             start, end = end - len(written.lstrip()), start + len(written.rstrip())
             return example._replace(word=word, start=start, end=end)
-        problems.add(example, "start and end are not those of a word in the text")
+        cause = "start and end are not those of a word in the text"
     elif not word or not fold(word):
-        problems.add(example, 'the word is missing: give "word", or "start" and "end"')
+        cause = 'the word is missing: give "word", or "start" and "end"'
     elif span := _find(word, text, language):
         return example._replace(start=span[0], end=span[1])
     else:
-        problems.add(example, "the text lacks its word")
+        cause = "the text lacks its word"
+    faults[cause].append(example.place)
     return None
 
 

@@ -6,44 +6,40 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
-from polyseme.documents.decoding import AnyPath, open_bytes, peek
+from polyseme.documents.decoding import AnyPath
 from polyseme.errors import InputError
-from polyseme.tagging.all_words import gold_beside, read_all_words, read_elements, read_keys
-
-Labelled = tuple[str, str, str | None, int | None, int | None, str]
-"""The fields of an `Example`."""
+from polyseme.tagging import all_words
+from polyseme.tagging.learning.labelling import Example
 
 _NO_SENSE = ("U", "P")
 """Senseval's answers for an unassignable sense and a proper name."""
 _POS_SUFFIX = re.compile(r"[.-][nvajrp]$")
 
 
-def read_senseval(path: AnyPath) -> Iterator[Labelled]:
-    with open_bytes(path) as stream:
-        is_all_words = b"<sentence" in (head := peek(stream)) and b"<lexelt" not in head
-    return _all_words(path) if is_all_words else _lexical_sample(path)
+def read_senseval(path: AnyPath) -> Iterator[Example]:
+    return _all_words(path) if all_words.is_named(path) else _lexical_sample(path)
 
 
-def _all_words(path: AnyPath) -> Iterator[Labelled]:
-    keys = read_keys(gold_beside(Path(path), "Put its keys there."))
-    for text in read_all_words(path):
+def _all_words(path: AnyPath) -> Iterator[Example]:
+    keys = all_words.read_keys(all_words.gold_beside(Path(path), "Put its keys there."))
+    for text in all_words.read_all_words(path):
         for word in text.words():
             for key in sorted(keys.get(word.id, ())):
-                mark = word.mark(text.offset)
-                yield text.text, key, mark.lemma, mark.start, mark.end, f"{path}, {word.id}"
+                _, start, end, lemma, _ = word.mark(text.offset)
+                yield Example(text.text, key, lemma, start, end, f"{path}, {word.id}")
 
 
-def _lexical_sample(path: AnyPath) -> Iterator[Labelled]:
+def _lexical_sample(path: AnyPath) -> Iterator[Example]:
     count = 0
     # The published files have bare ampersands and undeclared entities.
-    for instance in read_elements(path, "instance", recover=True):
+    for instance in all_words.read_elements(path, "instance", recover=True):
         count += 1
         yield from _instance(instance, f"{path}, line {instance.sourceline}")
     if not count:
         raise InputError(f"{path} is not Senseval XML: it has no <instance>.")
 
 
-def _instance(instance: Any, place: str) -> Iterator[Labelled]:
+def _instance(instance: Any, place: str) -> Iterator[Example]:
     item = next((lexelt.get("item") for lexelt in instance.iterancestors("lexelt")), None)
     word, context = _POS_SUFFIX.sub("", item or "") or None, instance.find("context")
     text, start, end = "", None, None
@@ -55,4 +51,4 @@ def _instance(instance: Any, place: str) -> Iterator[Labelled]:
         text = "".join(context.xpath(".//text()"))
     for sense in [answer.get("senseid", "") for answer in instance.iter("answer")] or [""]:
         if sense not in _NO_SENSE:
-            yield text, sense, word, start, end, place
+            yield Example(text, sense, word, start, end, place)

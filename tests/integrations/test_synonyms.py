@@ -21,7 +21,7 @@ def index(tmp_path_factory):
 
 def test_only_the_senses_in_use_are_exported(index, wn):
     found = used_synonyms(index)
-    assert all(index.sense_counts()[synset.index] for synset in found)
+    assert all(index.search(sense=synset) for synset in found)
     assert {"doctor", "physician"} <= set(found[wn.synset("doctor.n.01")])
     assert wn.synset("car.n.02") not in found
 

@@ -153,12 +153,17 @@ def test_damage_is_named_and_a_rebuild_mends_it(docs, tmp_path, pattern):
     assert len(Index.build(docs, out, rebuild=True)) == 3
 
 
+def test_a_rebuild_of_a_damaged_index_keeps_its_language(docs, tmp_path):
+    out = Index.build(docs, tmp_path / "index", language="id").path
+    next(out.glob("*/catalog.store")).unlink()
+    assert Index.build(docs, out, rebuild=True).language == "id"
+
+
 # One warm process forks a writer for each line of its input, which holds a limit on file sizes.
 WRITERS = """
 import os, resource, sys
 from polyseme.cli import main
-from polyseme.search.building import build_index
-from polyseme import analyze
+from polyseme import Index, analyze
 analyze("warm", "id")
 for limit in sys.stdin:
     if not (child := os.fork()):

@@ -2,6 +2,7 @@ import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import bm25s
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -92,6 +93,7 @@ def test_phrases_and_fields(index, method):
     assert found("bank", year="2001")[0] == "shore"
     assert "shore" not in found("bank", YEAR=2000)
     assert sorted(found("", tags=["Soup", "car"])) == ["car", "soup"]
+    assert found("", year=np.array([2001])) == found("", year=2001) != []
     assert found("and then") == ["soup"]
 
 
@@ -99,6 +101,13 @@ def test_phrases_and_fields(index, method):
 def test_tantivy_finds_a_phrase_as_it_was_written(tmp_path, words):
     """Its tokenizer splits at ASCII spaces only, and drops no long word."""
     assert ids(build({"a": f"So {words}."}, tmp_path).search(f'"{words}"')) == ["a"]
+
+
+def test_a_chinese_phrase_is_found_however_the_text_was_cut(tmp_path):
+    index = build({"a": "他在中国科学院工作。", "b": "学科很多。"}, tmp_path, language="zh")
+    for phrase in ("科学", "学院工", "中国科学院"):
+        [hit] = index.search(f'"{phrase}"')
+        assert hit.id == "a" and phrase in "".join(marked(hit))
 
 
 def test_the_snippet_is_the_best_stretch_of_the_best_paragraph(index):
@@ -141,7 +150,6 @@ def test_other_commands_can_read_its_paragraphs(index, folder):
     assert [(d.id, d.text, d.fields) for d in read_documents(folder)] == [
         (d.id, d.text, d.fields) for d in original
     ]
-    assert index.sense_counts()[ps.wordnet().synset("car.n.01").index] == 1
 
 
 def test_threads_and_processes_share_an_index(index):

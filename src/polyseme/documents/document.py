@@ -10,6 +10,8 @@ from polyseme.errors import InputError
 LONGEST_PARAGRAPH = 4000
 """A longer one is cut at the end of a line, or else of a sentence, or else of a word."""
 
+_LONGEST_HEADING = 500
+
 # An empty line, or the end of a line so long that the text cannot be hard-wrapped.
 _BREAK = re.compile(r"\n(?:[^\S\n]*\n|(?<=[^\n]{200}\n))|\r\r|\u2029|\f")
 _CUTS = (("\n", "\r"), (". ", "? ", "! ", "。", "؟ "), (" ", "\t", "，"))
@@ -66,6 +68,12 @@ def title_in(fields: Mapping[str, Any]) -> str:
     """The text of the field "title", whatever the case of its name, or ""."""
     titles = (value for name, value in fields.items() if str(name).strip().lower() == "title")
     return next((title for title in titles if isinstance(title, str)), "")
+
+
+def heading_of(start: str, fields: Mapping[str, Any]) -> str:
+    """What is read before the start of a document's text: its title, unless it is there already."""
+    title = title_in(fields)
+    return "" if start.startswith(title) else f"{title[:_LONGEST_HEADING]}\n\n"
 
 
 def titled(id: str, paragraphs: Iterable[str], title: str | None) -> Document:

@@ -44,8 +44,9 @@ def open_generation(path: AnyPath, opener: Callable[[Generation], Opened]) -> Op
     folder = Path(path)
     while generation := current_generation(folder):
         try:
-            if not _is_sound(generation):
-                raise ValueError("its postings have changed")
+            for name, recorded in generation.meta["checksums"].items():
+                if _checksum(generation.path / name) != recorded:
+                    raise ValueError("its postings have changed")
             return opener(generation)
         except (NotFoundError, OSError, ValueError) as error:
             if current_generation(folder) == generation:  # Or else a writer has just moved on.
@@ -92,7 +93,7 @@ def claimed(folder: Path) -> Iterator[None]:
 
 
 def new_generation(folder: Path, last: Generation | None) -> Path:
-    path = folder.absolute() / f"generation-{os.urandom(6).hex()}"
+    path = folder.absolute() / _new_name()
     if last:
         shutil.copytree(
             last.path, path, copy_function=_link, ignore=shutil.ignore_patterns("*.lock")
@@ -114,14 +115,6 @@ def switch_to(generation: Generation) -> None:
     _flush(folder)
 
 
-def _is_sound(generation: Generation) -> bool:
-    """Files that a backup or a file manager has added do no harm."""
-    return all(
-        _checksum(generation.path / name) == recorded
-        for name, recorded in generation.meta.get("checksums", {}).items()
-    )
-
-
 def _checksums(generation: Path) -> dict[str, list[int]]:
     """Stores check themselves, but tantivy, in its own folder, would read damage as data."""
     paths = generation.glob("*/[!.]*")
@@ -136,15 +129,19 @@ def _checksum(path: Path) -> list[int]:
 
 def _sweep(folder: Path) -> None:
     """Remove older generations, and whatever an interrupted writer left."""
-    with suppress(
-        StoreError
-    ):  # Under a manifest that cannot be read, nothing is known to be waste.
+    # Under a manifest that cannot be read, nothing is known to be waste.
+    with suppress(StoreError, OSError):
         current = current_generation(folder)
-        for path in folder.glob("generation-*"):
+        for path in [*folder.glob("generation-*")]:
             if not current or path.name != current.path.name:
-                shutil.rmtree(path, ignore_errors=True)
+                # Renamed first, so that a merge that was left behind can add no file to it.
+                shutil.rmtree(path.rename(folder / _new_name()), ignore_errors=True)
         for path in folder.glob(f".{_MANIFEST}.*.tmp"):
             path.unlink()
+
+
+def _new_name() -> str:
+    return f"generation-{os.urandom(6).hex()}"
 
 
 def _link(source: str, target: str) -> None:

@@ -6,12 +6,15 @@ known by the number of its first paragraph.
 
 import json
 import os
+import re
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from concurrent.futures import Future
+from contextlib import contextmanager
 from itertools import groupby
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from threading import Thread
+from typing import Any, NamedTuple
 
 import tantivy
 from tantivy import Occur, Query
@@ -21,6 +24,7 @@ from polyseme.errors import StoreError
 
 _FOLDER = "tantivy"
 _WRITER_BYTES = 200_000_000
+_IDEOGRAPH = re.compile("([\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af])")
 
 
 class Passage(NamedTuple):
@@ -32,6 +36,18 @@ class Passage(NamedTuple):
     text: str
     fields: dict[str, Any]
     """The document's."""
+    heading: str = ""
+    """What is indexed before the text: a first paragraph's title, unless it starts with that."""
+
+
+class Entry(NamedTuple):
+    """A paragraph on its way into the index."""
+
+    numbers: tuple[int, int, int]
+    """The paragraph's, its document's and its file's."""
+    passage: Passage
+    keys: list[str]
+    """What filters on its document's fields look for."""
 
 
 class Postings(NamedTuple):
@@ -80,9 +96,10 @@ class ParagraphStore:
         return Query.term_set_query(self._schema, field, values)
 
     def phrase(self, words: Sequence[str]) -> Query:
-        if len(words) == 1:
-            return self.term("words", words[0])
-        return Query.phrase_query(self._schema, "words", list(words))
+        first, *rest = phrase_pieces(words) or [""]
+        if not rest:
+            return self.term("words", first)
+        return Query.phrase_query(self._schema, "words", [first, *rest])
 
     def best(self, query: Query, limit: int) -> list[int]:
         """The numbers of the paragraphs that match best."""
@@ -96,17 +113,17 @@ class ParagraphStore:
             return self._searcher.search(query, 1, count=True).count  # type: ignore[attr-defined]
 
     def passages(self, numbers: Iterable[int]) -> Iterator[Passage]:
-        return (passage for _, passage in self._read(numbers))
+        return (passage for _, passage, _ in self._read(numbers))
 
-    def tags(self, number: int) -> bytes:
-        return self._entry(number)["tags"][0]
+    def tagged(self, numbers: Iterable[int]) -> Iterator[tuple[Passage, bytes]]:
+        return (stored[1:] for stored in self._read(numbers))
 
     def documents(self) -> Iterator[Document]:
         """Each document, with line ends in place of whatever space lay between its paragraphs."""
         numbers = sorted(self.best(Query.all_query(), len(self)))
-        for _, group in groupby(self._read(numbers), lambda pair: pair[0]):
+        for _, group in groupby(self._read(numbers), lambda stored: stored[0]):
             pieces, end = [], 0
-            for _, passage in group:
+            for _, passage, _ in group:
                 pieces += ["\n" * (passage.start - end), passage.text]
                 end = passage.start + len(passage.text)
             yield Document(passage.id, "".join(pieces), passage.fields)
@@ -114,25 +131,22 @@ class ParagraphStore:
     def __len__(self) -> int:
         return self._searcher.num_docs
 
-    def _read(self, numbers: Iterable[int]) -> Iterator[tuple[int, Passage]]:
+    def _read(self, numbers: Iterable[int]) -> Iterator[tuple[int, Passage, bytes]]:
+        """Only a document's first paragraph is stored with its fields."""
         known, fields = -1, {}
         for number in numbers:
-            document, passage = self._stored(number)
+            document, passage, tags = self._stored(number)
             if document != known:
                 known = document
                 fields = (passage if document == number else self._stored(document)[1]).fields
-            yield document, passage._replace(fields=fields)
+            yield document, passage._replace(fields=fields), tags
 
-    def _stored(self, number: int) -> tuple[int, Passage]:
-        entry = self._entry(number)
-        with _damage_reported():
-            passage = _decode(entry["passage"][0].decode(errors="surrogatepass"))
-            return entry["document"][0], Passage(*passage)
-
-    def _entry(self, number: int) -> tantivy.Document:
+    def _stored(self, number: int) -> tuple[int, Passage, bytes]:
         with _damage_reported():
             [(_, address)] = self._searcher.search(self.term("number", number), 1, count=False).hits
-            return self._searcher.doc(address)
+            stored = self._searcher.doc(address)
+            passage = _decode(stored["passage"][0].decode(errors="surrogatepass"))
+            return stored["document"][0], Passage(*passage), stored["tags"][0]
 
 
 class ParagraphWriter:
@@ -145,36 +159,47 @@ class ParagraphWriter:
             # One thread keeps up with the analysis, and keeps paragraphs in order.
             self._writer = index.writer(_WRITER_BYTES, 1)
 
-    def add(
-        self, numbers: tuple[int, int, int], passage: Passage, postings: Postings, keys: list[str]
-    ) -> None:
-        """`numbers` are the paragraph's, its document's and its file's. `keys` are for filters."""
-        entry = tantivy.Document()
+    def add(self, entry: Entry, postings: Postings) -> None:
+        (numbers, passage, keys), stored = entry, tantivy.Document()
         for name, number in zip(("number", "document", "file"), numbers, strict=True):
-            entry.add_unsigned(name, number)
-        stored = passage if numbers[0] == numbers[1] else passage._replace(fields={})
-        entry.add_bytes("passage", _encode(stored).encode(errors="surrogatepass"))
-        entry.add_bytes("tags", postings.tags)
+            stored.add_unsigned(name, number)
+        passage = passage if numbers[0] == numbers[1] else passage._replace(fields={})
+        stored.add_bytes("passage", _encode(passage).encode(errors="surrogatepass"))
+        stored.add_bytes("tags", postings.tags)
         for name in _SEARCHED:
-            entry.add_text(name, getattr(postings, name))
+            terms = getattr(postings, name)
+            stored.add_text(name, _spaced(terms) if name == "words" else terms)
         for key in keys:
-            entry.add_text("fields", key)
+            stored.add_text("fields", key)
         with _failure_reported():
-            self._writer.add_document(entry)
+            self._writer.add_document(stored)
 
-    def commit(self, dropped_files: Iterable[int]) -> None:
+    def finish(self, dropped_files: Iterable[int]) -> None:
+        """A merge takes seconds and cannot be stopped, so Ctrl-C leaves it behind on a thread."""
+        finished: Future[None] = Future()
+
+        def commit() -> None:
+            try:
+                self._writer.commit()
+                self._writer.wait_merging_threads()
+                finished.set_result(None)
+            except BaseException as error:
+                finished.set_exception(error)
+
         with _failure_reported():
             for file in dropped_files:
                 self._writer.delete_documents_by_query(Query.term_query(self._schema, "file", file))
-            self._writer.commit()
+            Thread(target=commit, daemon=True).start()
+            finished.result()
 
-    def __enter__(self) -> Self:
-        return self
 
-    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
-        """Wait for tantivy's threads, so that none writes to a folder that is being removed."""
-        with suppress(ValueError) if failure else _failure_reported():
-            self._writer.wait_merging_threads()
+def phrase_pieces(words: Iterable[str]) -> list[str]:
+    """What phrases are matched by. Chinese may be cut anywhere, so each ideograph is a piece."""
+    return [piece for word in words for piece in _spaced(word).split(" ") if piece]
+
+
+def _spaced(words: str) -> str:
+    return words if words.isascii() else " ".join(_IDEOGRAPH.split(words))
 
 
 def all_of(queries: Iterable[Query]) -> Query:
@@ -182,7 +207,7 @@ def all_of(queries: Iterable[Query]) -> Query:
 
 
 def field_keys(id: str, fields: Mapping[str, Any]) -> list[str]:
-    """What filters on a document's id and fields look for. Each item of a list counts."""
+    """Those of a document. Each item of a list counts."""
     return [
         field_key(name, item)
         for name, value in [("id", id), *fields.items()]

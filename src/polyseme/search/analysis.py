@@ -60,8 +60,9 @@ class Analyzer:
             quantized(self.senses.vectors(texts, senses)),
         )
 
-    def is_kind_of(self, synset: int, kind: int) -> bool:
-        return kind in taxonomy_of(self.senses.inventory).ancestors.row(synset)
+    def wording(self, text: str) -> list[str]:
+        """The normal forms of a text's words."""
+        return [self.language.form(word).normal for word in self.language.split(text)]
 
     @cached_property
     def _ancestors(self) -> csr_array:

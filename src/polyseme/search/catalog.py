@@ -4,7 +4,7 @@ A paragraph's features are its senses, numbered as in the lexicon, and its terms
 them in the order in which they were first seen.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -13,6 +13,7 @@ from scipy.sparse import csr_array
 
 from polyseme.arrays import Ragged, Strings, starts_of
 from polyseme.documents.folder import FORMAT_VERSION
+from polyseme.search.analysis import Analysis
 from polyseme.storage import Column, Store
 
 K1, B = 1.5, 0.75
@@ -21,8 +22,8 @@ K1, B = 1.5, 0.75
 _BLOCK = 20_000
 
 
-class Rows(NamedTuple):
-    """Some paragraphs. `features` and `counts` hold `sizes[i]` values for the i-th."""
+class _Columns(NamedTuple):
+    """`features` and `counts` hold `sizes[i]` values for the i-th paragraph."""
 
     numbers: np.ndarray
     documents: np.ndarray
@@ -114,38 +115,43 @@ class Draft:
     """A catalog that is being written."""
 
     def __init__(self, sense_count: int) -> None:
-        self.sense_count = sense_count
-        self.terms: dict[str, int] = {}
+        self._sense_count = sense_count
+        self._terms: dict[str, int] = {}
         self.ids: dict[int, str] = {}
         self.files: dict[str, FileRecord] = {}
         # A bytearray grows in place, where joining arrays would hold everything twice.
-        self._columns = [bytearray() for _ in Rows._fields]
+        self._columns = [bytearray() for _ in _TYPES]
 
     @classmethod
     def of(cls, catalog: Catalog, files: dict[str, FileRecord]) -> Self:
         """What a catalog has of these files."""
         draft = cls(catalog.sense_count)
         draft.files = dict(files)
-        draft.terms = {term: number for number, term in enumerate(catalog.terms)}
+        draft._terms = {term: number for number, term in enumerate(catalog.terms)}
         draft.ids = dict(zip(catalog.firsts.tolist(), catalog.ids, strict=True))
         kept = np.isin(catalog.files, [record.number for record in files.values()])
         for rows in blocks(np.flatnonzero(kept)):
             features, counts = catalog.entries(rows)
             by_row = (catalog.numbers, catalog.documents, catalog.files, catalog.lengths)
-            numbers, documents, sources, lengths = (column[rows] for column in by_row)
-            sizes, general = features.lengths(), catalog.general[rows]
-            draft.add(
-                Rows(numbers, documents, sources, lengths, sizes, features.values, counts, general)
-            )
+            own = (column[rows] for column in by_row)
+            draft._append(*own, features.lengths(), features.values, counts, catalog.general[rows])
         return draft
 
-    def add(self, rows: Rows) -> None:
-        for column, values, dtype in zip(self._columns, rows, _TYPES, strict=True):
+    def add(self, numbers: Sequence[tuple[int, int, int]], analysis: Analysis) -> None:
+        """Some new paragraphs. The analysis has its own numbers for terms."""
+        known, senses, counts = self._terms, self._sense_count, analysis.counts
+        terms = np.array([known.setdefault(term, len(known)) for term in analysis.terms], np.int32)
+        features = np.r_[np.arange(senses), senses + terms][counts.indices]
+        by_row = (*np.array(numbers).T, analysis.lengths, np.diff(counts.indptr))
+        self._append(*by_row, features, np.minimum(counts.data, 255), analysis.general)
+
+    def _append(self, *columns: np.ndarray) -> None:
+        for column, values, dtype in zip(self._columns, columns, _TYPES, strict=True):
             column += np.asarray(values, dtype).tobytes()
 
     def save(self, generation: Path) -> None:
-        rows = Rows(*map(np.frombuffer, self._columns, _TYPES))
-        frequencies = np.zeros(self.sense_count + len(self.terms), np.int32)
+        rows = _Columns(*map(np.frombuffer, self._columns, _TYPES))
+        frequencies = np.zeros(self._sense_count + len(self._terms), np.int32)
         for start in range(0, len(rows.features), 1 << 22):
             block = rows.features[start : start + (1 << 22)]
             frequencies += np.bincount(block, minlength=len(frequencies))
@@ -155,18 +161,15 @@ class Draft:
             "frequencies": frequencies,
             "firsts": firsts,
             "ids": Strings.of(self.ids[first] for first in firsts.tolist()),
-            "terms": Strings.of(self.terms, searchable=True),
+            "terms": Strings.of(self._terms, searchable=True),
             "paths": Strings.of(self.files),
             "records": np.array(list(self.files.values()), np.int64),
         }
         save_part(generation, "catalog", catalog)
         features = Ragged(starts_of(rows.sizes), rows.features)
         save_part(generation, "features", {"features": features, "counts": rows.counts})
-        general = rows.general.reshape(len(self), len(rows.general) // len(self))
+        general = rows.general.reshape(len(rows.numbers), -1)
         save_part(generation, "general", {"vectors": general})
-
-    def __len__(self) -> int:
-        return len(self._columns[0]) // 8
 
 
 def blocks(rows: np.ndarray) -> Iterator[np.ndarray]:

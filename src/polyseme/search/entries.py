@@ -1,58 +1,71 @@
-"""Turning documents into the numbered paragraphs that an index takes."""
+"""Reading files and documents into the numbered paragraphs that an index takes."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import NamedTuple
 
 from polyseme.documents import Document, Paragraph
-from polyseme.documents.document import title_in
-from polyseme.documents.files import printable
-from polyseme.documents.store import Passage, field_keys
+from polyseme.documents.document import heading_of
+from polyseme.documents.files import File, printable
+from polyseme.documents.reading import Reader, with_progress
+from polyseme.documents.store import Entry, Passage, field_keys
+from polyseme.errors import InputError
+from polyseme.search.catalog import Draft, FileRecord
 
-_LONGEST_TITLE = 500
 _PART_CHARACTERS = 200_000
 
 
-class Entry(NamedTuple):
-    numbers: tuple[int, int, int]
-    """The paragraph's, its document's and its file's."""
-    passage: Passage
-    keys: list[str]
-    indexed: str
-    """The text to analyse."""
+class Intake:
+    """Numbers paragraphs from `next` on, and notes their documents and files in a draft."""
 
+    def __init__(self, reader: Reader, draft: Draft, next: int) -> None:
+        self._reader, self._draft, self.next = reader, draft, next
+        self.field_names = {"id"}
+        self.failed: list[int] = []
+        """The files that turned out to be unreadable after some paragraphs had been read."""
 
-def entries_of(documents: Iterable[Document], file: int) -> Iterator[Entry]:
-    """Paragraphs are numbered from `file` on. An empty document has an empty one."""
-    number = file
-    for document in documents:
-        first, id = number, printable(str(document.id))
-        keys, paragraphs = field_keys(id, document.fields), document.paragraphs()
-        for start, text in chain([next(paragraphs, Paragraph(0, ""))], paragraphs):
-            passage = Passage(id, start, _whole(text), document.fields)
-            title = title_of(passage) if number == first else ""
-            yield Entry((number, first, file), passage, keys, title + passage.text)
-            number += 1
-
-
-def parts_of(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
-    """Batches that are each worth a call to the analyser."""
-    part, size = [], 0
-    for entry in entries:
-        part.append(entry)
-        size += len(entry.indexed) + 50
-        if size > _PART_CHARACTERS:
+    def parts(self, files: list[File], documents: Iterable[Document]) -> Iterator[list[Entry]]:
+        """Batches that are each worth a call to the analyser."""
+        part, size = [], 0
+        for entry in self._entries(files, documents):
+            part.append(entry)
+            size += len(entry.passage.heading) + len(entry.passage.text) + 50
+            if size > _PART_CHARACTERS:
+                yield part
+                part, size = [], 0
+        if part:
             yield part
-            part, size = [], 0
-    if part:
-        yield part
 
+    def _entries(self, files: list[File], documents: Iterable[Document]) -> Iterator[Entry]:
+        for file, advance in with_progress(files):
+            first = self.next
+            try:
+                yield from self._of_file(file, self._reader.read(file, advance))
+            except InputError as error:
+                self._reader.on_error(error)
+                if self.next > first:
+                    self.failed.append(first)
+        yield from self._of_file(File("<documents>", True), documents)
 
-def title_of(passage: Passage) -> str:
-    """What is indexed before a document's first paragraph: its title, unless it starts with it."""
-    if passage.text.startswith(title := title_in(passage.fields)):
-        return ""
-    return _whole(title[:_LONGEST_TITLE]) + "\n\n"
+    def _of_file(self, file: File, documents: Iterable[Document]) -> Iterator[Entry]:
+        number = self.next
+        for document in documents:
+            yield from self._of_document(document, number)
+        if self.next > number:
+            # A stream, such as standard input, never replaces what came that way before.
+            name = printable(file.path) if file.size or file.modified else f"{file.path} {number}"
+            self._draft.files[name] = FileRecord(number, file.size, file.modified)
+
+    def _of_document(self, document: Document, file: int) -> Iterator[Entry]:
+        """An empty document has an empty paragraph."""
+        first, id, fields = self.next, printable(str(document.id)), document.fields
+        self._draft.ids[first] = id
+        self.field_names.update(fields)
+        keys, paragraphs = field_keys(id, fields), document.paragraphs()
+        for start, text in chain([next(paragraphs, Paragraph(0, ""))], paragraphs):
+            heading = heading_of(text, fields) if self.next == first else ""
+            passage = Passage(id, start, _whole(text), fields, _whole(heading))
+            self.next += 1
+            yield Entry((self.next - 1, first, file), passage, keys)
 
 
 def _whole(text: str) -> str:

@@ -34,7 +34,6 @@ def group_hits(
     senses = induce(target, texts, language=language, granularity=granularity, require_word=False)
     groups: dict[int, HitGroup] = {}
     for hit, number in zip(hits, senses.assignments, strict=True):
-        groups.setdefault(number, HitGroup(senses[number].label, [], senses[number])).hits.append(
-            hit
-        )
+        sense = senses[number]
+        groups.setdefault(number, HitGroup(sense.label, [], sense)).hits.append(hit)
     return list(groups.values())

@@ -9,26 +9,21 @@ from typing import Any, Self
 import numpy as np
 from tantivy import Query
 
-from polyseme.documents import Document
 from polyseme.documents.decoding import AnyPath
 from polyseme.documents.folder import Generation, open_generation
 from polyseme.documents.store import ParagraphStore, Passage, all_of, field_key
 from polyseme.errors import InputError, NotFoundError, did_you_mean
 from polyseme.lexicon import Lexicon, Synset
-from polyseme.parallel import Mapper
-from polyseme.search.building import Report, build_index
+from polyseme.parallel import Mapper, ordered_map
+from polyseme.search.building import Report, Sources, build_index
 from polyseme.search.catalog import Catalog
-from polyseme.search.entries import title_of
 from polyseme.search.hits import Hit, Results, SenseCount
-from polyseme.search.nearness import Nearness
-from polyseme.search.query import Request, parse
+from polyseme.search.query import Request
 from polyseme.search.ranking import MeaningRanking, WordRanking
-from polyseme.search.reasons import Match, Matches
-from polyseme.search.scoring import WordScorer
-from polyseme.search.senses import TAG, mean_vector
+from polyseme.search.reasons import Match, matches_in
+from polyseme.search.senses import TAG
 from polyseme.search.settings import saved_analyzer
 from polyseme.search.vectors import Vectors
-from polyseme.spaces.quantizing import unit
 
 METHODS = ("meaning", "bm25")
 
@@ -48,7 +43,7 @@ class Index:
         """The lexicon whose synsets it holds."""
         self.word_lexicon: Lexicon | None = self._analyzer.lexicon
         """The lexicon that its words were looked up in, if any."""
-        self.field_names: list[str] = generation.meta["fields"]
+        self._field_names: list[str] = generation.meta["fields"]
         self.report: Report | None = None
         """What `build` did, if that is how it was opened."""
 
@@ -59,7 +54,7 @@ class Index:
     @classmethod
     def build(
         cls,
-        paths: AnyPath | Iterable[AnyPath] | Iterable[Document],
+        paths: Sources,
         out: AnyPath,
         *,
         language: str | None = None,
@@ -76,17 +71,8 @@ class Index:
         is dropped, unless `keep` is set. `language`, `lexicon` and `encoding` default to those of
         the last run. A `mapper`, which works like `map`, runs the analysis in place of threads.
         """
-        report = build_index(
-            paths,
-            out,
-            language=language,
-            lexicon=lexicon,
-            encoding=encoding,
-            keep=keep,
-            rebuild=rebuild,
-            jobs=jobs,
-            mapper=mapper,
-        )
+        mapper = mapper or partial(ordered_map, jobs=jobs)
+        report = build_index(paths, Path(out), language, lexicon, encoding, keep, rebuild, mapper)
         index = cls.open(out)
         index.report = report
         return index
@@ -111,30 +97,26 @@ class Index:
         `language` is the query's, where that is English and the collection's is not.
         With a `lexicon`, such as one that `induce` saved, `sense` names its senses.
         """
-        if method not in METHODS:
-            raise InputError(f'There is no method "{method}". Use {" or ".join(METHODS)}.')
-        if top < 1 or offset < 0:
-            raise InputError(
-                f"top must be at least 1 and offset at least 0, not {top} and {offset}."
-            )
-        filters, by_meaning = self._field_filters(where or {}), method == "meaning"
+        _check(query, top, offset, method)
+        filters = [self._field_filter(*pair) for pair in (where or {}).items()]
         if lexicon is not None:
             word, own = self._own_senses(lexicon, sense)
             query, sense, filters = query.strip() or word, None, [own, *filters]
         senses, kinds = self._synsets(sense), self._synsets(kind_of)
-        request = parse(query, self._analyzer, language, senses, kinds, with_senses=by_meaning)
-        if not (query.strip() or senses or kinds or where):
+        if not (query.strip() or senses or kinds or filters):
             raise InputError("The query is empty. Give some words, a sense, a kind or a field.")
-        filters += map(self._store.phrase, request.phrases)
-        filters += self._any("kinds", kinds)
-        nearness = Nearness(request.clues, self.lexicon)
-        ranking = self._ranking(
-            request, filters + self._any("senses", senses), nearness, by_meaning
+        by_meaning = method == "meaning"
+        request = Request(query, self._analyzer, language, senses, kinds, by_meaning=by_meaning)
+        filters += [*map(self._store.phrase, request.phrases), *self._any("kinds", kinds)]
+        conditions = filters + self._any("senses", senses)
+        ranking = (
+            MeaningRanking(request, conditions, self._store, self._vectors)
+            if by_meaning
+            else WordRanking(request, conditions, self._store, self._catalog)
         )
         last = min(offset + top, len(self))
-        read = partial(self._read, request, nearness)
         hits = (
-            Hit(self._catalog.document_id(row), score, rank, partial(read, row))
+            Hit(self._catalog.document_id(row), score, rank, partial(self._read, request, row))
             for rank, (row, score) in islice(enumerate(ranking, 1), min(offset, last), last)
         )
         return Results(hits, partial(self._count_senses, request, filters))
@@ -149,20 +131,10 @@ class Index:
             numbers = numbers[np.linspace(0, len(numbers) - 1, max(limit, 0)).astype(int)]
         return self._store.passages(numbers.tolist())
 
-    def documents(self) -> Iterator[Document]:
-        return self._store.documents()
-
-    def sense_counts(self) -> np.ndarray:
-        """For each synset of `lexicon`, the number of paragraphs that hold it."""
-        return self._catalog.frequencies[: self._catalog.sense_count]
-
     def tagged_paragraphs(self) -> Iterator[tuple[str, np.ndarray]]:
         """Each paragraph as it was analysed, with the `start`, `end` and `synset` of its tags."""
-        numbers, documents = self._catalog.numbers.tolist(), self._catalog.documents.tolist()
-        passages = self._store.passages(numbers)
-        for number, document, passage in zip(numbers, documents, passages, strict=True):
-            title = title_of(passage) if number == document else ""
-            yield title + passage.text, np.frombuffer(self._store.tags(number), TAG)
+        for passage, tags in self._store.tagged(self._catalog.numbers.tolist()):
+            yield passage.heading + passage.text, np.frombuffer(tags, TAG)
 
     def __len__(self) -> int:
         """The number of documents."""
@@ -175,13 +147,11 @@ class Index:
         return type(self).open, (self.path,)
 
     def _holding(self, word: str) -> np.ndarray:
-        rules, store = self._analyzer.language, self._store
-        forms = list(map(rules.form, rules.split(word)))
-        if not forms:
+        store, wording, rules = self._store, self._analyzer.wording(word), self._analyzer.language
+        if not wording:
             raise InputError(f'"{word}" holds no word. Give one.')
-        is_inflected = len(forms) == 1 and forms[0].terms
-        exact = [form.normal for form in forms]
-        query = store.term("lemmas", forms[0].terms[0]) if is_inflected else store.phrase(exact)
+        terms = rules.form(rules.split(word)[0]).terms if len(wording) == 1 else ()
+        query = store.term("lemmas", terms[0]) if terms else store.phrase(wording)
         return np.sort(store.best(query, store.count(query)))
 
     def _synsets(self, names: Synsets) -> list[int]:
@@ -207,44 +177,18 @@ class Index:
     def _any(self, field: str, synsets: list[int]) -> list[Query]:
         return [self._store.any_term(field, list(map(str, synsets)))] if synsets else []
 
-    def _field_filters(self, where: Mapping[str, Any]) -> list[Query]:
-        filters = []
-        for name, wanted in where.items():
-            if name.strip().casefold() not in self.field_names:
-                known = f" It has {', '.join(self.field_names[:20])}."
-                hint = did_you_mean(name.casefold(), self.field_names) or known
-                raise NotFoundError(f'The index has no field "{name}".{hint}')
-            values = wanted if isinstance(wanted, list | tuple | set | range) else [wanted]
-            filters.append(self._store.any_term("fields", [field_key(name, v) for v in values]))
-        return filters
+    def _field_filter(self, name: str, wanted: Any) -> Query:
+        if name.strip().casefold() not in self._field_names:
+            known = f" It has {', '.join(self._field_names[:20])}."
+            hint = did_you_mean(name.casefold(), self._field_names) or known
+            raise NotFoundError(f'The index has no field "{name}".{hint}')
+        is_many = isinstance(wanted, Iterable) and not isinstance(wanted, str)
+        keys = [field_key(name, value) for value in (wanted if is_many else [wanted])]
+        return self._store.any_term("fields", keys)
 
-    def _ranking(
-        self, request: Request, conditions: list[Query], nearness: Nearness, by_meaning: bool
-    ) -> WordRanking:
-        store, catalog = self._store, self._catalog
-        condition = all_of(conditions) if conditions else None
-        words = WordScorer(request.clues, nearness, catalog)
-        if not by_meaning:
-            return WordRanking(request, condition, words, store, catalog)
-        general = self._analyzer.senses.query_vector(
-            request.text, [c.senses for c in request.clues]
-        )
-        if chosen := request.senses + request.kinds:
-            general = unit(general + mean_vector(self.lexicon, [dict.fromkeys(chosen, 1.0)]))
-        return MeaningRanking(request, condition, words, store, catalog, self._vectors, general)
-
-    def _read(self, request: Request, nearness: Nearness, row: int) -> tuple[Passage, list[Match]]:
-        """Offsets count from the paragraph's start, so those in a title are negative."""
-        number = int(self._catalog.numbers[row])
-        [passage] = self._store.passages([number])
-        title = title_of(passage) if number == self._catalog.documents[row] else ""
-        tags = np.frombuffer(self._store.tags(number), TAG)
-        matches = [
-            match._replace(start=match.start - len(title), end=match.end - len(title))
-            for match in Matches(title + passage.text, tags, request, nearness, self._analyzer)
-        ]
-        reason = "passes the filters" if request.is_strict else "is on a related subject"
-        return passage, matches or [Match(-1, -1, reason, "")]
+    def _read(self, request: Request, row: int) -> tuple[Passage, list[Match]]:
+        [(passage, tags)] = self._store.tagged([int(self._catalog.numbers[row])])
+        return passage, matches_in(passage, tags, request)
 
     def _count_senses(self, request: Request, filters: list[Query]) -> list[SenseCount]:
         def count(synset: int) -> int:
@@ -259,6 +203,15 @@ class Index:
             if clue.word and len(used := [sense for sense in counts if sense.paragraphs]) > 1:
                 found += sorted(used, key=lambda sense: -sense.paragraphs)
         return found
+
+
+def _check(query: str, top: int, offset: int, method: str) -> None:
+    if not isinstance(query, str):
+        raise InputError(f"A query must be a string, not {type(query).__name__}.")
+    if method not in METHODS:
+        raise InputError(f'There is no method "{method}". Use {" or ".join(METHODS)}.')
+    if top < 1 or offset < 0:
+        raise InputError(f"top must be at least 1 and offset at least 0, not {top} and {offset}.")
 
 
 def _listed(names: Synsets) -> list[str | Synset]:

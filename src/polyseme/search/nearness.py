@@ -3,7 +3,6 @@
 import numpy as np
 
 from polyseme.lexicon import Lexicon
-from polyseme.search.query import Clue
 from polyseme.spaces.quantizing import SCALE
 from polyseme.spaces.senses import sense_vectors
 
@@ -15,9 +14,10 @@ _SAME = (0.45, 0.75)
 
 
 class Nearness:
-    def __init__(self, clues: list[Clue], inventory: Lexicon) -> None:
-        self._clues, self._inventory = clues, inventory
-        self.meant = [{s: p for s, p in clue.senses.items() if p >= LIKELY} for clue in clues]
+    def __init__(self, clues: list[dict[int, float]], inventory: Lexicon) -> None:
+        """`clues` has the senses of each clue of a query, with their shares."""
+        self._inventory = inventory
+        self.meant = [{s: p for s, p in senses.items() if p >= LIKELY} for senses in clues]
         """For each clue, its likely synsets."""
         self._synsets = np.array([synset for senses in self.meant for synset in senses], np.int64)
         self._shares = np.array([p for senses in self.meant for p in senses.values()], np.float32)
@@ -28,7 +28,7 @@ class Nearness:
 
     def __call__(self, synsets: np.ndarray) -> np.ndarray:
         """From 0 to 1, how well each synset stands in for each clue."""
-        worths = np.zeros((len(self._clues), len(synsets)), np.float32)
+        worths = np.zeros((len(self.meant), len(synsets)), np.float32)
         if self:
             near = NEIGHBOUR_WORTH * _ramp(self._cosines(self._synsets, synsets), *_NEAR)
             near[self._synsets[:, None] == synsets] = 1
@@ -36,16 +36,16 @@ class Nearness:
                 np.maximum(worths[clue], share * row, out=worths[clue])
         return worths.T
 
-    def agreements(self, clue: Clue) -> dict[int, float]:
+    def agreements(self, senses: dict[int, float]) -> dict[int, float]:
         """From 0 to 1, whether each sense of a word is the one that is meant.
 
         WordNet's senses are finer than a tagger can tell apart, so a close one is as good.
         """
-        if min(clue.senses.values(), default=1) == 1:
-            return clue.senses
-        synsets, shares = np.array(list(clue.senses)), np.array(list(clue.senses.values()))
+        if min(senses.values(), default=1) == 1:
+            return senses
+        synsets, shares = np.array(list(senses)), np.array(list(senses.values()))
         same = _ramp(self._cosines(synsets, synsets), *_SAME) * np.minimum(shares / LIKELY, 1)
-        return dict(zip(clue.senses, same.max(axis=1).tolist(), strict=True))
+        return dict(zip(senses, same.max(axis=1).tolist(), strict=True))
 
     def _cosines(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         vectors = sense_vectors(self._inventory)

@@ -10,7 +10,6 @@ from polyseme.documents.store import Passage
 from polyseme.errors import NotFoundError
 from polyseme.lexicon import Lexicon, Synset
 from polyseme.lexicon.registry import lexicon_for
-from polyseme.search.entries import title_of
 from polyseme.tagging import Tagger
 
 _NAMED = 20
@@ -31,7 +30,7 @@ class OwnSenses:
     def holding(self, numbers: np.ndarray, passages: Iterable[Passage]) -> list[int]:
         """The numbers of the paragraphs in which the tagger finds one of the senses."""
         wanted = {synset.index for synset in self._synsets}
-        texts = (p.text if p.start else title_of(p) + p.text for p in passages)
+        texts = (passage.heading + passage.text for passage in passages)
         tagged = zip(numbers.tolist(), self._tagger.pipe(texts), strict=True)
         return [number for number, words in tagged if not wanted.isdisjoint(words.synsets.tolist())]
 

@@ -4,9 +4,13 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from polyseme.errors import InputError, LimitError
+import numpy as np
+
+from polyseme.errors import LimitError
 from polyseme.search.analysis import Analyzer
-from polyseme.search.senses import Reading
+from polyseme.search.nearness import Nearness
+from polyseme.search.senses import Reading, mean_vector
+from polyseme.spaces.quantizing import unit
 
 LONGEST_QUERY = 10_000
 
@@ -24,58 +28,57 @@ class Clue(NamedTuple):
     """The synsets that the word may mean here. The likeliest has 1."""
 
 
-class Request(NamedTuple):
-    text: str
-    wording: list[str]
-    """The normal forms of all its words."""
-    clues: list[Clue]
-    phrases: list[list[str]]
-    """Normal forms, which a hit must have in this order."""
-    senses: list[int]
-    """A hit must have one of these synsets."""
-    kinds: list[int]
-    """A hit must have a synset at or below one of these."""
+class Request:
+    """A hit must have one of `senses`, and a synset at or below one of `kinds`."""
 
-    @property
-    def is_strict(self) -> bool:
+    def __init__(
+        self,
+        text: str,
+        analyzer: Analyzer,
+        language: str | None,
+        senses: list[int],
+        kinds: list[int],
+        *,
+        by_meaning: bool,
+    ) -> None:
+        if len(text) > LONGEST_QUERY:
+            raise LimitError(f"The query has over {LONGEST_QUERY:,} characters. Shorten it.")
+        self._text = text = text.encode(errors="replace").decode()
+        self.analyzer, self.senses, self.kinds = analyzer, senses, kinds
+        self.clues = _merged(
+            self._clues(analyzer.senses.read(text, language) if by_meaning else [])
+        )
+        self.nearness = Nearness([clue.senses for clue in self.clues], analyzer.senses.inventory)
+        self.wording = analyzer.wording(text)
+        quoted = (analyzer.wording("".join(groups)) for groups in _QUOTED.findall(text))
+        self.phrases = list(filter(None, quoted))
+        """Normal forms, which a hit must have in this order."""
+        if not self.clues and not self.phrases:  # "To be or not to be" has stop words only.
+            self.phrases = [[word] for word in dict.fromkeys(self.wording)]
+        self.is_strict = bool(self.phrases or senses or kinds or not text.strip())
         """Whether meeting its conditions is enough to make a paragraph a hit."""
-        return bool(self.phrases or self.senses or self.kinds or not self.text.strip())
 
+    def vector(self) -> np.ndarray:
+        """Its direction in the general space."""
+        senses = self.analyzer.senses
+        vector = senses.query_vector(self._text, [clue.senses for clue in self.clues])
+        if chosen := dict.fromkeys(self.senses + self.kinds, 1.0):
+            return unit(vector + mean_vector(senses.inventory, [chosen]))
+        return vector
 
-def parse(
-    text: str,
-    analyzer: Analyzer,
-    language: str | None,
-    senses: Sequence[int],
-    kinds: Sequence[int],
-    *,
-    with_senses: bool,
-) -> Request:
-    if not isinstance(text, str):
-        raise InputError(f"A query must be a string, not {type(text).__name__}.")
-    if len(text) > LONGEST_QUERY:
-        raise LimitError(f"The query has over {LONGEST_QUERY:,} characters. Shorten it.")
-    text, rules = text.encode(errors="replace").decode(), analyzer.language
-    quoted = (rules.split("".join(groups)) for groups in _QUOTED.findall(text))
-    phrases = [[rules.form(word).normal for word in words] for words in quoted if words]
-    found = analyzer.senses.read(text, language) if with_senses else []
-    readings = {reading[:2]: _narrowed(reading, senses) for reading in found}
-    unsought = {reading[:2] for reading in found if reading.is_false_friend or not reading.senses}
-
-    clues = []
-    for span in rules.spans(text):
-        word = text[slice(*span)]
-        if (terms := rules.form(word).terms) and span not in unsought:
-            clues.append(Clue(word, terms[0], 1, readings.pop(span, {})))
-            clues += [Clue(word, term, _LOOSE_WEIGHT, {}) for term in terms[1:]]
-    # What is left is sought by sense alone: phrases, and English words in a German collection.
-    clues += [Clue(text[slice(*span)], None, 1, meant) for span, meant in readings.items() if meant]
-    unnamed = {sense: 1.0 for sense in senses if not any(sense in c.senses for c in clues)}
-    clues += [Clue("", None, 1, unnamed)] if unnamed else []
-    wording = [rules.form(word).normal for word in rules.split(text)]
-    if not clues and not phrases:  # "To be or not to be" has stop words only.
-        phrases = [[word] for word in dict.fromkeys(wording)]
-    return Request(text, wording, _merged(clues), phrases, list(senses), list(kinds))
+    def _clues(self, found: list[Reading]) -> list[Clue]:
+        text, rules, clues = self._text, self.analyzer.language, []
+        readings = {reading[:2]: _narrowed(reading, self.senses) for reading in found}
+        unsought = {each[:2] for each in found if each.is_false_friend or not each.senses}
+        for span in rules.spans(text):
+            word = text[slice(*span)]
+            if (terms := rules.form(word).terms) and span not in unsought:
+                clues.append(Clue(word, terms[0], 1, readings.pop(span, {})))
+                clues += [Clue(word, term, _LOOSE_WEIGHT, {}) for term in terms[1:]]
+        # What is left is sought by sense alone: phrases, and English words in a German collection.
+        clues += [Clue(text[a:b], None, 1, meant) for (a, b), meant in readings.items() if meant]
+        unnamed = {s: 1.0 for s in self.senses if not any(s in clue.senses for clue in clues)}
+        return [*clues, Clue("", None, 1, unnamed)] if unnamed else clues
 
 
 def _narrowed(reading: Reading, chosen: Sequence[int]) -> dict[int, float]:

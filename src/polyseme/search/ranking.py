@@ -5,7 +5,6 @@ then scored exactly. The rounds do not depend on how many hits are wanted, so pa
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from tantivy import Occur, Query
@@ -13,7 +12,7 @@ from tantivy import Occur, Query
 from polyseme.documents.store import ParagraphStore, all_of
 from polyseme.search.catalog import K1, Catalog
 from polyseme.search.query import Request
-from polyseme.search.scoring import Key, WordScorer
+from polyseme.search.scoring import WordScorer
 from polyseme.search.vectors import Vectors
 from polyseme.spaces.quantizing import unit
 
@@ -35,15 +34,17 @@ _FIRST_ROUND = 200
 _MOST_POSTINGS = 600_000
 
 
-@dataclass
 class WordRanking:
-    """Plain BM25, among the paragraphs that meet a condition."""
+    """Plain BM25, among the paragraphs that meet some conditions."""
 
-    request: Request
-    condition: Query | None
-    words: WordScorer
-    store: ParagraphStore
-    catalog: Catalog
+    def __init__(
+        self, request: Request, conditions: list[Query], store: ParagraphStore, catalog: Catalog
+    ) -> None:
+        self.request, self.store, self.catalog = request, store, catalog
+        self.condition = all_of(conditions) if conditions else None
+        self.words = WordScorer(request, catalog)
+        self.keys = self.words.keys
+        """The posting lists that candidates come from."""
 
     def __iter__(self) -> Iterator[tuple[int, float]]:
         """The best row of each document with its score, best first."""
@@ -72,7 +73,7 @@ class WordRanking:
         store = self.store
         clauses = [
             (Occur.Should, Query.boost_query(store.term(key.field, key.term), key.weight))
-            for key in self._keys()
+            for key in self.keys
         ]
         if self.condition or self.request.is_strict:
             condition = self.condition or Query.all_query()
@@ -82,35 +83,30 @@ class WordRanking:
         numbers = store.best(Query.boolean_query(clauses), limit)
         return np.sort(self.catalog.numbers.searchsorted(numbers)), len(numbers) < limit
 
-    def _keys(self) -> list[Key]:
-        return self.words.keys
-
     def _score(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each row's score, and whether it has to do with the query at all."""
         scores = self.words(rows).bm25 * (K1 + 1)
         return scores, scores > 0
 
 
-@dataclass
 class MeaningRanking(WordRanking):
     """Words and senses, plus nearness in the learned space and in the general one."""
 
-    vectors: Vectors
-    general: np.ndarray
-
-    def __post_init__(self) -> None:
+    def __init__(
+        self, request: Request, conditions: list[Query], store: ParagraphStore, vectors: Vectors
+    ) -> None:
+        super().__init__(request, conditions, store, vectors.catalog)
+        self.vectors, self.general = vectors, request.vector()
         learned = self.vectors.space.project_one(self.words.terms, self.words.term_weights)
         # The space knows nothing of rare names and codes, so a query for them must not lean on it.
         self._trust = min(float(np.linalg.norm(learned)) / _USUAL_SHARE, 1.25) ** 2
         self._learned = unit(learned)
         self._vector = np.r_[self._trust * self._learned, GENERAL_WEIGHT * self.general].astype("f")
         self._has_feedback = False
-
-    def _keys(self) -> list[Key]:
-        """The rarest, as far as a budget goes. The others decide little, and are still scored."""
-        keys = sorted(self.words.keys, key=lambda key: key.frequency / key.weight)
+        # The rarest, as far as a budget goes. The others decide little, and are still scored.
+        keys = sorted(self.keys, key=lambda key: key.frequency / key.weight)
         costs = np.cumsum([key.frequency for key in keys])
-        return keys[: max(2, int(costs.searchsorted(_MOST_POSTINGS)))]
+        self.keys = keys[: max(2, int(costs.searchsorted(_MOST_POSTINGS)))]
 
     def _candidates(self, limit: int, given: list[int]) -> tuple[np.ndarray, bool]:
         rows, is_last = super()._candidates(limit, given)

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.search.analysis import Analyzer
-from polyseme.search.nearness import Nearness
+from polyseme.documents.store import Passage, phrase_pieces
+from polyseme.measures.taxonomy import taxonomy_of
 from polyseme.search.query import Request
+from polyseme.search.senses import TAG
 
 Span = tuple[int, int]
 
@@ -24,16 +25,20 @@ class Match(NamedTuple):
     """The word, phrase or kind in the query that it answers."""
 
 
-class Matches:
-    """One paragraph beside one query. Its matches come best first, for each thing sought."""
+def matches_in(passage: Passage, tags: bytes, request: Request) -> list[Match]:
+    """Best first, for each thing sought. Offsets in the paragraph's heading are negative."""
+    shift = len(passage.heading)
+    found = _Matches(passage.heading + passage.text, np.frombuffer(tags, TAG), request)
+    matches = [Match(start - shift, end - shift, *why) for start, end, *why in found]
+    reason = "passes the filters" if request.is_strict else "is on a related subject"
+    return matches or [Match(-1, -1, reason, "")]
 
-    def __init__(
-        self, text: str, tags: np.ndarray, request: Request, nearness: Nearness, analyzer: Analyzer
-    ) -> None:
-        self._text, self._request, self._nearness = text, request, nearness
-        self._analyzer, self._names = analyzer, analyzer.senses.inventory.tables.names
-        rules = analyzer.language
-        self._forms = {span: rules.form(text[slice(*span)]) for span in rules.spans(text)}
+
+class _Matches:
+    def __init__(self, text: str, tags: np.ndarray, request: Request) -> None:
+        self._text, self._request, self._rules = text, request, request.analyzer.language
+        self._names = request.analyzer.senses.inventory.tables.names
+        self._forms = {(a, b): self._rules.form(text[a:b]) for a, b in self._rules.spans(text)}
         self._tags: dict[Span, list[int]] = {}
         for start, end, synset in tags.tolist():
             self._tags.setdefault((start, end), []).append(synset)
@@ -45,11 +50,13 @@ class Matches:
         yield from self._kinds()
 
     def _phrases(self) -> Iterator[Match]:
-        for phrase in self._request.phrases:
-            spans, normals = list(self._forms), [form.normal for form in self._forms.values()]
-            for place in range(len(spans)):
-                if normals[place : place + len(phrase)] == phrase:
-                    start, end = spans[place][0], spans[place + len(phrase) - 1][1]
+        forms = self._forms.items() if self._request.phrases else ()
+        placed = [(span, piece) for span, form in forms for piece in phrase_pieces([form.normal])]
+        pieces = [piece for _, piece in placed]
+        for phrase in map(phrase_pieces, self._request.phrases):
+            for place in range(len(pieces)):
+                if pieces[place : place + len(phrase)] == phrase:
+                    (start, _), (_, end) = placed[place][0], placed[place + len(phrase) - 1][0]
                     written = " ".join(self._text[start:end].split())
                     yield Match(start, end, f'has "{written}"', " ".join(phrase))
 
@@ -60,7 +67,7 @@ class Matches:
             if clues.keys().isdisjoint(form.terms):
                 continue
             clue = next(clues[term] for term in form.terms if term in clues)
-            is_same = self._analyzer.language.form(clue.word).terms[0] == form.terms[0]
+            is_same = self._rules.form(clue.word).terms[0] == form.terms[0]
             reason = f'has "{self._text[slice(*span)]}"'
             reason += "" if is_same else f', akin to "{clue.word}"'
             if len(clue.senses) > 1 and len(tagged := self._tags.get(span, [])) == 1:
@@ -70,7 +77,7 @@ class Matches:
 
     def _senses(self, done: set[Span]) -> Iterator[Match]:
         pairs = [(span, synset) for span, synsets in self._tags.items() for synset in synsets]
-        worths = self._nearness(np.array([synset for _, synset in pairs], np.int64))
+        worths = self._request.nearness(np.array([synset for _, synset in pairs], np.int64))
         # A near sense is no reason where the paragraph has a better one for the same word.
         is_best = worths >= np.maximum(0.7 * worths.max(axis=0, initial=0), _WORTH_SHOWING)
         places, clues = np.nonzero(is_best)
@@ -79,7 +86,7 @@ class Matches:
             if span not in done:
                 done.add(span)
                 word = self._request.clues[clues[hit]].word
-                link = "like" if synset in self._nearness.meant[clues[hit]] else "close to"
+                link = "like" if synset in self._request.nearness.meant[clues[hit]] else "close to"
                 reason = f'"{self._text[slice(*span)]}" means {self._names[synset]}'
                 reason += f', {link} "{word}"' if word else ""
                 yield Match(span[0], span[1], reason, word)
@@ -87,6 +94,7 @@ class Matches:
     def _kinds(self) -> Iterator[Match]:
         for kind in self._request.kinds:
             name = self._names[kind]
+            ancestors = taxonomy_of(self._request.analyzer.senses.inventory).ancestors
             for span, synsets in self._tags.items():
-                if any(self._analyzer.is_kind_of(synset, kind) for synset in synsets):
+                if any(kind in ancestors.row(synset) for synset in synsets):
                     yield Match(*span, f'"{self._text[slice(*span)]}" is a kind of {name}', name)

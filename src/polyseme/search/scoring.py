@@ -6,8 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from polyseme.search.catalog import Catalog
-from polyseme.search.nearness import Nearness
-from polyseme.search.query import Clue
+from polyseme.search.query import Clue, Request
 
 SYNONYM_WORTH = 0.75
 WRONG_SENSE_WORTH = 0.25
@@ -37,9 +36,9 @@ class WordScores(NamedTuple):
 class WordScorer:
     """BM25, where a near sense can stand in for a word, and a wrong sense counts less."""
 
-    def __init__(self, clues: list[Clue], nearness: Nearness, catalog: Catalog) -> None:
+    def __init__(self, request: Request, catalog: Catalog) -> None:
+        clues, nearness, frequencies = request.clues, request.nearness, catalog.frequencies
         self._catalog, self._nearness = catalog, nearness
-        frequencies = catalog.frequencies
         terms = [catalog.term_feature(clue.term) if clue.term else None for clue in clues]
         held = {sense for clue in clues for sense in clue.senses if frequencies[sense]}
         self._features = np.array(sorted(held.union(filter(None, terms))), np.int64)
@@ -55,7 +54,7 @@ class WordScorer:
             if term:
                 self._words[row[term], number], with_word[number] = 1, frequencies[term]
                 self.keys.append(Key("lemmas", str(clue.term), clue.weight, frequencies[term]))
-            for sense, agreement in nearness.agreements(clue).items() if has_context else ():
+            for sense, agreement in nearness.agreements(clue.senses).items() if has_context else ():
                 if sense in row:
                     self._candidates[row[sense], number] = 1
                     self._agreements[row[sense], number] = agreement
@@ -64,17 +63,20 @@ class WordScorer:
                 with_sense[number] += meant[sense] * frequencies[sense]
                 weight = clue.weight * meant[sense] * SYNONYM_WORTH
                 self.keys.append(Key("senses", str(sense), weight, frequencies[sense]))
+        self.terms = np.array([term or 0 for term in terms], np.int64)
+        self._weigh(clues, with_word, with_sense)
 
-        weights = np.array([clue.weight for clue in clues], np.float32)
+    def _weigh(self, clues: list[Clue], with_word: np.ndarray, with_sense: np.ndarray) -> None:
+        """By the numbers of paragraphs that have each clue's word, and its sense."""
+        catalog, weights = self._catalog, np.array([clue.weight for clue in clues], np.float32)
         self._word_idf = weights * catalog.idf(with_word) * (with_word > 0)
         # A sense that the tagger seldom gives must not outweigh the word itself.
         sense_idf = weights * catalog.idf(np.maximum(with_word, with_sense).clip(1, len(catalog)))
-        sense_idf *= np.array(list(map(bool, nearness.meant)))
+        sense_idf *= np.array(list(map(bool, self._nearness.meant)))
         self._sense_idf = SYNONYM_WORTH * sense_idf
         self._idf = np.maximum(self._word_idf, sense_idf)
         self.most = float(self._idf.sum()) or 1.0
         """No paragraph scores more."""
-        self.terms = np.array([term or 0 for term in terms], np.int64)
         idf = np.where(with_word, self._word_idf, sense_idf) * [bool(clue.term) for clue in clues]
         self.term_weights = idf * np.log1p(weights) / weights
         """For the learned space. A word that the collection lacks is one that it cannot express."""

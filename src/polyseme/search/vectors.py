@@ -31,7 +31,7 @@ class Vectors:
         self.centres = model.array("centres")
         self.learned, self.cells = placed.array("vectors"), placed.array("cells")
         self._members = placed.ragged("members")
-        self._general = catalog.general
+        self.catalog, self._general = catalog, catalog.general
 
     def of(self, rows: np.ndarray) -> np.ndarray:
         return _joined(self.learned[rows], self._general[rows])

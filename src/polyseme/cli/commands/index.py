@@ -1,12 +1,10 @@
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
+import polyseme as ps
 from polyseme.cli import options, output
 from polyseme.cli.scheduling import scheduler_option
-
-if TYPE_CHECKING:
-    from polyseme.integrations.dask import Cluster
 
 
 @click.command()
@@ -24,34 +22,12 @@ if TYPE_CHECKING:
 @options.jobs
 @scheduler_option
 @options.as_json
-def index(
-    paths: tuple[str, ...],
-    out: str,
-    language: str | None,
-    lexicon: str | None,
-    keep: bool,
-    rebuild: bool,
-    encoding: str | None,
-    jobs: int | None,
-    mapper: "Cluster | None",
-    as_json: bool,
-) -> None:
+def index(as_json: bool, **settings: Any) -> None:
     """Index files, folders and archives for `search`.
 
     Run it again to add new files, update changed ones and drop those that are gone.
     """
-    from polyseme.search.building import build_index
-
-    report = build_index(
-        paths,
-        out,
-        language=language,
-        lexicon=lexicon,
-        encoding=encoding,
-        keep=keep,
-        rebuild=rebuild,
-        jobs=jobs,
-        mapper=mapper,
-    )
+    report = ps.Index.build(**settings).report
+    assert report
     columns = ["documents", "paragraphs", "added", "updated", "removed", "unchanged", "skipped"]
     output.print_records([report.to_dict()], columns, as_json=as_json)

@@ -1,8 +1,9 @@
 from itertools import groupby, islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
+import polyseme as ps
 from polyseme.cli import options, output
 from polyseme.cli.commands.senses import granularity_option
 from polyseme.errors import InputError
@@ -11,7 +12,7 @@ from polyseme.progress import progress
 if TYPE_CHECKING:
     from rich.text import Text
 
-    from polyseme.search import Hit, HitGroup, Results
+    from polyseme.search import Hit, HitGroup, SenseCount
 
 _MOST_WORDS, _MOST_SENSES = 2, 6
 """Whose senses are listed below the hits. --senses lists all."""
@@ -53,28 +54,24 @@ def search(
     queries: str | None,
     top: int | None,
     page: int,
-    method: str,
-    sense: tuple[str, ...],
-    kind_of: tuple[str, ...],
-    lexicon: str | None,
     group: bool,
     granularity: float,
     where: tuple[str, ...],
     only_senses: bool,
-    language: str | None,
     encoding: str | None,
     as_json: bool,
+    **settings: Any,
 ) -> None:
     """Find the documents of an index that mean what QUERY does.
 
     Put "quotation marks" around a phrase that must occur. Nothing else in a query is syntax.
     """
     from polyseme.documents.queries import read_queries
-    from polyseme.search import Index
 
     if words and queries:
         raise InputError("Give either a QUERY or --queries, not both.")
-    index, fields, query = Index.open(folder), _fields(where), " ".join(words)
+    index, query = ps.Index.open(folder), " ".join(words)
+    settings |= {"where": _fields(where), **({"method": "meaning"} if only_senses else {})}
     asked, top = {query: query}, top or (100 if group else 10)
     if queries:
         asked = read_queries(queries, encoding=encoding, language=index.language)
@@ -82,32 +79,22 @@ def search(
         if queries and not text.strip():
             click.echo(f"Warning: the query {id!r} is empty.", err=True)
             continue
-        results = index.search(
-            text,
-            top,
-            offset=(page - 1) * top,
-            method=method,
-            sense=sense,
-            lexicon=lexicon,
-            kind_of=kind_of,
-            where=fields,
-            language=language,
-        )
+        results = index.search(text, top, offset=(page - 1) * top, **settings)
         if only_senses:
             records = ({"query": id, **count.to_dict()} for count in results.senses)
             columns = ["query"] * bool(queries) + ["word", "paragraphs", "synset", "definition"]
             output.print_records(records, columns, as_json=as_json)
         elif group and results:
-            from polyseme.search import group_hits
-
-            groups = group_hits(text, results, language=index.language, granularity=granularity)
+            groups = ps.group_hits(text, results, language=index.language, granularity=granularity)
             _print_groups(groups, id, as_json)
         elif as_json:
             output.print_json({"query": id, **hit.to_dict()} for hit in results)
         else:
             if queries:
                 output.show(output.plain(f"{id}: {text}", "bold underline"))
-            _show(results, with_senses=not sense and not queries)
+            _show_hits(results)
+            if results and not queries and not settings["sense"]:
+                _show_senses(results.senses)
 
 
 def _fields(conditions: tuple[str, ...]) -> dict[str, list[str]]:
@@ -121,8 +108,6 @@ def _fields(conditions: tuple[str, ...]) -> dict[str, list[str]]:
 
 
 def _print_groups(groups: list["HitGroup"], query: str, as_json: bool) -> None:
-    from polyseme.search import Results
-
     for number, (label, hits, _) in enumerate(groups):
         if as_json:
             place = {"query": query, "group": number, "label": label}
@@ -130,31 +115,32 @@ def _print_groups(groups: list["HitGroup"], query: str, as_json: bool) -> None:
             continue
         counted = f"  {len(hits)} hit{'s' * (len(hits) > 1)}"
         output.show(output.plain(label, "bold magenta").append(counted, "dim"))
-        _show(Results(hits[:_HITS_A_GROUP], list), with_senses=False)
+        _show_hits(hits[:_HITS_A_GROUP])
 
 
-def _show(results: "Results", with_senses: bool) -> None:
+def _show_hits(hits: list["Hit"]) -> None:
     from rich.console import Group
     from rich.padding import Padding
 
-    if not results:
-        click.echo("Nothing was found.", err=True)
-        return
+    if not hits:
+        return click.echo("Nothing was found.", err=True)
     lines: list[Text | Padding] = []
-    for hit in results:
+    for hit in hits:
         heading = output.plain(f"{hit.rank}. ").append(output.plain(hit.id, "bold cyan"))
         heading.append(f"  {hit.score:.3f}", "dim").append(output.plain(f"  {hit.title}", "bold"))
-        lines.append(heading)
         why = output.plain("; ".join(hit.why), "dim italic")
-        lines += [Padding(text, (0, 0, 0, 3), expand=False) for text in (_snippet(hit), why)]
-    by_word = groupby(results.senses if with_senses else (), lambda count: count.word)
-    for word, counts in islice(by_word, _MOST_WORDS):
+        lines += heading, *(Padding.indent(text, 3) for text in (_snippet(hit), why))
+    return output.show(Group(*lines))
+
+
+def _show_senses(senses: list["SenseCount"]) -> None:
+    for word, counts in islice(groupby(senses, lambda count: count.word), _MOST_WORDS):
         advice = f'Paragraphs for each sense of "{word}". Keep one with --sense.'
-        lines += [output.plain(""), output.plain(advice, "bold")]
-        for _, synset, paragraphs in list(counts)[:_MOST_SENSES]:
-            line = output.plain(f"{paragraphs:>7,}  ").append(output.plain(synset.name, "cyan"))
-            lines.append(line.append(output.plain(f"  {synset.definition}")))
-    output.show(Group(*lines))
+        text = output.plain("").append("\n").append(output.plain(advice, "bold"))
+        for _, synset, paragraphs in islice(counts, _MOST_SENSES):
+            text.append(f"\n{paragraphs:>7,}  ").append(output.plain(synset.name, "cyan"))
+            text.append(output.plain(f"  {synset.definition}"))
+        output.show(text)
 
 
 def _snippet(hit: "Hit") -> "Text":

@@ -17,7 +17,7 @@ def test_hits_and_senses_are_shown(cli, records, folder):
     assert printed.startswith("1. shore")
     assert 'has "bank" as bank.n.01' in printed
     assert "1  bank.n.01  sloping land" in printed
-    assert len(records("search", folder, "bank", "--senses")) == 2
+    assert len(records("search", folder, "bank", "--senses", "--method", "bm25")) == 2
 
 
 def test_filters_and_pages(records, folder):
@@ -29,7 +29,7 @@ def test_filters_and_pages(records, folder):
     assert ids("bank", "--top", 1, "--page", 2) == ids("bank")[1:2]
 
 
-def test_a_file_of_queries_is_searched_and_scored(records, folder, tmp_path):
+def test_a_file_of_queries_is_searched_and_scored(cli, records, folder, tmp_path):
     queries, qrels, run = (tmp_path / name for name in ("q.jsonl", "qrels.tsv", "run.txt"))
     queries.write_text('{"id": "q1", "text": "automobile"}\n{"id": "q2", "text": "pepper"}\n')
     qrels.write_text("query-id\tcorpus-id\tscore\nq1\tcar\t1\nq2\tsoup\t2\n")
@@ -38,7 +38,9 @@ def test_a_file_of_queries_is_searched_and_scored(records, folder, tmp_path):
     evaluate = ("evaluate", "search", folder, "--queries", queries, "--qrels", qrels)
     scores = records(*evaluate, "--method", "bm25", "--method", "meaning")
     assert [record["ndcg@10"] for record in scores] == [0.5, 1.0]
-    records(*evaluate, "--run", run)
+    run.write_text("An earlier run")
+    assert "--force" in cli(*evaluate, "--run", run).stderr and run.read_text() == "An earlier run"
+    records(*evaluate, "--run", run, "--force")
     assert run.read_text().startswith("q1 Q0 car 1 ")
 
 

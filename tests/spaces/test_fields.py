@@ -153,9 +153,11 @@ def test_a_bad_table_names_the_cause(load, text, message):
 @pytest.mark.parametrize("name", ["out.csv", "out.tsv", "out.xlsx"])
 def test_an_export_reads_back(load, tmp_path, name):
     fields = load(TABLE + '=1+1,"a, b |",,"x|y",\n')
-    fields = fields.with_paragraphs({fields.meanings()[0]: ["a.txt#1", "a.txt#4"]})
     fields.export(tmp_path / name)
     assert contents(ps.Fields.load(tmp_path / name)) == contents(fields)
+    fields.export(tmp_path / name, {fields.meanings()[0]: ["a.txt#1", "a.txt#4"]})
+    fields = ps.Fields.load(tmp_path / name)
+    assert fields.meanings()[0].paragraphs == ["a.txt#1", "a.txt#4"]
     assert contents(pickle.loads(pickle.dumps(fields))) == contents(fields)
 
 

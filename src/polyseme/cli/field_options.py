@@ -1,6 +1,6 @@
 """The options that `fields` and `keywords` share."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any
 
@@ -8,7 +8,6 @@ import click
 
 import polyseme as ps
 from polyseme.cli import options
-from polyseme.errors import InputError
 
 adapt = click.option(
     "--adapt/--no-adapt",
@@ -50,20 +49,14 @@ def top(default: int, what: str) -> Callable[..., Any]:
     )
 
 
-def documents(paths: tuple[str, ...], space: "ps.ConceptSpace") -> Iterator["ps.Document"]:
-    if not paths:
-        raise InputError("Give the texts with -f PATH.")
-    encoding = click.get_current_context().params["encoding"]
-    return ps.read_documents(paths, encoding=encoding, language=space.language)
-
-
-def text_or_documents(
-    text: str | None, paths: tuple[str, ...], space: "ps.ConceptSpace"
-) -> Iterable["str | ps.Document"]:
-    """A TEXT must have a known word."""
-    encoding = click.get_current_context().params["encoding"]
-    found = options.documents(text, paths, encoding, space.language)
-    if text is None:
-        return found
-    space.read_one(text)
-    return [text]
+def documents(
+    paths: tuple[str, ...], space: "ps.ConceptSpace", text: str | None = None
+) -> "Iterable[ps.Document]":
+    """Those of -f, or else a TEXT, which must have a known word."""
+    given = click.get_current_context().params
+    if not paths and "text" not in given:
+        raise ps.InputError("Give the texts with -f PATH.")
+    found = options.documents(text, paths, given["encoding"], space.language)
+    if text is not None:
+        space.read_one(text)
+    return found

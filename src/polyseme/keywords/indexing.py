@@ -23,7 +23,8 @@ class Keyword(NamedTuple):
 
 
 class Keywords(NamedTuple):
-    document: str | None
+    document: str
+    """Its id, or "" for a single string."""
     terms: list[Keyword]
     """Nearest first. A text with no known word has none."""
     fields: list[tuple[str, float]]
@@ -41,7 +42,7 @@ class Keywords(NamedTuple):
             "fields": [name for name, _ in self.fields],
             "weights": [round(weight, 4) for _, weight in self.fields],
         }
-        return record if self.document is None else {"document": self.document, **record}
+        return {"document": self.document, **record} if self.document else record
 
     def _repr_html_(self) -> str:
         return card(self.to_dict())
@@ -51,7 +52,7 @@ def extract_keywords(text: Text, space: ConceptSpace | None = None, *, top: int 
     """The index terms and leading fields of one text. It must have a known word."""
     check_top(top)
     space = space or default_space()
-    name = text.id if isinstance(text, Document) else None
+    name = text.id if isinstance(text, Document) else ""
     return _keywords(name, space.read_one(text), space, top)
 
 
@@ -75,13 +76,11 @@ def index_texts(
     space.warn_of_unknown(unknown)
 
 
-def _keywords(document: str | None, reading: Reading, space: ConceptSpace, top: int) -> Keywords:
+def _keywords(document: str, reading: Reading, space: ConceptSpace, top: int) -> Keywords:
     best = np.argsort(reading.angles, kind="stable")[:top]
-    rows = zip(
-        best.tolist(), reading.meanings[best].tolist(), reading.angles[best].tolist(), strict=True
-    )
+    synsets, angles = reading.meanings[best].tolist(), reading.angles[best].tolist()
     terms = [
         Keyword(reading.words[n], Meaning(space.fields, synset) if synset >= 0 else None, angle)
-        for n, synset, angle in rows
+        for n, synset, angle in zip(best.tolist(), synsets, angles, strict=True)
     ]
     return Keywords(document, terms, space.leading_fields(reading.vector, _LEADING_FIELDS))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,7 +28,7 @@ class KeySentence(NamedTuple):
     angle: float
 
     def to_dict(self) -> dict[str, Any]:
-        return self._asdict()
+        return {name: value for name, value in self._asdict().items() if value != ""}
 
 
 def key_sentences(
@@ -38,9 +38,7 @@ def key_sentences(
     check_top(top)
     space, documents, unknown = space or default_space(), documents_of(texts), 0
     while batch := [(document, _sentences(document)) for document in islice(documents, _BATCH)]:
-        parts: list[Text] = []
-        for document, starts in batch:
-            parts += [document, *starts]
+        parts = chain.from_iterable(list[Text]([document, *starts]) for document, starts in batch)
         readings = space.read(parts, by_rarity=False)
         for document, starts in batch:
             whole, sentences = next(readings).vector, list(starts.items())

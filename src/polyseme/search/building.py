@@ -189,8 +189,9 @@ class _Update:
 
 def _files_or_documents(sources: Any, skipped: Skipped) -> tuple[list[File], Iterable[Document]]:
     sources = as_corpus(sources)
+    items: Iterator[Any]
     items = iter([sources] if isinstance(sources, str | os.PathLike) else sources)
-    head: list[Any] = list(islice(items, 1))
+    head = list(islice(items, 1))
     if head and isinstance(head[0], Document):
         return [], chain(head, items)
     return find_files(chain(head, items), skipped.add), ()

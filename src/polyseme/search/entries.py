@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from polyseme.batching import packed
 from polyseme.documents import Document, Paragraph
 from polyseme.documents.document import heading_of
 from polyseme.documents.files import File, printable
@@ -25,15 +26,7 @@ class Intake:
 
     def parts(self, files: list[File], documents: Iterable[Document]) -> Iterator[list[Entry]]:
         """Batches that are each worth a call to the analyser."""
-        part, size = [], 0
-        for entry in self._entries(files, documents):
-            part.append(entry)
-            size += len(entry.passage.heading) + len(entry.passage.text) + 50
-            if size > _PART_CHARACTERS:
-                yield part
-                part, size = [], 0
-        if part:
-            yield part
+        return packed(self._entries(files, documents), _size, _PART_CHARACTERS)
 
     def _entries(self, files: list[File], documents: Iterable[Document]) -> Iterator[Entry]:
         for file, advance in with_progress(files):
@@ -66,6 +59,10 @@ class Intake:
             passage = Passage(id, start, _whole(text), fields, _whole(heading))
             self.next += 1
             yield Entry((self.next - 1, first, file), passage, keys)
+
+
+def _size(entry: Entry) -> int:
+    return len(entry.passage.heading) + len(entry.passage.text) + 50
 
 
 def _whole(text: str) -> str:

@@ -23,14 +23,10 @@ class LearnedSpace(NamedTuple):
     @classmethod
     def fit(cls, texts: csr_array) -> Self:
         """Learn from the weights of each text's terms. Too few texts give no dimensions."""
-        frequencies = np.bincount(texts.indices, minlength=texts.shape[1])
-        commonest = np.argsort(-frequencies, kind="stable")[:_MOST_TERMS]
-        terms = np.sort(commonest[frequencies[commonest] > 1]).astype(np.int32)
+        terms, _ = shared_columns(texts)
         if min(texts.shape[0], len(terms)) < _FEWEST_TEXTS:
             return cls(terms[:0], np.zeros((0, 0), np.float16))
-        known = texts[:, terms]
-        lengths = np.sqrt(known.multiply(known).sum(axis=1))
-        known.data /= np.repeat(lengths, np.diff(known.indptr))
+        known = unit_rows(texts[:, terms])
         axes = _leading_axes(known, min(DIMENSIONS, min(known.shape) // 2))
         # Narrow collections do best with few dimensions and broad ones with many. Fading the later
         # axes out, in place of a sharp cut, serves both.
@@ -47,6 +43,20 @@ class LearnedSpace(NamedTuple):
         is_known = places < len(self.terms)
         is_known[is_known] = self.terms[places[is_known]] == terms[is_known]
         return unit(weights)[is_known] @ self.vectors[places[is_known]].astype(np.float32)
+
+
+def shared_columns(texts: csr_array) -> tuple[np.ndarray, np.ndarray]:
+    """The commonest of the columns that several texts have, and how many have each."""
+    holders = np.bincount(texts.indices, minlength=texts.shape[1])
+    commonest = np.argsort(-holders, kind="stable")[:_MOST_TERMS]
+    shared = np.sort(commonest[holders[commonest] > 1]).astype(np.int32)
+    return shared, holders[shared]
+
+
+def unit_rows(matrix: csr_array) -> csr_array:
+    lengths = np.repeat(np.sqrt(matrix.multiply(matrix).sum(axis=1)), np.diff(matrix.indptr))
+    data = (matrix.data / lengths).astype(np.float32)
+    return csr_array((data, matrix.indices, matrix.indptr), matrix.shape)
 
 
 def _leading_axes(matrix: csr_array, count: int) -> np.ndarray:

@@ -1,13 +1,42 @@
-from typing import Any
+from collections.abc import Callable, Iterable
+from functools import wraps
+from itertools import compress
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import click
 
 import polyseme as ps
+from polyseme import keywords
 from polyseme.cli import field_options, options, output, overwriting
+from polyseme.cli.field_options import documents, top
+
+if TYPE_CHECKING:
+    from polyseme.notebook import Recorded
+
+Space: TypeAlias = "ps.ConceptSpace"
+Paths = tuple[str, ...]
+Records: TypeAlias = "Iterable[dict[str, Any] | Recorded]"
 
 _field = click.option("--field", metavar="NAME", help="Only this field.")
 _context = click.option("--context", metavar="TEXT", help="A text that selects the word's meaning.")
 _PARAGRAPHS_A_CELL = 100
+
+
+def _listing(*columns: str) -> Callable[..., Any]:
+    """For a command that gets a `space` and returns records. A table shows their `columns`."""
+
+    def decorate(find: Callable[..., Records]) -> Callable[..., None]:
+        @field_options.space
+        @options.as_json
+        @wraps(find)
+        def command(as_json: bool, **given: Any) -> None:
+            records = (each if isinstance(each, dict) else each.to_dict() for each in find(**given))
+            shown = [column for column in columns if column != "document" or given["files"]]
+            output.print_records(records, shown, as_json=as_json)
+
+        return command
+
+    return decorate
 
 
 @click.group()
@@ -18,12 +47,12 @@ def fields() -> None:
 @fields.command("list")
 @field_options.space
 @options.as_json
-def list_(space: "ps.ConceptSpace", as_json: bool) -> None:
+def list_(space: Space, as_json: bool) -> None:
     """Show each field and its words."""
+    most = None if as_json else 10
     records = (
-        {"field": field.name, "meanings": len(field.synsets), "words": words}
+        {"field": field.name, "meanings": len(field.synsets), "words": field.words[:most]}
         for field in space.fields
-        for words in [field.words if as_json else field.words[:10]]
     )
     output.print_records(records, ["field", "meanings", "words"], as_json=as_json)
 
@@ -31,12 +60,10 @@ def list_(space: "ps.ConceptSpace", as_json: bool) -> None:
 @fields.command()
 @click.argument("word", required=False)
 @_field
-@field_options.space
-@options.as_json
-def show(word: str | None, field: str | None, space: "ps.ConceptSpace", as_json: bool) -> None:
+@_listing("field", "meaning", "words", "traits")
+def show(word: str | None, field: str | None, space: Space) -> Records:
     """Show a word's or a field's meanings, with their traits."""
-    records = (meaning.to_dict() for meaning in space.fields.meanings(word, field=field))
-    output.print_records(records, ["field", "meaning", "words", "traits"], as_json=as_json)
+    return space.fields.meanings(word, field=field)
 
 
 @fields.command()
@@ -44,37 +71,30 @@ def show(word: str | None, field: str | None, space: "ps.ConceptSpace", as_json:
 @_field
 @field_options.space
 @options.as_json
-def matrix(
-    words: tuple[str, ...], field: str | None, space: "ps.ConceptSpace", as_json: bool
-) -> None:
+def matrix(words: tuple[str, ...], field: str | None, space: Space, as_json: bool) -> None:
     """Show forms against meanings.
 
     Synonyms share a row, and a homonym has several.
     """
     found = space.fields.matrix(words, field=field)
+    rows = zip((meaning.name for meaning in found.meanings), found.cells.tolist(), strict=True)
     if as_json:
         homonyms = set(found.homonyms)
-        output.print_json(
-            {
-                "meaning": meaning.name,
-                "forms": forms,
-                "homonyms": [f for f in forms if f in homonyms],
-            }
-            for meaning, cells in zip(found.meanings, found.cells, strict=True)
-            for forms in [[found.forms[column] for column in cells.nonzero()[0]]]
-        )
-        return
-    rows = zip(found.meanings, found.cells.tolist(), strict=True)
-    marked = ([meaning.name, *(".x"[cell] for cell in cells)] for meaning, cells in rows)
-    output.print_table(["meaning", *found.forms], marked)
+        for name, cells in rows:
+            forms = list(compress(found.forms, cells))
+            shared = [form for form in forms if form in homonyms]
+            output.print_json([{"meaning": name, "forms": forms, "homonyms": shared}])
+    else:
+        marked = ([name, *(".x"[cell] for cell in cells)] for name, cells in rows)
+        output.print_table(["meaning", *found.forms], marked)
 
 
 @fields.command()
 @click.argument("words", nargs=-1, required=True)
-@field_options.top(10, "of the fields nearest to each meaning")
+@top(10, "of the fields nearest to each meaning")
 @field_options.space
 @options.as_json
-def distances(words: tuple[str, ...], top: int, space: "ps.ConceptSpace", as_json: bool) -> None:
+def distances(words: tuple[str, ...], top: int, space: Space, as_json: bool) -> None:
     """Show how far some words' meanings are from each field."""
     meanings = list(dict.fromkeys(m for word in words for m in space.meanings(word)))
     table, names = space.distances(meanings), [meaning.name for meaning in meanings]
@@ -91,50 +111,34 @@ def distances(words: tuple[str, ...], top: int, space: "ps.ConceptSpace", as_jso
 @fields.command()
 @click.argument("text")
 @_context
-@field_options.top(10, "fields")
-@field_options.space
-@options.as_json
-def vector(
-    text: str, context: str | None, top: int, space: "ps.ConceptSpace", as_json: bool
-) -> None:
+@top(10, "fields")
+@_listing("field", "weight")
+def vector(text: str, context: str | None, top: int, space: Space) -> Records:
     """Show the largest components of the vector of a word or text."""
     leading = space.leading_fields(space.vector(text, context), top)
-    records = ({"field": field, "weight": weight} for field, weight in leading)
-    output.print_records(records, ["field", "weight"], as_json=as_json)
+    return ({"field": field, "weight": weight} for field, weight in leading)
 
 
 @fields.command()
 @click.argument("a")
 @click.argument("b")
 @_context
-@field_options.space
-@options.as_json
-def angle(a: str, b: str, context: str | None, space: "ps.ConceptSpace", as_json: bool) -> None:
+@_listing("a", "b", "angle", "close")
+def angle(a: str, b: str, context: str | None, space: Space) -> Records:
     """Give the angular distance of two words or texts. Up to pi/4 they are close."""
     from polyseme.spaces.conceptual import CLOSE
 
     radians = space.angle(a, b, context)
-    record = {"a": a, "b": b, "angle": radians, "close": radians <= CLOSE}
-    output.print_records([record], list(record), as_json=as_json)
+    return [{"a": a, "b": b, "angle": radians, "close": radians <= CLOSE}]
 
 
 @fields.command()
 @options.files
-@field_options.space
 @options.jobs
-@options.as_json
-def uses(
-    files: tuple[str, ...],
-    space: "ps.ConceptSpace",
-    jobs: int | None,
-    as_json: bool,
-) -> None:
+@_listing("meaning", "word", "synonyms", "paragraphs")
+def uses(files: Paths, space: Space, jobs: int | None) -> Records:
     """Show the paragraphs that use each meaning."""
-    from polyseme.keywords import meaning_uses
-
-    found = meaning_uses(field_options.documents(files, space), space, jobs=jobs)
-    records = (use.to_dict() for use in found)
-    output.print_records(records, ["meaning", "word", "synonyms", "paragraphs"], as_json=as_json)
+    return keywords.meaning_uses(documents(files, space), space, jobs=jobs)
 
 
 @fields.command()
@@ -142,71 +146,40 @@ def uses(
 @options.files
 @field_options.space
 @overwriting.force
-def export(out: str, files: tuple[str, ...], space: "ps.ConceptSpace", force: bool) -> None:
+def export(out: str, files: Paths, space: Space, force: bool) -> None:
     """Write the fields as a .csv, .tsv or .xlsx table to edit.
 
     With -f, each meaning lists the first 100 paragraphs of those texts that use it.
     """
-    from polyseme.keywords import meaning_uses
-
     source = click.get_current_context().params["source"]
     overwriting.check_outputs([out], [*files, source], force=force)
-    found = meaning_uses(field_options.documents(files, space), space) if files else []
-    paragraphs = {use.meaning: use.paragraphs[:_PARAGRAPHS_A_CELL] for use in found}
-    space.fields.with_paragraphs(paragraphs).export(out)
+    found = keywords.meaning_uses(documents(files, space), space) if files else []
+    space.fields.export(out, {use.meaning: use.paragraphs[:_PARAGRAPHS_A_CELL] for use in found})
 
 
 @fields.command()
 @click.argument("word")
-@click.option("--to", "language_to", metavar="CODE", help="The other language.  [default: en]")
+@click.option("--to", metavar="CODE", help="The other language.  [default: en]")
 @click.option("--to-fields", metavar="NAME|PATH", help="Its fields.  [default: its wordnet]")
 @_context
-@field_options.top(5, "words")
-@field_options.space
-@options.as_json
-def equivalents(
-    word: str,
-    language_to: str | None,
-    to_fields: str | None,
-    context: str | None,
-    top: int,
-    space: "ps.ConceptSpace",
-    as_json: bool,
-) -> None:
+@top(5, "words")
+@_listing("word", "meaning", "source", "angle", "distance")
+def equivalents(to: str | None, to_fields: str | None, space: Space, **rest: Any) -> Records:
     """Find a word's closest equivalents in another language."""
-    from polyseme.keywords import equivalents
-
-    target = ps.ConceptSpace(to_fields, language=language_to)
-    records = (
-        each.to_dict() for each in equivalents(word, space, target, context=context, top=top)
-    )
-    output.print_records(
-        records, ["word", "meaning", "source", "angle", "distance"], as_json=as_json
-    )
+    target = ps.ConceptSpace(to_fields, language=to)
+    return keywords.equivalents(source=space, target=target, **rest)
 
 
 @fields.command()
 @click.argument("query")
 @options.files
-@field_options.top(10, "documents")
+@top(10, "documents")
 @field_options.adapt
-@field_options.space
 @options.jobs
-@options.as_json
-def nearest(
-    query: str,
-    files: tuple[str, ...],
-    space: "ps.ConceptSpace",
-    as_json: bool,
-    **settings: Any,
-) -> None:
+@_listing("document", "angle", "close")
+def nearest(query: str, files: Paths, space: Space, **rest: Any) -> Records:
     """Find the documents nearest in angle to a word or text."""
-    from polyseme.keywords import nearest_texts
-
-    found = nearest_texts(query, field_options.documents(files, space), space, **settings)
-    output.print_records(
-        (text.to_dict() for text in found), ["document", "angle", "close"], as_json=as_json
-    )
+    return keywords.nearest_texts(query, documents(files, space), space, **rest)
 
 
 @fields.command()
@@ -219,42 +192,19 @@ def nearest(
     help="Texts with a category: in a column, or else the name of their folder.",
 )
 @field_options.adapt
-@field_options.space
 @options.jobs
-@options.as_json
-def categorize(
-    files: tuple[str, ...],
-    examples: tuple[str, ...],
-    space: "ps.ConceptSpace",
-    as_json: bool,
-    **settings: Any,
-) -> None:
+@_listing("document", "category", "angle")
+def categorize(files: Paths, examples: Paths, space: Space, **rest: Any) -> Records:
     """Sort texts into the categories of a few examples."""
-    from polyseme.keywords import by_category, categorize
-
-    shown = by_category(field_options.documents(examples, space))
-    found = categorize(field_options.documents(files, space), shown, space, **settings)
-    records = (placement.to_dict() for placement in found)
-    output.print_records(records, ["document", "category", "angle"], as_json=as_json)
+    shown = keywords.by_category(documents(examples, space))
+    return keywords.categorize(documents(files, space), shown, space, **rest)
 
 
 @fields.command()
 @click.argument("text", required=False)
 @options.files
-@field_options.top(3, "sentences of each text")
-@field_options.space
-@options.as_json
-def summarize(
-    text: str | None,
-    files: tuple[str, ...],
-    top: int,
-    space: "ps.ConceptSpace",
-    as_json: bool,
-) -> None:
+@top(3, "sentences of each text")
+@_listing("document", "start", "end", "angle", "text")
+def summarize(text: str | None, files: Paths, top: int, space: Space) -> Records:
     """Pick the sentences that carry each text's main idea."""
-    from polyseme.keywords import key_sentences
-
-    found = key_sentences(field_options.text_or_documents(text, files, space), space, top=top)
-    names = ["document"] * bool(files) + ["start", "end", "angle", "text"]
-    records = ({name: getattr(sentence, name) for name in names} for sentence in found)
-    output.print_records(records, names, as_json=as_json)
+    return keywords.key_sentences(documents(files, space, text), space, top=top)

@@ -22,10 +22,9 @@ def keywords(
     **settings: Any,
 ) -> None:
     """Give each text its index terms and its leading semantic fields."""
-    found = ps.index_texts(field_options.text_or_documents(text, files, space), space, **settings)
+    found = ps.index_texts(field_options.documents(files, space, text), space, **settings)
     if as_json:
-        named = (each if files else each._replace(document=None) for each in found)
-        output.print_json(each.to_dict() for each in named)
+        output.print_json(each.to_dict() for each in found)
         return
     rows = (
         [each.document, each.words or "(no known word)", " | ".join(dict(each.fields))]

@@ -9,11 +9,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from polyseme.progress import progress
+from polyseme.spaces.learned import shared_columns
 from polyseme.spaces.quantizing import unit
 
 FEWEST_TEXTS = 200
 
-_MOST_WORDS = 40_000
 _MOST_AXES = 1500
 _RIDGE = 0.1
 _TEXTS_AT_ONCE = 12_000
@@ -35,7 +35,7 @@ def adapt_texts(vectors: np.ndarray, weights: csr_array) -> None:
     whitening = (rotation / scales) @ rotation.T
     del sample
 
-    shared, holders = _shared_words(weights)
+    shared, holders = shared_columns(weights)
     weights = weights[:, shared]
     words = np.zeros((len(shared), len(axes)), np.float32)
     for rows in _blocks(len(vectors)):
@@ -54,7 +54,7 @@ def word_cosines(vectors: np.ndarray, weights: csr_array) -> np.ndarray:
     A word's vector is the sum of its texts', and a step along an axis of its own. Without that
     step, the word of a single text would lie at no angle to it.
     """
-    shared, _ = _shared_words(weights)
+    shared, _ = shared_columns(weights)
     words = np.zeros((len(shared), vectors.shape[1]), np.float32)
     _add_texts(words, weights[:, shared], vectors)
     words /= np.sqrt(1 + np.einsum("ij,ij->i", words, words))[:, None]
@@ -66,14 +66,6 @@ def word_cosines(vectors: np.ndarray, weights: csr_array) -> np.ndarray:
         own = places[weights.indices[entries]]
         cosines[entries][own >= 0] = words[own[own >= 0]] @ vector
     return cosines
-
-
-def _shared_words(weights: csr_array) -> tuple[np.ndarray, np.ndarray]:
-    """The commonest columns that several texts have, and how many have each."""
-    holders = np.bincount(weights.indices, minlength=weights.shape[1])
-    commonest = np.argsort(-holders, kind="stable")[:_MOST_WORDS]
-    shared = np.sort(commonest[holders[commonest] > 1])
-    return shared, holders[shared]
 
 
 def _add_texts(words: np.ndarray, weights: csr_array, vectors: np.ndarray) -> None:

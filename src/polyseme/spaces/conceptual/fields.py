@@ -4,12 +4,12 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import pairwise
+from itertools import chain, compress, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array, diags_array, hstack, vstack
 
 from polyseme.arrays import Ragged
 from polyseme.documents.decoding import AnyPath, format_suffix
@@ -106,10 +106,8 @@ class Fields(Thesaurus):
         words = [words] if isinstance(words, str) else list(words)
         if not words and field is None:
             raise InputError("Give some words, or a field.")
-        listed = [self.meanings(word, field=field) for word in words] or [
-            self.meanings(field=field)
-        ]
-        meanings = list(dict.fromkeys(meaning for row in listed for meaning in row))
+        listed = (self.meanings(word, field=field) for word in words)
+        meanings = list(dict.fromkeys(chain(*listed))) or self.meanings(field=field)
         forms = {fold(word): word for meaning in meanings for word in meaning.words}
         columns = {key: column for column, key in enumerate(forms)}
         cells = np.zeros((len(meanings), len(forms)), bool)
@@ -137,21 +135,21 @@ class Fields(Thesaurus):
             blocks.append(shared @ averages)
         return vstack(blocks, format="csr")
 
-    def with_paragraphs(self, paragraphs: Mapping["Meaning", Sequence[str]]) -> "Fields":
-        """A copy in which these meanings list the paragraphs that use them."""
-        listed = self.paragraphs | {meaning.index: names for meaning, names in paragraphs.items()}
-        return Fields(self, self.traits, self.trait_names, self.trait_columns, listed)
+    def export(
+        self, path: AnyPath, paragraphs: Mapping["Meaning", Sequence[str]] | None = None
+    ) -> None:
+        """Write a table (.csv, .tsv or .xlsx) that a person can edit, and `load` reads back.
 
-    def export(self, path: AnyPath) -> None:
-        """Write a table (.csv, .tsv or .xlsx) that a person can edit, and `load` reads back."""
+        The meanings in `paragraphs` list those, in place of their own.
+        """
         if (suffix := Path(path).suffix.lower()) not in _TABLES:
             raise InputError(f"Cannot write fields to {path}. End its name in .csv, .tsv or .xlsx.")
         header = ["field", "word", "meaning", "pos", "definition", "paragraphs"]
+        header += [*self.trait_columns, "traits"]
         with replacing(path) as file:
-            header += [*self.trait_columns, "traits"]
-            write_rows("Fields", header, self._rows(), file, suffix[1:])
+            write_rows("Fields", header, self._rows(paragraphs or {}), file, suffix[1:])
 
-    def _rows(self) -> Iterator[list[Any]]:
+    def _rows(self, paragraphs: Mapping["Meaning", Sequence[str]]) -> Iterator[list[Any]]:
         for meaning in progress("Writing", self.meanings(), unit=" meanings"):
             cells: dict[str, list[str]] = {f"{column}: ": [] for column in self.trait_columns}
             cells[""] = []
@@ -160,17 +158,13 @@ class Fields(Thesaurus):
                 cells[heading].append(trait.removeprefix(heading))
             pos = meaning.synset.pos.replace("u", "")
             start = [meaning.field.name, meaning.words, meaning.name, pos, meaning.definition]
-            yield [*start, meaning.paragraphs, *cells.values()]
+            yield [*start, paragraphs.get(meaning, meaning.paragraphs), *cells.values()]
 
     @cached_property
     def _trait_matrix(self) -> csr_array:
         """A meaning with no traits gets one of its own, so that it is close to itself alone."""
-        bare = np.flatnonzero(self.traits.lengths() == 0)
-        rows = np.r_[self.traits.owners(), bare]
-        columns = np.r_[self.traits.values, len(self.trait_names) + np.arange(len(bare))]
-        shape = len(self.lexicon), len(self.trait_names) + len(bare)
-        places = rows.astype(np.int32), columns.astype(np.int32)
-        return csr_array((np.ones(len(rows), np.float32), places), shape)
+        own = diags_array(self.traits.lengths() == 0, dtype=np.float32, format="csr")
+        return hstack([self.traits.matrix(len(self.trait_names), np.float32), own], format="csr")
 
     @cached_property
     def _members(self) -> tuple[csr_array, csr_array]:
@@ -247,7 +241,7 @@ class FormMatrix(NamedTuple):
 
     @property
     def homonyms(self) -> list[str]:
-        return [self.forms[column] for column in np.flatnonzero(self.cells.sum(axis=0) > 1)]
+        return list(compress(self.forms, self.cells.sum(axis=0) > 1))
 
 
 def _is_used(thesaurus: Thesaurus) -> np.ndarray:

@@ -17,6 +17,7 @@ from polyseme.progress import progress
 from polyseme.spaces.conceptual.adapting import FEWEST_TEXTS, adapt_texts, word_cosines
 from polyseme.spaces.conceptual.fields import Fields, FieldSource, Meaning
 from polyseme.spaces.conceptual.vocabulary import Text, Vocabulary
+from polyseme.spaces.learned import unit_rows
 from polyseme.spaces.quantizing import unit
 
 CLOSE = math.pi / 4
@@ -39,13 +40,6 @@ class Reading(NamedTuple):
     """The synset that the context selects for each of `words`, or -1 if the fields lack it."""
     angles: np.ndarray
     """From each of `words` to the text."""
-
-
-class _Collection(NamedTuple):
-    labels: list[str]
-    weights: csr_array
-    """A unit row for each text, and a column for each of `labels`."""
-    priors: csr_array
 
 
 class _Block(NamedTuple):
@@ -99,14 +93,13 @@ class ConceptSpace:
         With `adapt` each word, known or not, takes its vector from the texts that use it. Such
         vectors tell topics apart far better, but compare only with others of the same call.
         """
-        collection = self._collect(texts, by_rarity=True)
-        size = collection.weights.shape[0], len(self.fields)
-        vectors, done = np.empty(size, np.float32), 0
-        for block in self._blocks(collection, jobs):
+        _, weights, priors = self._weighed(texts, by_rarity=True)
+        vectors, done = np.empty((weights.shape[0], len(self.fields)), np.float32), 0
+        for block in self._blocks(weights, priors, jobs):
             vectors[done : done + len(block.vectors)] = block.vectors
             done += len(block.vectors)
         if adapt and len(vectors) >= FEWEST_TEXTS:
-            adapt_texts(vectors, collection.weights)
+            adapt_texts(vectors, weights)
         self.warn_of_unknown(len(vectors) - int(vectors.any(axis=1).sum()))
         return vectors
 
@@ -148,9 +141,8 @@ class ConceptSpace:
         jobs: int | None = None,
     ) -> Iterator[Reading]:
         """Each text in turn. `by_rarity` gives less weight to the words that many of them use."""
-        collection = self._collect(texts, by_rarity=by_rarity)
-        labels, count = np.array(collection.labels, object), collection.weights.shape[0]
-        blocks = self._blocks(collection, jobs)
+        labels, weights, priors = self._weighed(texts, by_rarity=by_rarity)
+        blocks, count = self._blocks(weights, priors, jobs), weights.shape[0]
         if adapt := adapt and count >= FEWEST_TEXTS:
             blocks = _adapted(blocks, count)
         for vectors, weights, synsets, cosines in blocks:
@@ -187,7 +179,10 @@ class ConceptSpace:
             raise InputError(f'"{meaning.name}" is not a meaning of {self.fields.name}.')
         return meaning.index
 
-    def _collect(self, texts: Iterable[Text], *, by_rarity: bool) -> _Collection:
+    def _weighed(
+        self, texts: Iterable[Text], *, by_rarity: bool
+    ) -> tuple[np.ndarray, csr_array, csr_array]:
+        """The terms, a unit row of their weights for each text, and their meanings' priors."""
         labels, weights, priors, salience = self._vocabulary.count(texts)
         is_known = (np.diff(priors.indptr) > 0)[weights.indices]
         known, total = weights.data[is_known].sum(), weights.data.sum()
@@ -199,15 +194,14 @@ class ConceptSpace:
             holders = np.bincount(weights.indices, minlength=len(labels))
             salience = salience * (1 + np.log((1 + weights.shape[0]) / (1 + holders)))
         weights.data = (1 + np.log(weights.data)) * salience[weights.indices]
-        return _Collection(labels, _unit_rows(weights), priors)
+        return np.array(labels, object), unit_rows(weights), priors
 
-    def _blocks(self, collection: _Collection, jobs: int | None) -> Iterator[_Block]:
+    def _blocks(self, weights: csr_array, priors: csr_array, jobs: int | None) -> Iterator[_Block]:
         from polyseme.spaces.conceptual.selecting import select_meanings
 
-        _, weights, priors = collection
         used, columns = np.unique(priors.indices, return_inverse=True)
         priors = csr_array((priors.data, columns, priors.indptr), (priors.shape[0], len(used)))
-        meanings = _unit_rows(self.fields.closeness(used))
+        meanings = unit_rows(self.fields.closeness(used))
         known = list(map(_arrays, (priors, meanings, priors @ meanings)))
         synsets, step = np.r_[used, -1], max(1, _CELLS_AT_ONCE // len(self.fields))
 
@@ -250,12 +244,6 @@ def _adapted(blocks: Iterator[_Block], count: int) -> Iterator[_Block]:
 
 def _joined(pieces: Sequence[Any]) -> Any:
     return vstack(pieces) if isinstance(pieces[0], csr_array) else np.concatenate(pieces)
-
-
-def _unit_rows(matrix: csr_array) -> csr_array:
-    lengths = np.repeat(np.sqrt(matrix.multiply(matrix).sum(axis=1)), np.diff(matrix.indptr))
-    data = (matrix.data / lengths).astype(np.float32)
-    return csr_array((data, matrix.indices, matrix.indptr), matrix.shape)
 
 
 def _arrays(matrix: csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

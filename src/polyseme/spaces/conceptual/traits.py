@@ -34,7 +34,7 @@ def derived_traits(thesaurus: Thesaurus, is_used: np.ndarray) -> tuple[Ragged, l
         reached = itself + above @ reached
     most = max(_ALWAYS_TELLING, _COMMONEST * is_used.sum())
     reached = itself + reached.multiply(is_used.astype(np.int32) @ reached <= most)
-    fields = _one_each(thesaurus.synset_categories, len(thesaurus))
+    fields = thesaurus.members.matrix(len(lexicon), bool).T.tocsr()
     if thesaurus.names == Thesaurus.load().names:
         fields = fields @ _kindred_fields()
     blocks, names = [reached, fields], [*tables.names, *(f"field: {n}" for n in thesaurus.names)]
@@ -80,13 +80,8 @@ def in_own_words(thesaurus: Thesaurus, is_used: np.ndarray) -> Thesaurus:
 def _kindred_fields() -> csr_array:
     """For each default field, itself and those nearest to it. No hierarchy joins bank to loan."""
     default = Thesaurus.load()
-    members = default.members.matrix(len(default.lexicon), bool).astype(np.int32)
+    members = default.members.matrix(len(default.lexicon), np.int32)
     centres = unit(members @ sense_vectors(default.lexicon))
     nearest = np.argpartition(-centres @ centres.T, _KINDRED_FIELDS, axis=1)[:, :_KINDRED_FIELDS]
     starts = np.arange(len(default) + 1) * _KINDRED_FIELDS
     return Ragged(starts, nearest.ravel()).matrix(len(default), bool)
-
-
-def _one_each(columns: np.ndarray, width: int) -> csr_array:
-    rows = np.flatnonzero(columns >= 0)
-    return csr_array((np.ones(len(rows), bool), (rows, columns[rows])), (len(columns), width))

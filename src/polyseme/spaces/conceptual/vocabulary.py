@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from polyseme.batching import packed
 from polyseme.columns import filled
 from polyseme.documents import Document
-from polyseme.documents.document import title_in
+from polyseme.documents.document import heading_of
 from polyseme.errors import InputError
 from polyseme.lexicon import wordnet
 from polyseme.lexicon.analysis import added_rules
@@ -68,29 +69,25 @@ def documents_of(texts: Iterable[Text]) -> Iterator[Document]:
         yield Document(str(number), text) if isinstance(text, str) else text
 
 
-def _with_title(document: Document) -> Iterator[str]:
-    """Its title, unless the text starts with it, and its paragraphs."""
-    texts = (paragraph.text for paragraph in document.paragraphs())
-    first, title = next(texts, ""), title_in(document.fields)
-    return chain([first] if first.startswith(title) else [title, first], texts)
-
-
 class Vocabulary:
     def __init__(self, fields: Fields) -> None:
         self._fields, self._lexicon = fields, fields.lexicon
         tables = fields.lexicon.tables
         has_roots = len(tables.sense_roots.arrays[1]) > 0
-        self.rules = added_rules(fields.language, fields.lexicon if has_roots else None)
+        self._rules = added_rules(fields.language, fields.lexicon if has_roots else None)
         self._spelling = lru_cache(1 << 18)(self._look_up)
 
     def count(self, texts: Iterable[Text]) -> TermCounts:
         terms: dict[Term, int] = defaultdict(count().__next__)
         shown: dict[Term | None, str] = {}
         parts, size = [np.empty((3, 0), np.int32)], 0
-        for words, owners, size in self._batches(texts):  # noqa: B007
-            columns = self._columns(words, terms, shown)
+        for batch in packed(self._paragraphs(texts), lambda each: len(each[1]), _BATCH):
+            numbers, paragraphs = zip(*batch, strict=True)
+            owners = np.repeat(np.array(numbers, np.int64), list(map(len, paragraphs)))
+            columns = self._columns(list(chain(*paragraphs)), terms, shown)
             cells, counts = np.unique((owners << 32 | columns)[columns >= 0], return_counts=True)
             parts.append(np.array([counts, cells >> 32, cells & 0xFFFFFFFF], np.int32))
+            size = numbers[-1] + 1
         counts, rows, columns = np.concatenate(parts, axis=1)
         matrix = csr_array((counts.astype(np.float32), (rows, columns)), (size, len(terms)))
         forms = np.array([term.form for term in terms], np.int32)
@@ -98,22 +95,17 @@ class Vocabulary:
         labels = [term.label if term.form >= 0 else shown[term] for term in terms]
         return TermCounts(labels, matrix, *self._meanings(forms))
 
-    def _batches(self, texts: Iterable[Text]) -> Iterator[tuple[list[str], np.ndarray, int]]:
-        """Some words, the text of each, and the number of texts so far. "" ends a clause."""
-        words: list[str] = []
-        owners, lengths, size = list[int](), list[int](), 0
-        for size, document in enumerate(documents_of(texts), 1):
-            for paragraph in _with_title(document):
-                before = len(words)
+    def _paragraphs(self, texts: Iterable[Text]) -> Iterator[tuple[int, list[str]]]:
+        """The words of each, after its text's number. "" ends a clause."""
+        for number, document in enumerate(documents_of(texts)):
+            rest = (paragraph.text for paragraph in document.paragraphs())
+            first = next(rest, "")
+            for paragraph in chain([heading_of(first, document.fields), first], rest):
+                words: list[str] = []
                 for clause in _PAUSE.split(paragraph):
-                    words += self.rules.split(clause)
+                    words += self._rules.split(clause)
                     words.append("")
-                owners.append(size - 1)
-                lengths.append(len(words) - before)
-                if len(words) > _BATCH:
-                    yield words, np.repeat(np.array(owners, np.int64), lengths), size
-                    words, owners, lengths = [], [], []
-        yield words, np.repeat(np.array(owners, np.int64), lengths), size
+                yield number, words
 
     def _columns(
         self, words: list[str], terms: dict[Term, int], shown: dict[Term | None, str]
@@ -142,11 +134,11 @@ class Vocabulary:
     def _look_up(self, word: str) -> _Spelling:
         key = fold(word)
         is_letter = len(key) < 2 and key < _IDEOGRAPHS
-        if is_letter or key.isdecimal() or (form := self.rules.form(word)).is_stop:
+        if is_letter or key.isdecimal() or (form := self._rules.form(word)).is_stop:
             return _Spelling(None, "", key, "")
         find, base = self._lexicon.form_number, key
-        if form.segments and isinstance(self.rules, Arabic):
-            base = self.rules.base(self.rules.tidy(word))
+        if form.segments and isinstance(self._rules, Arabic):
+            base = self._rules.base(self._rules.tidy(word))
         tried = (self._term(find(spelling)) for spelling in dict.fromkeys([form.lemma, word, base]))
         term = next(filter(None, tried), None) or self._by_root.get(form.root or "")
         opening = key if key in self._phrase_starts[0] else base
@@ -158,7 +150,7 @@ class Vocabulary:
             return None
         tables = self._lexicon.tables
         lemma = tables.word_lemmas[tables.form_words.values[tables.form_words.starts[form]]]
-        label = " ".join(map(self.rules.tidy, lemma.replace("_", " ").split()))
+        label = " ".join(map(self._rules.tidy, lemma.replace("_", " ").split()))
         own = tables.forms.find(fold(lemma))
         return Term(label, own if own >= 0 else form)
 
@@ -198,11 +190,11 @@ class Vocabulary:
     @cached_property
     def _by_root(self) -> dict[str, Term | None]:
         """A linguist's table lists one word of a root, and means its derivatives too."""
-        if self._lexicon.format != "glossary" or not isinstance(self.rules, Arabic):
+        if self._lexicon.format != "glossary" or not isinstance(self._rules, Arabic):
             return {}
         words = defaultdict(list)
         for lemma in self._lexicon.tables.word_lemmas:
-            words[self.rules.root(lemma)].append(lemma)
+            words[self._rules.root(lemma)].append(lemma)
         return {
             root: self._term(self._lexicon.form_number(lemmas[0]))
             for root, lemmas in words.items()

@@ -49,7 +49,7 @@ def run(data: Path) -> Iterator[Figure]:
     yield Figure("mushroom at 82, with edges (s)", ours, "caspailleur, edges only", theirs, True)
     yield Figure("All of mushroom, with edges (s)", seconds(lambda: _counts(mushroom, 0), 1))
     # A new `Lexicon` has nothing cached, so that this counts building the context too.
-    whole = seconds(lambda: _counts(word_context(ps.Lexicon(ps.wordnet().tables.store)), 0))
+    whole = seconds(lambda: _counts(word_context(None, ps.Lexicon(ps.wordnet().tables.store)), 0))
     yield Figure("All WordNet's words, from the lexicon to the edges (s)", whole)
     diagram = Context.load(folder / "contexts/tealady.cxt").lattice()
     yield Figure("A diagram of 65 concepts (ms)", 1000 * seconds(diagram.to_svg))

@@ -34,7 +34,7 @@ def test_the_papers_example(dictionary):
 
 
 def test_the_context_is_reflexive_and_symmetric_with_private_marks(dictionary):
-    rows = rows_of(word_context(dictionary))
+    rows = rows_of(word_context(None, dictionary))
     assert len(rows) == 12
     assert all(word in row for word, row in rows.items())
     assert all((a in rows[b]) == (b in rows[a]) for a, b in product(rows, rows))
@@ -43,7 +43,7 @@ def test_the_context_is_reflexive_and_symmetric_with_private_marks(dictionary):
 
 
 def test_relations_are_those_of_the_attribute_sets(dictionary):
-    rows = rows_of(word_context(dictionary))
+    rows = rows_of(word_context(None, dictionary))
     for word, ours in rows.items():
         expected = {relation: set() for relation in RELATIONS}
         for other, theirs in rows.items():
@@ -79,7 +79,7 @@ def test_wordnets_context_has_nltks_synonyms(nltk_wordnet):
 
 
 def test_synonym_sets_are_a_lexicon(dictionary, tmp_path):
-    synonym_sets(word_context(dictionary)).export(tmp_path / "sets.csv")
+    synonym_sets(word_context(None, dictionary)).export(tmp_path / "sets.csv")
     exported = Lexicon.load(tmp_path / "sets.csv")
     assert set(exported.synsets("huge")[0].lemmas) == {"huge", "enormous"}
     above = exported.synsets("noted")[0].hypernyms()
@@ -94,7 +94,7 @@ def test_bad_input_is_explained(dictionary, tmp_path, monkeypatch):
         Lexicon.load(tmp_path / "bad.txt")
     monkeypatch.setattr(synonymy, "MAX_CROSSES", 100)
     with pytest.raises(LimitError, match="--transitive"):
-        word_context(dictionary, transitive=True)
+        word_context(None, dictionary, transitive=True)
 
 
 def test_the_commands_take_a_dictionary(records, dictionary_file, tmp_path):

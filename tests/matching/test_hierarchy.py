@@ -23,6 +23,8 @@ WORDS = "dog puppy canine pet car van truck rain storm wind knife weapon tool cu
         ("pig", "disjoint", "person"),
         ("tiger", "disjoint", "person"),
         ("step", "disjoint", "device"),
+        ("jacket", "disjoint", "dress"),
+        ("punch", "narrower", "hit"),
         ("teacher", "narrower", "person"),
         ("Poodles", "narrower", "dog"),
         ("Paris", "narrower", "city"),

@@ -56,6 +56,8 @@ class Senses(NamedTuple):
     synsets: np.ndarray
     odds: np.ndarray
     """The log of each one's likelihood, beside that of its word's likeliest."""
+    is_usual: np.ndarray
+    """Whether each has the part of speech of its word's likeliest."""
     vagueness: np.ndarray
     """For each word, the log of the sum of those likelihoods."""
     vectors: np.ndarray
@@ -95,8 +97,10 @@ def compare_senses(
                 is_sibling = order.clusters[a] >= 0 and order.clusters[a] == order.clusters[b]
                 if relation == DISJOINT and is_sibling and cosine > _NEAR_SYNONYMS:
                     relation = OVERLAPPING
-                merit = _PER_COSINE * cosine
-                merit += _merit(relation, senses.odds[one], senses.odds[two], together, vagueness)
+                # That dress and shirt go together as nouns says nothing for a link between verbs.
+                bond = together * (a == b or senses.is_usual[one] or senses.is_usual[two])
+                odds = senses.odds[one], senses.odds[two]
+                merit = _PER_COSINE * cosine + _merit(relation, odds, bond, vagueness)
                 weight = np.exp(merit)
                 total += weight
                 scores[pair] += weight * (_GRADES[relation] + _GRADE_PER_COSINE * cosine)
@@ -117,18 +121,17 @@ def compare_senses(
 
 @kernel
 def _merit(
-    relation: int, odds_a: float, odds_b: float, together: float, vagueness: tuple[float, float]
+    relation: int, odds: tuple[float, float], together: float, vagueness: tuple[float, float]
 ) -> float:
     if relation >= OVERLAPPING:
-        return odds_a + odds_b + (_OVERLAPPING if relation == OVERLAPPING else 0.0)
+        return odds[0] + odds[1] + (_OVERLAPPING if relation == OVERLAPPING else 0.0)
     if relation == EQUIVALENT:
-        odds, vague = odds_a + odds_b, (vagueness[0] + vagueness[1]) / 2
-    elif relation == NARROWER:
-        odds, vague = odds_a + _UPPER_SHARE * odds_b, vagueness[0]
+        both, vague = odds[0] + odds[1], (vagueness[0] + vagueness[1]) / 2
     else:
-        odds, vague = odds_b + _UPPER_SHARE * odds_a, vagueness[1]
+        lower = int(relation == BROADER)
+        both, vague = odds[lower] + _UPPER_SHARE * odds[1 - lower], vagueness[lower]
     link = _LINKED + _LINKED_PER_WORD_COSINE * together + _LINKED_PER_VAGUENESS * vague
-    return odds + max(link, _OVERLAPPING + _PER_COSINE)
+    return both + max(link, _OVERLAPPING + _PER_COSINE)
 
 
 @kernel

@@ -23,35 +23,25 @@ _synonymy = lru_cache(maxsize=4)(Synonymy)
 
 
 def word_context(
-    lexicon: Lexicon | None = None,
     words: Iterable[str] | None = None,
+    lexicon: Lexicon | None = None,
     *,
     pos: str | None = None,
     transitive: bool = False,
 ) -> Context:
-    """These words, or all. Each has itself, its synonyms, and a mark for each sense without any."""
+    """These words, or all. Each has itself, its synonyms, and a mark for each sense without any.
+
+    Synonyms would not put animal above dog, so a named word also has all that narrower ones have.
+    """
     synonymy = _synonymy(wordnet() if lexicon is None else lexicon, pos, transitive)
     numbers = np.arange(len(synonymy.words)) if words is None else _numbers(synonymy, words)
-    starts, attributes = synonymy.rows(numbers)
-    used, places = np.unique(attributes, return_inverse=True)
-    names = synonymy.names(numbers), synonymy.names(used)
-    return Context(Ragged(starts, places), *names, name=synonymy.lexicon.name)
-
-
-def field_context(
-    words: Iterable[str] | None,
-    lexicon: Lexicon | None = None,
-    *,
-    pos: str | None = None,
-    transitive: bool = False,
-) -> Context:
-    """As `word_context`, but a named word also has the attributes of those it is broader than.
-
-    Synonyms alone would not put animal above dog.
-    """
-    context = word_context(lexicon, words, pos=pos, transitive=transitive)
-    matcher = None if words is None else matcher_of(lexicon, pos, False, transitive)
-    return _with_kinds(context, matcher) if matcher and matcher.has_hierarchy else context
+    objects, rows = synonymy.names(numbers), synonymy.rows(numbers)
+    if words is not None and (matcher := matcher_of(lexicon, pos, False, transitive)).has_hierarchy:
+        rows = _with_kinds(objects, rows, matcher)
+    used, places = np.unique(rows.values, return_inverse=True)
+    return Context(
+        Ragged(rows.starts, places), objects, synonymy.names(used), synonymy.lexicon.name
+    )
 
 
 def word_field(
@@ -63,7 +53,7 @@ def word_field(
     max_concepts: int = MAX_CONCEPTS,
 ) -> Lattice:
     """The lattice of these words, which is drawn with the general ones on top."""
-    context = field_context(words, lexicon, pos=pos, transitive=transitive)
+    context = word_context(words, lexicon, pos=pos, transitive=transitive)
     lattice = context.lattice(max_concepts=max_concepts)
     lattice.upside_down = True
     return lattice
@@ -114,15 +104,12 @@ def _numbers(synonymy: Synonymy, words: Iterable[str]) -> np.ndarray:
     return np.array(list(dict.fromkeys(numbers.values())), np.int64)
 
 
-def _with_kinds(context: Context, matcher: Matcher) -> Context:
-    words = context.objects
+def _with_kinds(words: list[str], rows: Ragged, matcher: Matcher) -> Ragged:
     if len(words) > MAX_FIELD:
         raise LimitError(f"A field has at most {MAX_FIELD:,} words. Use --all-words for more.")
-    rows = {word: set(context.rows.row(number).tolist()) for number, word in enumerate(words)}
-    links = [(rows[m.a], rows[m.b]) for m in matcher.correspondences(words, words, ["narrower"])]
+    sets = {word: set(rows.row(number).tolist()) for number, word in enumerate(words)}
+    links = [(sets[m.a], sets[m.b]) for m in matcher.correspondences(words, words, ["narrower"])]
     while unfinished := [(lower, upper) for lower, upper in links if not lower <= upper]:
         for lower, upper in unfinished:
             upper |= lower
-    return Context(
-        Ragged.of(list(map(list, rows.values()))), words, context.attributes, context.name
-    )
+    return Ragged.of(list(map(list, sets.values())))

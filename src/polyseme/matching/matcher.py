@@ -1,9 +1,10 @@
 """The paper's f_rel and f_match, for words, terms and lists of them."""
 
 import warnings
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import chain, count, islice
 
 import numpy as np
 
@@ -64,16 +65,15 @@ class Matcher:
         else:
             self._reading = Synonymy(self.lexicon, pos, transitive)
         self._pos = pos
-        self._modifier_relation = lru_cache(1 << 16)(self._relation_of_words)
+        self._relation = lru_cache(1 << 16)(lambda a, b: next(self.pairs([(a, b)])).relation)
 
     def __call__(self, a: str | Synset, b: str | Synset, context: str | None = None) -> Match:
         """What `a` is to `b`, in the senses that the text of `context` suggests, if it is given."""
         if context and not self.has_hierarchy:
             message = f"The context is not used: {self.lexicon.name} is matched by whole words."
             warnings.warn(message, PolysemeWarning, stacklevel=2)
-        names = [_name(a), _name(b)]
-        terms = list(map(self._known_term, names))
-        return next(self._matches(names, terms, np.array([0]), np.array([1]), context))
+        terms = [self._known_term(a), self._known_term(b)]
+        return next(self._matches(terms, np.array([0]), np.array([1]), context))
 
     def knows(self, word: str) -> bool:
         """Whether the lexicon has this word or phrase as a whole."""
@@ -86,26 +86,22 @@ class Matcher:
 
         A missing value becomes "", which is disjoint from everything.
         """
-        cells = (
-            ("" if is_missing(a) else a, "" if is_missing(b) else b) for a, b in rows_of(pairs)
-        )
-        while batch := [(_name(a), _name(b)) for a, b in islice(cells, _PAIRS_A_BATCH)]:
-            names = list(dict.fromkeys(name for pair in batch for name in pair))
-            places = {name: place for place, name in enumerate(names)}
+        names = ((_name(a), _name(b)) for a, b in rows_of(pairs))
+        while batch := list(islice(names, _PAIRS_A_BATCH)):
+            places: dict[str, int] = defaultdict(count().__next__)
             left, right = np.array([(places[a], places[b]) for a, b in batch]).T
-            yield from self._matches(names, list(map(self._term, names)), left, right, context)
+            yield from self._matches(list(map(self._term, places)), left, right, context)
 
     def matches(self, word: str | Synset, relation: str, context: str | None = None) -> list[Match]:
         """Every other word to which `word` has this relation, best first: the paper's f_match."""
-        name, wanted = _name(word), relation_number(relation)
-        term = self._known_term(name)
+        term, wanted = self._known_term(word), relation_number(relation)
         if wanted == DISJOINT:
             lemmas = dict.fromkeys(w.replace("_", " ") for w in self.lexicon.tables.word_lemmas)
             others = list(filter(self.knows, lemmas))
         else:
             others = self._reading.neighbours(term.head, DISJOINT if term.modifiers else wanted)
-        others = [other for other in others if fold(other) != fold(name)]
-        return Table(self._table([name], others, list(map(Term, others)), [wanted], context))
+        terms = [Term(other, other) for other in others if fold(other) != fold(term.text)]
+        return Table(self._table([term], terms, [wanted], context))
 
     def correspondences(
         self,
@@ -115,103 +111,83 @@ class Matcher:
         context: str | None = None,
     ) -> Iterator[Match]:
         """For each left term in turn, the right ones that it has these relations to, best first."""
-        lefts, rights = (list(dict.fromkeys(map(_name, _listed(side)))) for side in (left, right))
+        lefts, rights = (list(map(self._term, _names(side))) for side in (left, right))
         if len(lefts) * len(rights) > MAX_PAIRS:
             raise LimitError(
                 f"The lists make {len(lefts) * len(rights):,} pairs, past the limit of "
                 f"{MAX_PAIRS:,}. Split one of them."
             )
-        if unknown := [name for name in lefts + rights if not self.knows(self._term(name).head)]:
+        if unknown := [term.text for term in lefts + rights if not self.knows(term.head)]:
             message = f"{self.lexicon.name} lacks {listing(unknown)}: each matches only its like."
             warnings.warn(message, PolysemeWarning, stacklevel=2)
-        wanted = list(map(relation_number, relations))
-        return self._table(lefts, rights, list(map(self._term, rights)), wanted, context)
+        return self._table(lefts, rights, list(map(relation_number, relations)), context)
 
     def _table(
-        self,
-        lefts: list[str],
-        rights: list[str],
-        right_terms: list[Term],
-        wanted: list[int],
-        context: str | None,
+        self, lefts: list[Term], rights: list[Term], wanted: list[int], context: str | None
     ) -> Iterator[Match]:
-        names, terms = lefts + rights, [*map(self._term, lefts), *right_terms]
+        terms = lefts + rights
 
-        def matched(pairs: tuple[np.ndarray, np.ndarray]) -> Iterator[Match]:
+        def matched(pairs: np.ndarray) -> Iterator[Match]:
             used, places = np.unique(np.r_[pairs[0], pairs[1] + len(lefts)], return_inverse=True)
             left, right = places.reshape(2, -1)
-            own_names, own = ([column[n] for n in used.tolist()] for column in (names, terms))
-            heads, relations = self._compare(own, left, right, context)
-            rows = np.flatnonzero(np.isin(relations, wanted))
-            rows = rows[np.lexsort((-heads.scores[rows], relations[rows], left[rows]))]
-            return self._records(own_names, own, left, right, heads, relations, rows)
+            return self._matches([terms[n] for n in used.tolist()], left, right, context, wanted)
 
-        sides = [term.head for term in terms[: len(lefts)]], [term.head for term in right_terms]
-        parts = candidate_pairs(self._reading, *sides, with_disjoint=DISJOINT in wanted)
-        for found in ordered_map(matched, parts, None if len(lefts) > 1 else 1):
-            yield from found
+        heads = ([term.head for term in side] for side in (lefts, rights))
+        parts = candidate_pairs(self._reading, *heads, with_disjoint=DISJOINT in wanted)
+        return chain.from_iterable(ordered_map(matched, parts, None if len(lefts) > 1 else 1))
 
     def _matches(
         self,
-        names: list[str],
         terms: list[Term],
         left: np.ndarray,
         right: np.ndarray,
         context: str | None,
+        wanted: list[int] | None = None,
     ) -> Iterator[Match]:
-        heads, relations = self._compare(terms, left, right, context)
-        return self._records(names, terms, left, right, heads, relations, slice(None))
+        """Of these places in `terms`: every pair, or those with a wanted relation, best first."""
+        heads = self._compare_heads(terms, left, right, context)
+        relations = heads.relations.copy()
+        if any(term.modifiers for term in terms):
+            for row in np.flatnonzero(relations <= BROADER).tolist():
+                a, b = terms[left[row]], terms[right[row]]
+                a_within_b = relations[row] != BROADER and self._implies(a, b)
+                b_within_a = relations[row] != NARROWER and self._implies(b, a)
+                if relations[row] <= NARROWER and not a_within_b:
+                    heads.scores[row] /= 2
+                relations[row] = relation_of(a_within_b, b_within_a, True)
+        columns = [left, right, relations, *heads]
+        if wanted is not None:
+            rows = np.flatnonzero(np.isin(relations, wanted))
+            rows = rows[np.lexsort((-heads.scores[rows], relations[rows], left[rows]))]
+            columns = [column[rows] for column in columns]
 
-    def _compare(
+        def record(a: int, b: int, relation: int, own: int, score: float, pair: list[int]) -> Match:
+            one, two = (Synset(self.lexicon, n) if n >= 0 else None for n in pair)
+            why = partial(self._explain, terms[a], terms[b], own, pair)
+            return Match(terms[a].text, terms[b].text, RELATIONS[relation], score, one, two, why)
+
+        return map(record, *(column.tolist() for column in columns))
+
+    def _compare_heads(
         self, terms: list[Term], left: np.ndarray, right: np.ndarray, context: str | None
-    ) -> tuple[Verdicts, np.ndarray]:
-        """How the terms' heads compare, and the relation of the whole terms."""
+    ) -> Verdicts:
         # Sorted, so that a pair has the same places whichever way round it is asked for.
         words = sorted({term.head for term in terms})
         numbers = {word: number for number, word in enumerate(words)}
         places = np.array([numbers[term.head] for term in terms])
-        heads = self._reading.compare(words, places[left], places[right], context)
-        if not all(map(self.knows, words)):
-            is_unknown_twin = (places[left] == places[right]) & (heads.relations == DISJOINT)
-            is_unknown_twin &= places[left] != numbers.get("", -1)
-            heads.relations[is_unknown_twin], heads.scores[is_unknown_twin] = EQUIVALENT, 1.0
-        if not any(term.modifiers for term in terms):
-            return heads, heads.relations
-        relations = heads.relations.copy()
-        for row in np.flatnonzero(relations <= BROADER).tolist():
-            a, b = terms[left[row]], terms[right[row]]
-            a_within_b = relations[row] != BROADER and self._implies(a, b)
-            b_within_a = relations[row] != NARROWER and self._implies(b, a)
-            if relations[row] <= NARROWER and not a_within_b:
-                heads.scores[row] /= 2
-            relations[row] = relation_of(a_within_b, b_within_a, True)
-        return heads, relations
+        left, right = places[left], places[right]
+        heads = self._reading.compare(words, left, right, context)
+        if unknown := [numbers[word] for word in words if word and not self.knows(word)]:
+            is_twin = (left == right) & np.isin(left, unknown)
+            heads.relations[is_twin], heads.scores[is_twin] = EQUIVALENT, 1.0
+        return heads
 
     def _implies(self, a: Term, b: Term) -> bool:
         """Whether `a` says all that the modifiers of `b` do."""
         return all(
-            any(self._modifier_relation(ours, theirs) <= NARROWER for ours in a.modifiers)
+            any(self._relation(ours, theirs) in ("equivalent", "narrower") for ours in a.modifiers)
             for theirs in b.modifiers
         )
-
-    def _relation_of_words(self, a: str, b: str) -> int:
-        return int(self._compare([Term(a), Term(b)], np.array([0]), np.array([1]), None)[1][0])
-
-    def _records(
-        self,
-        names: list[str],
-        terms: list[Term],
-        left: np.ndarray,
-        right: np.ndarray,
-        heads: Verdicts,
-        relations: np.ndarray,
-        rows: np.ndarray | slice,
-    ) -> Iterator[Match]:
-        columns = (column[rows].tolist() for column in (left, right, relations, *heads))
-        for a, b, relation, of_heads, score, synsets in zip(*columns, strict=True):
-            one, two = (Synset(self.lexicon, n) if n >= 0 else None for n in synsets)
-            explain = partial(self._explain, terms[a], terms[b], of_heads, synsets)
-            yield Match(names[a], names[b], RELATIONS[relation], score, one, two, explain)
 
     def _explain(self, a: Term, b: Term, relation: int, synsets: list[int]) -> str:
         if not (a.head and b.head):
@@ -228,14 +204,14 @@ class Matcher:
     def _term(self, name: str) -> Term:
         return parse_term(name, self.knows, self.lexicon.language)
 
-    def _known_term(self, name: str) -> Term:
-        term = self._term(name)
+    def _known_term(self, word: str | Synset) -> Term:
+        term = self._term(_name(word))
         if self.knows(term.head):
             return term
         if self._pos and term.head in self.lexicon:
             raise NotFoundError(f'"{term.head}" is never of that part of speech. Leave --pos out.')
         hint = self.lexicon.suggest(term.head)
-        raise NotFoundError(f'{self.lexicon.name} has no word "{term.head or name}".{hint}')
+        raise NotFoundError(f'{self.lexicon.name} has no word "{term.head or term.text}".{hint}')
 
 
 def match(
@@ -275,13 +251,15 @@ def matcher_of(
 
 def _name(word: str | Synset) -> str:
     if not isinstance(word, str | Synset):
+        if is_missing(word):
+            return ""
         raise InputError(f"A word must be a string, not {type(word).__name__}.")
     if len(name := str(word).strip()) > MAX_TERM:
         raise LimitError(f'A term has at most {MAX_TERM} characters, unlike "{name[:40]}...".')
     return name
 
 
-def _listed(terms: Iterable[str]) -> Iterable[str]:
+def _names(terms: Iterable[str]) -> Iterable[str]:
     if isinstance(terms, str):
         raise InputError(f'Give a list of terms, not the one string "{terms[:40]}".')
-    return present(terms)
+    return dict.fromkeys(map(_name, present(terms)))

@@ -21,36 +21,41 @@ if TYPE_CHECKING:
 
 MAX_CROSSES = 50_000_000
 
+Links = tuple[np.ndarray, np.ndarray]
+"""The first end of each link, and the second."""
+
 
 class Synonymy:
     """Words are numbered by spelling, whatever their part of speech. Marks are numbered after them.
 
-    Two words are synonyms if a synset has both, or if their synsets are similar adjectives. In a
-    plain dictionary a sense joins only its headword to each of the others.
+    A word has the attributes of some groups: one of its own, with itself and its marks, and each
+    synset that it is in or is a similar adjective of. In a plain dictionary a sense joins only its
+    headword to each of the others.
     """
 
     def __init__(self, lexicon: Lexicon, pos: str | None = None, transitive: bool = False) -> None:
         self.lexicon, self._transitive = lexicon, transitive
-        tables = lexicon.tables
-        senses = np.arange(len(tables.sense_words))
-        if pos is not None:
-            senses = senses[tables.word_pos[tables.sense_words] == pos_number(pos)]
-        used, places = np.unique(tables.sense_words[senses], return_inverse=True)
-        lemmas = [lemma.replace("_", " ") for lemma in tables.word_lemmas]
-        numbers: dict[str, int] = defaultdict(count().__next__)
-        spelled = np.array([numbers[lemmas[word]] for word in used.tolist()], np.int32)
-        self._numbers, self.words = dict(numbers), list(numbers)
-        words, synsets = spelled[places], tables.sense_synsets[senses]
-        self._members = Ragged.grouped(synsets, words, len(lexicon))
-        self._synsets = Ragged.grouped(words, synsets, len(self.words))
+        self._numbers, words, synsets = _spelled_senses(lexicon, pos)
+        self.words, size = list(self._numbers), len(self._numbers)
+        is_described = np.diff(lexicon.tables.definitions.arrays[0]) > 0
+        self._marked = words[(np.bincount(synsets)[synsets] == 1) & is_described[synsets]]
+        """The word of each mark, which stands for a sense with a description and no synonym."""
 
-        is_alone = self._members.lengths() == 1
-        is_described = np.diff(tables.definitions.arrays[0]) > 0
-        self.marked = np.flatnonzero(is_alone & is_described)
-        """The synset that each mark stands for: one with a description and no synonym."""
-        owners = self._members.values[self._members.starts[self.marked]]
-        marks = len(self.words) + np.arange(len(self.marked), dtype=np.int32)
-        self._marks = Ragged.grouped(owners, marks, len(self.words))
+        every, groups = np.arange(size), size + synsets
+        holdings = [(every, every), (self._marked, size + np.arange(len(self._marked)))]
+        if lexicon.format == "dictionary":
+            heads = words[np.searchsorted(synsets, synsets)]
+            joins = words[words == heads], groups[words == heads]
+            holdings.append((words, heads))
+        else:
+            similar = _similar(lexicon, synsets)
+            joins = np.r_[words, words[similar.owners()]], np.r_[groups, size + similar.values]
+        members = groups, words
+        if transitive:
+            chains = size + _chains([joins, members], size + len(lexicon))[:size]
+            joins, members = (every, chains), (chains, every)
+        self._groups = _table([(every, every), joins], size)
+        self._holdings = _table([*holdings, members], 2 * size + len(lexicon))
 
     def number(self, word: str) -> int:
         """The word as it is spelled, or else the lemma that it is a form of, or -1."""
@@ -59,24 +64,19 @@ class Synonymy:
         return next((self._numbers[lemma] for lemma in lemmas if lemma in self._numbers), -1)
 
     def names(self, attributes: np.ndarray) -> list[str]:
-        """Marks are named for their word, and counted: `big#1`, `big#2`."""
-        names, size = [], len(self.words)
-        for number in attributes.tolist():
-            names.append(self.words[number] if number < size else self._mark_names[number - size])
-        return names
+        return list(map(self._names.__getitem__, attributes.tolist()))
 
     def rows(self, words: np.ndarray) -> Ragged:
-        """The attributes of these words, ascending."""
-        places = np.arange(len(words))
-        if self._transitive:
-            labels, components = self._components
-            owners, others = self._followed(places, labels[words], components)
-        else:
-            owners, others = self._synonyms(words)
-        holders, marks = self._followed(places, words, self._marks)
-        pairs = np.sort(np.r_[owners, holders] << 32 | np.r_[others, marks])
-        pairs = pairs[np.diff(pairs, prepend=-1) > 0]
-        return Ragged.grouped(pairs >> 32, pairs.astype(np.int32), len(words))
+        """The attributes of these words, in any order and with repeats."""
+        groups, starts = self._groups.take(words), self._holdings.starts
+        if (starts[groups.values + 1] - starts[groups.values]).sum(dtype=np.int64) > MAX_CROSSES:
+            fix = "Leave --transitive out" if self._transitive else "Name fewer with --words"
+            raise LimitError(
+                f"These words of {self.lexicon.name} have over {MAX_CROSSES:,} synonyms in all, "
+                f"which is the most for a context. {fix}."
+            )
+        held = self._holdings.take(groups.values)
+        return Ragged(held.starts[groups.starts], held.values)
 
     def knows(self, word: str) -> bool:
         return self.number(word) >= 0
@@ -96,18 +96,17 @@ class Synonymy:
         return Verdicts(np.array(relations, np.int8), np.array(scores), np.full((len(left), 2), -1))
 
     def sharing(self, lefts: Sequence[str], rights: Sequence[str]) -> "csr_array":
-        width = len(self.words) + len(self.marked)
+        width = len(self.words) + len(self._marked)
         ours, theirs = (Ragged.of(list(map(list, self._sets(side)))) for side in (lefts, rights))
         return ours.matrix(width, bool) @ theirs.matrix(width, bool).T
 
     def explain(self, a: str, b: str, relation: int, synsets: Sequence[int]) -> str:
-        ours, theirs = self._sets([a, b])
         if relation == DISJOINT:
             return "They have no synonym in common."
+        ours, theirs = self._sets([a, b])
         parts = {"Both have": ours & theirs}
-        if relation != EQUIVALENT:
-            parts |= {f"Only {a} has": ours - theirs, f"Only {b} has": theirs - ours}
-        ending = "" if relation != EQUIVALENT else ", and nothing else"
+        parts |= {f"Only {a} has": ours - theirs, f"Only {b} has": theirs - ours}
+        ending = ", and nothing else" if relation == EQUIVALENT else ""
         return " ".join(
             f"{start} {listing(self.names(np.array(sorted(part))))}{ending}."
             for start, part in parts.items()
@@ -115,9 +114,11 @@ class Synonymy:
         )
 
     def neighbours(self, word: str, relation: int) -> list[str]:
-        near = self.rows(np.array([self.number(word)])).values
-        further = np.unique(self.rows(near[near < len(self.words)]).values)
-        return self.names(further[further < len(self.words)])
+        near = np.array([self.number(word)])
+        for _ in range(2):
+            attributes = np.unique(self.rows(near).values)
+            near = attributes[attributes < len(self.words)]
+        return self.names(near)
 
     def _sets(self, words: Sequence[str]) -> list[frozenset[int]]:
         numbers = np.array([self.number(word) for word in words], np.int64)
@@ -125,53 +126,45 @@ class Synonymy:
         known = (frozenset(values[start:end].tolist()) for start, end in pairwise(starts))
         return [next(known) if number >= 0 else frozenset() for number in numbers]
 
-    def _synonyms(self, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Pairs of a place in `words` and a synonym, the word itself among them."""
-        places, members = np.arange(len(words)), self._members
-        owners, synsets = self._followed(places, words, self._synsets)
-        if self.lexicon.format == "dictionary":
-            heads = members.values[members.starts[synsets]]
-            is_own = heads == words[owners]
-            leaders, listed = self._followed(owners[is_own], synsets[is_own], members)
-            return np.r_[places, owners, leaders], np.r_[words, heads, listed]
-        more, similar = self._followed(owners, synsets, self._similar)
-        return self._followed(np.r_[owners, more], np.r_[synsets, similar], members)
-
-    def _followed(
-        self, owners: np.ndarray, rows: np.ndarray, table: Ragged
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Each owner with each value of its row."""
-        if (table.starts[rows + 1] - table.starts[rows]).sum(dtype=np.int64) > MAX_CROSSES:
-            fix = "Leave --transitive out" if self._transitive else "Name fewer with --words"
-            raise LimitError(
-                f"These words of {self.lexicon.name} have over {MAX_CROSSES:,} synonyms in all, "
-                f"which is the most for a context. {fix}."
-            )
-        taken = table.take(rows)
-        return owners[taken.owners()], taken.values
-
     @cached_property
-    def _similar(self) -> Ragged:
-        links = self.lexicon.graph("similar_tos")
-        ends = links.owners(), links.values
-        return Ragged.grouped(np.r_[ends], np.r_[ends[::-1]], len(self.lexicon))
+    def _names(self) -> list[str]:
+        """Marks are named for their word, and counted: `big#1`, `big#2`."""
+        names, counts = list(self.words), [0] * len(self.words)
+        for word in self._marked.tolist():
+            counts[word] += 1
+            names.append(f"{self.words[word]}#{counts[word]}")
+        return names
 
-    @cached_property
-    def _components(self) -> tuple[np.ndarray, Ragged]:
-        """Each word's group of words joined by chains of synonyms, and each group's words."""
-        from scipy.sparse import coo_array
-        from scipy.sparse.csgraph import connected_components
 
-        words = np.arange(len(self.words))
-        ends = self._synonyms(words)
-        links = coo_array((np.ones(len(ends[0]), bool), ends), shape=(len(words), len(words)))
-        groups, labels = connected_components(links, directed=False)
-        return labels, Ragged.grouped(labels, words, groups)
+def _spelled_senses(
+    lexicon: Lexicon, pos: str | None
+) -> tuple[dict[str, int], np.ndarray, np.ndarray]:
+    """A number for each spelling; and each sense's spelling and synset, in the synsets' order."""
+    tables = lexicon.tables
+    senses = slice(None) if pos is None else tables.word_pos[tables.sense_words] == pos_number(pos)
+    used, places = np.unique(tables.sense_words[senses], return_inverse=True)
+    lemmas = [lemma.replace("_", " ") for lemma in tables.word_lemmas]
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    spelled = np.array([numbers[lemmas[word]] for word in used.tolist()], np.int32)
+    return dict(numbers), spelled[places], tables.sense_synsets[senses]
 
-    @cached_property
-    def _mark_names(self) -> list[str]:
-        owners = self._marks.owners()
-        order = np.argsort(self._marks.values)
-        places = np.arange(len(owners)) - self._marks.starts[owners] + 1
-        pairs = zip(owners[order].tolist(), places[order].tolist(), strict=True)
-        return [f"{self.words[word]}#{place}" for word, place in pairs]
+
+def _similar(lexicon: Lexicon, synsets: np.ndarray) -> Ragged:
+    """For each of the synsets, those among them that are similar, whichever lists the other."""
+    links = lexicon.graph("similar_tos")
+    ends = np.array([links.owners(), links.values])
+    one, two = ends[:, np.isin(ends, synsets).all(axis=0)]
+    return _table([(one, two), (two, one)], len(lexicon)).take(synsets)
+
+
+def _chains(links: list[Links], size: int) -> np.ndarray:
+    """A label for each node, which those that the links join have in common."""
+    from scipy.sparse.csgraph import connected_components
+
+    labels: np.ndarray = connected_components(_table(links, size).matrix(size, bool), False)[1]
+    return labels
+
+
+def _table(links: list[Links], height: int) -> Ragged:
+    rows, values = (np.concatenate(ends, dtype=np.int32) for ends in zip(*links, strict=True))
+    return Ragged.grouped(rows, values, height)

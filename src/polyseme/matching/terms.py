@@ -15,19 +15,19 @@ _LONGEST_LEMMA = 5
 
 
 class Term(NamedTuple):
-    """Folded, unless the lexicon has it as it is written."""
-
+    text: str
     head: str
+    """Folded, unless the lexicon has it as it is written."""
     modifiers: tuple[str, ...] = ()
 
 
 def parse_term(text: str, knows: Callable[[str], bool], language: str) -> Term:
     """The head is the longest lemma that ends the term, or that ends its part before "of"."""
     if knows(text):
-        return Term(text)
+        return Term(text, text)
     words = [fold(word) for word in _BREAK.split(_HUMP.sub(" ", text)) if word]
     if not words or knows(" ".join(words)):
-        return Term(" ".join(words))
+        return Term(text, " ".join(words))
     end = len(words)
     if language == "en":
         words = [w for n, w in enumerate(words, 1) if w not in _ARTICLES or n == len(words)]
@@ -36,4 +36,4 @@ def parse_term(text: str, knows: Callable[[str], bool], language: str) -> Term:
     spans = [(0, size) if language in _HEAD_FIRST else (end - size, end) for size in sizes]
     start, stop = next((s for s in spans if knows(" ".join(words[s[0] : s[1]]))), spans[-1])
     others = words[:start] + words[stop:end] + words[end + 1 :]
-    return Term(" ".join(words[start:stop]), tuple(others))
+    return Term(text, " ".join(words[start:stop]), tuple(others))

@@ -94,10 +94,10 @@ def lattice(
         raise click.UsageError("Give --object or --attribute, but not both.")
     overwriting.check_outputs([out, synsets], [lexicon, *(() if words else names)], force=force)
     if words or all_words:
-        from polyseme.matching.fields import field_context
+        from polyseme.matching import word_context
 
         source = options.open_lexicon(lexicon, language)
-        context = field_context(names or None, source, pos=pos, transitive=transitive)
+        context = word_context(names or None, source, pos=pos, transitive=transitive)
         language = source.language
     else:
         context = Context.load(names[0], input_format, encoding)

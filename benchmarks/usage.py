@@ -4,6 +4,7 @@ import random
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from statistics import mean
 
@@ -13,7 +14,7 @@ import polyseme as ps
 from polyseme.spaces.profiles import Profiles
 from polyseme.tagging import Example
 from polyseme.tagging.candidates import Mark
-from polyseme.usage import Translator, dominance
+from polyseme.usage import dominance, translate
 
 PSEUDO_WORD = "pseudoword"
 COARSE_SYNSETS = {
@@ -122,7 +123,7 @@ def translation_rates(
 
     In percent, over the nouns, verbs, adjectives and adverbs that have several translations.
     """
-    translator, inventory = Translator(profiles), profiles.inventory
+    translator, inventory = partial(translate, profiles=profiles), profiles.inventory
     pairs = list(zip(*(_treebank(data, code) for code in (profiles.language, "en")), strict=True))
     pairs, hits, alone = pairs[part], [], {}
     found = {t.start: t for t in translator("\n\n".join(s.metadata["text"] for s, _ in pairs))}

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
 
+from polyseme.arrays import Ragged
 from polyseme.tagging.english.inventory import inventory
-from polyseme.tagging.english.phrases import CUES, FIRST_WORD_CUE, find_phrases
+from polyseme.tagging.english.phrases import FIRST_WORD_CUE, find_phrases
 from polyseme.tagging.english.reading import Reading
 from polyseme.tagging.english.syntax import SyntaxNetwork
 from training.corpora import Labelled
@@ -31,9 +31,7 @@ def train(documents: Sequence[Labelled], network: SyntaxNetwork) -> np.ndarray:
             if senses or is_judged:
                 cues.append(row)
                 outcomes.append(word in known.sense_words[senses])
-    places = np.concatenate(cues)
-    shape = len(cues), FIRST_WORD_CUE + 3 * len(known.word_pos)
-    matrix = csr_array((np.ones(len(places)), places, np.arange(len(cues) + 1) * CUES), shape)
+    matrix = Ragged.of(cues).matrix(FIRST_WORD_CUE + 3 * len(known.word_pos), float)
     model = LogisticRegression(C=1.0, fit_intercept=False, max_iter=300).fit(matrix, outcomes)
     print(f"phrases: {np.mean(outcomes):.0%} of {len(outcomes):,} matches are units")
     return model.coef_[0].astype(np.float32)

@@ -1,18 +1,19 @@
 """Real-word errors in English text that the profiles have not seen, beside a trigram model."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from benchmarks.corpora import documents, english_split
 from benchmarks.measuring import Figure, seconds
 from benchmarks.misspelling import Errors, Trigrams, precision_at
 from polyseme.spaces.profiles import profile
-from polyseme.usage.proofreading import MIN_CONFIDENCE, Proofreader
+from polyseme.usage.proofreading import MIN_CONFIDENCE, proofread
 
 
 def run(data: Path) -> Iterator[Figure]:
     train, _, test = english_split()
-    reader = Proofreader(profile(documents(train)), min_confidence=0.01)
+    reader = partial(proofread, profiles=profile(documents(train)), min_confidence=0.01)
     errors, clean = Errors(train), "\n\n".join(test)
     text, answers = errors.put_into(clean)
     suspects = reader(text)

@@ -71,7 +71,9 @@ def test_alternatives_and_a_marked_span(cli, records):
     assert [other | record for other, record in zip(others, found, strict=True)] == others
     lines = cli("tag", BANKS, "--alternatives", 2).stdout.splitlines()
     assert [line.split()[0] for line in lines[-3:]] == ["64", *(o["synset"] for o in others)]
-    assert records("tag", BANKS, "--span", 15, 19)[0]["synset"] == "bank.n.01"
+    (sure,) = records("tag", BANKS, "--span", 15, 19, "--min-confidence", 0.5)
+    assert sure["synset"] == "bank.n.01"
+    assert "not for html" in cli("tag", BANKS, "--alternatives", 2, "--format", "html").stderr
 
 
 def test_spaced_tokens_are_never_joined_or_split(records):

@@ -79,6 +79,8 @@ def test_neighbours_count_by_their_place():
 def test_numbers_and_shared_labels_name_their_word():
     model = train([("a hot dog", "1", "dog"), ("a cat", "pet", "cat"), ("a cow", "pet", "cow")])
     assert [name(model, text) for text in ("dogs", "cats")] == ["dog.1", "cat.pet"]
+    with pytest.raises(ps.InputError, match="need English glosses"):
+        ps.Tagger(model=model, coarse="family")
 
 
 @pytest.mark.parametrize("finds_text", [True, False])

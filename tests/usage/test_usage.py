@@ -82,7 +82,7 @@ def test_documents_in_a_batch_get_what_each_gets_alone(monkeypatch):
     texts = ["The band and the band.", "", "interest, money, band, loan\n\n" * 5, "loan band debt"]
     documents = [ps.Document(str(number), text) for number, text in enumerate(texts)]
     reader = Proofreader(toy.english_profiles(), min_confidence=1e-4)
-    alone = [(document, found) for document in documents for found in reader(document)]
+    alone = [found for document in documents for found in reader.stream([document])]
     together = list(reader.stream(documents))
     assert [(d, s[:4]) for d, s in together] == [(d, s[:4]) for d, s in alone] != []
     assert [s.confidence for _, s in together] == pytest.approx(

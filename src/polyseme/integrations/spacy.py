@@ -23,28 +23,18 @@ _lexicons: dict[int, "ps.Lexicon"] = {}
 
 
 @Language.factory(
-    "polyseme",
-    assigns=["token._.synset", "token._.sense", "token._.sense_confidence"],
-    default_config={
-        "method": "fast",
-        "lexicon": None,
-        "model": None,
-        "profiles": None,
-        "coarse": None,
-        "min_confidence": 0.0,
-        "phrases": True,
-    },
+    "polyseme", assigns=["token._.synset", "token._.sense", "token._.sense_confidence"]
 )
 def make_component(
     nlp: Language,
     name: str,
-    method: str,
-    lexicon: str | None,
-    model: str | None,
-    profiles: str | None,
-    coarse: str | None,
-    min_confidence: float,
-    phrases: bool,
+    method: str = "fast",
+    lexicon: str | None = None,
+    model: str | None = None,
+    profiles: str | None = None,
+    coarse: str | None = None,
+    min_confidence: float = 0.0,
+    phrases: bool = True,
 ) -> "SenseComponent":
     senses = {"lexicon": lexicon, "language": None if nlp.lang == "xx" else nlp.lang}
     scoring = {"method": method, "model": model, "profiles": profiles, "coarse": coarse}

@@ -35,7 +35,8 @@ class Coarse:
             raise InputError(f'Coarse senses are "family" or "supersense", not "{kind}".')
         if kind == "supersense" and not any(lexicon.lexnames):
             raise InputError(f'{lexicon.name} has no supersenses. Give it a column "category".')
-        if kind == "family" and gloss_language(lexicon) != "en":
+        is_undefined = lexicon.language == "en" and not any(lexicon.tables.definitions)
+        if kind == "family" and (is_undefined or gloss_language(lexicon) != "en"):
             raise InputError(f"Families need English glosses, which {lexicon.name} does not have.")
         self._method = method
         self._group = cache(lambda sense: hash(LABELS[kind](Sense(lexicon, sense)) or sense))

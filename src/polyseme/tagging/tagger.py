@@ -106,7 +106,7 @@ class Tagger:
         found = self._finder.find_all_readings(self._finder.read([passage]), mark)
         decisions = decide(found, self._score(found), 0, [mark] * 4)
         words = TaggedText([Part(self.lexicon, self.coarse, decisions, 0, passage, offset)])
-        senses = (sense for word in words for sense in word.alternatives)
+        senses = (s for w in words for s in w.alternatives if s.confidence >= self.min_confidence)
         return sorted(senses, key=lambda sense: -sense.confidence)
 
     def tag_tokens(

@@ -30,10 +30,20 @@ class Phrasing:
         classes = np.pad(classes, (0, NONE + 1 - len(counted)), constant_values=classes.max() + 1)
         self._pairs = {gap: _Pairs(table, self.counts, classes) for gap, table in tables.items()}
 
-    def fit(self, forms: np.ndarray, gap: int, neighbours: np.ndarray) -> np.ndarray:
-        """The log of how much likelier each form is for its neighbour `gap` places on, or back."""
-        pair = (forms, neighbours) if gap > 0 else (neighbours, forms)
-        return _WEIGHTS[abs(gap)][1] * self._pairs[abs(gap)].log_lift(*pair)
+    def fit(
+        self, text: np.ndarray, paragraphs: np.ndarray, tokens: np.ndarray, forms: np.ndarray
+    ) -> np.ndarray:
+        """The log of how much likelier each form is for the neighbours of its token.
+
+        `text` and `paragraphs` have the form and the paragraph of every token.
+        """
+        fit = np.zeros(len(tokens))
+        for gap in (-2, -1, 1, 2):
+            places = (tokens + gap).clip(0, len(text) - 1)
+            is_there = (places == tokens + gap) & (paragraphs[places] == paragraphs[tokens])
+            pair = (forms, text[places]) if gap > 0 else (text[places], forms)
+            fit += is_there * _WEIGHTS[abs(gap)][1] * self._pairs[abs(gap)].log_lift(*pair)
+        return fit
 
 
 class _Pairs:

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from polyseme.arrays import Ragged
 from polyseme.documents import Document
 from polyseme.documents.decoding import AnyPath
 from polyseme.errors import InputError
@@ -15,20 +14,17 @@ from polyseme.spaces.profiles import Profiles
 from polyseme.spaces.profiles.contexts import Contexts
 from polyseme.spaces.profiles.counts import NONE
 from polyseme.spaces.profiles.scanning import Scan
-from polyseme.spaces.profiles.vocabulary import form_of
 from polyseme.spaces.quantizing import unit
 from polyseme.tagging.nearness import english_vectors
 from polyseme.usage.general import context_sums, rarities
 from polyseme.usage.passages import Paragraphs, as_document, batches_of
 from polyseme.usage.phrasing import Phrasing
-from polyseme.usage.slips import Slips
+from polyseme.usage.slips import Rivals, Slips
 from polyseme.usage.topics import Topics
 
 MIN_CONFIDENCE = 0.25
 
 _MOST_SUGGESTIONS, _MOST_LESS_LIKELY = 4, 100
-_MOST_RARER = 30
-"""A suggestion may be so many times rarer than the written word."""
 
 # The terms of the log odds that a suggestion is right, where one content word in 200 is wrong.
 _ODDS = -6.3
@@ -61,20 +57,6 @@ class Suspect(NamedTuple):
         return self._asdict() | {"confidence": round(self.confidence, 3)}
 
 
-class _Rivals(NamedTuple):
-    """The forms that may have been meant in place of a passage's tokens."""
-
-    text: np.ndarray
-    """The form of every token."""
-    tokens: np.ndarray
-    is_stop: np.ndarray
-    """The tokens that have rivals, and whether each is a stop word."""
-    owners: np.ndarray
-    places: np.ndarray
-    forms: np.ndarray
-    """For each rival: its place in `tokens`, that token, and its own form."""
-
-
 class Proofreader:
     """Reports the words that it doubts with at least `min_confidence`. Threads can share one."""
 
@@ -84,25 +66,21 @@ class Proofreader:
         if not 0 < min_confidence <= 1:
             raise InputError(f"The least confidence must be over 0 and up to 1: {min_confidence}.")
         self.profiles, self.min_confidence = Profiles.open(profiles), min_confidence
-        self._language = self.profiles.inventory.language
         self._phrasing, self._topics = Phrasing(self.profiles), Topics(self.profiles)
         self._slips = Slips(self.profiles, self._phrasing.counts)
 
-    def __call__(self, text: str | Document) -> Table[Suspect]:
-        return Table(suspect for _, suspect in self.stream([as_document(text)]))
-
     def stream(self, documents: Iterable[Document]) -> Iterator[tuple[Document, Suspect]]:
-        """Each suspect with its document. For many short ones it is far quicker than calls."""
+        """Each suspect with its document. Short ones share a batch, which is far quicker."""
         for batch in batches_of(documents):
             yield from self._suspects(batch)
 
     def _suspects(self, batch: Paragraphs) -> Iterator[tuple[Document, Suspect]]:
         contexts = Contexts(self.profiles, batch.texts)
-        found, rivals = contexts.scan, self._rivals(contexts)
+        found, rivals = contexts.scan, self._slips.rivals(contexts.scan)
         if not len(rivals.tokens):
             return
         odds = self._odds(contexts, np.array(batch.passages)[found.owners()], rivals)
-        if self._language.code == "en":
+        if self.profiles.language == "en":
             hopeful = np.flatnonzero(odds > _HOPELESS)
             odds[hopeful] += self._general_odds(
                 found, rivals.places[hopeful], rivals.forms[hopeful]
@@ -120,40 +98,16 @@ class Proofreader:
             suspect = Suspect(start, end, text, best, float(confidences[number]), rest)
             yield batch.documents[owner], suspect
 
-    def _rivals(self, contexts: Contexts) -> _Rivals:
-        found, counts, slips = contexts.scan, self._phrasing.counts, self._slips
-        spelled = [form_of(spelling, self._language) for spelling in found.spellings]
-        text = np.array(list(map(slips.number, spelled)), int)[found.tokens]
-        checked = np.flatnonzero(self._is_checked(found))
-        options = Ragged.of(list(map(slips.near, spelled))).take(found.tokens[checked])
-        places, forms = checked[options.owners()], options.values
-        is_likely = counts[forms] * _MOST_RARER > counts[text[places]]
-        places, forms = places[is_likely], forms[is_likely]
-        tokens, owners = np.unique(places, return_inverse=True)
-        is_stop = np.array(list(map(slips.is_stop, spelled)), bool)[found.tokens[tokens]]
-        return _Rivals(text, tokens, is_stop, owners, places, forms)
-
-    def _is_checked(self, found: Scan) -> np.ndarray:
-        """Whole words, less names: capitals in mid-sentence, save where every noun has one."""
-        is_lower, is_title = (
-            np.array(list(map(test, found.spellings)), bool)[found.tokens]
-            for test in (str.islower, str.istitle)
-        )
-        is_word = np.array([s[0].isalnum() or s[0] in "-'’" for s in found.spellings], bool)
-        is_word = is_word[found.tokens]
-        joins = (found.ends[:-1] == found.starts[1:]) & is_word[:-1] & is_word[1:]
-        is_whole = ~(np.r_[joins, False] | np.r_[False, joins])
-        return is_whole & (is_lower | (is_title & (self._language.code == "de")))
-
-    def _odds(self, contexts: Contexts, passages: np.ndarray, rivals: _Rivals) -> np.ndarray:
+    def _odds(self, contexts: Contexts, passages: np.ndarray, rivals: Rivals) -> np.ndarray:
         """The log odds that each rival was meant. `passages` has that of each token."""
         text, tokens, is_stop, owners, places, others = rivals
         counts, topics, forms = self._phrasing.counts, self._topics, text[tokens]
+        paragraphs = contexts.scan.owners()
         distinct, order = np.unique(others, return_inverse=True)
         words, slips, to_stop = np.array(list(map(self._slips.facts, distinct.tolist())))[order].T
         written = (
             _WRITTEN_COUNT_SAY * np.log(counts[forms] + 0.3)
-            + self._phrasing_fit(contexts, text, tokens, forms)
+            + self._phrasing.fit(text, paragraphs, tokens, forms)
             + np.where(
                 is_stop,
                 -_FROM_FUNCTION_WORD,
@@ -163,7 +117,7 @@ class Proofreader:
         )
         suggested = (
             _SUGGESTED_COUNT_SAY * np.log(counts[others])
-            + self._phrasing_fit(contexts, text, places, others)
+            + self._phrasing.fit(text, paragraphs, places, others)
             + np.where(
                 to_stop,
                 _TO_FUNCTION_WORD,
@@ -193,23 +147,13 @@ class Proofreader:
             + _GENERAL_COUNT_SAY * np.log(self._phrasing.counts[forms])
         )
 
-    def _phrasing_fit(
-        self, contexts: Contexts, text: np.ndarray, tokens: np.ndarray, forms: np.ndarray
-    ) -> np.ndarray:
-        fit = np.zeros(len(tokens))
-        owners = contexts.scan.owners()
-        for gap in (-2, -1, 1, 2):
-            places = (tokens + gap).clip(0, len(text) - 1)
-            is_there = (places == tokens + gap) & (owners[places] == owners[tokens])
-            fit += is_there * self._phrasing.fit(forms, gap, text[places])
-        return fit
-
 
 def proofread(
     text: str | Document, profiles: Profiles | AnyPath, *, min_confidence: float = MIN_CONFIDENCE
 ) -> Table[Suspect]:
     """The real words of a text that were probably meant to be others, one edit away."""
-    return _proofreader(Profiles.open(profiles), min_confidence=min_confidence)(text)
+    reader = _proofreader(Profiles.open(profiles), min_confidence=min_confidence)
+    return Table(suspect for _, suspect in reader.stream([as_document(text)]))
 
 
 _proofreader = lru_cache(4)(Proofreader)

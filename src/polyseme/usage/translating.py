@@ -12,7 +12,6 @@ from polyseme.arrays import Ragged, starts_of
 from polyseme.documents import Document
 from polyseme.documents.decoding import AnyPath
 from polyseme.errors import InputError
-from polyseme.lexicon import Synset
 from polyseme.lexicon.layout import pos_number
 from polyseme.notebook import Table
 from polyseme.spaces.profiles import Profiles
@@ -67,11 +66,8 @@ class Translator:
             )
         self._entries = lru_cache(2**16)(self._look_up)
 
-    def __call__(self, text: str | Document) -> Table[Translation]:
-        return Table(word for _, word in self.stream([as_document(text)]))
-
     def stream(self, documents: Iterable[Document]) -> Iterator[tuple[Document, Translation]]:
-        """Each word with its document. For many short ones it is far quicker than calls."""
+        """Each word with its document. Short ones share a batch, which is far quicker."""
         for batch in batches_of(documents):
             yield from self._translations(batch)
 
@@ -124,9 +120,8 @@ class Translator:
         senses = lemma and (inventory.lexicon.senses(spelling) or inventory.lexicon.senses(lemma))
         found: dict[str, dict[int, float]] = {}
         for sense in senses or ():
-            synset: Synset = sense.synset
             weight = 1.0 if sense.lemma in (lemma, spelling) else _OTHER_LEMMA_WEIGHT
-            words, pos = inventory.words_of(synset), pos_number(synset.pos)
+            words, pos = inventory.words_of(sense.synset), pos_number(sense.synset.pos)
             for place, word in enumerate(words, 1):
                 by_pos = found.setdefault(word.replace("_", " "), {})
                 by_pos[pos] = by_pos.get(pos, 0) + weight / place**0.5
@@ -135,7 +130,8 @@ class Translator:
 
 def translate(text: str | Document, profiles: Profiles | AnyPath) -> Table[Translation]:
     """The likeliest translation of each content word of a text, in its context."""
-    return _translator(Profiles.open(profiles))(text)
+    translator = _translator(Profiles.open(profiles))
+    return Table(word for _, word in translator.stream([as_document(text)]))
 
 
 _translator = lru_cache(4)(Translator)

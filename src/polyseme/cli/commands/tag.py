@@ -71,6 +71,8 @@ def tag(
     if as_json and form not in ("table", "json", "jsonl"):
         raise ps.InputError(f"Give either --json or --format {form}, not both.")
     text, form = " ".join(words), "json" if as_json or form == "jsonl" else form
+    if alternatives and form not in ("table", "json"):
+        raise ps.InputError(f"--alternatives is for a table or JSON, not for {form}.")
     if words and files:
         raise ps.InputError("Give either a text or -f, not both.")
     if span:

@@ -33,22 +33,24 @@ def _lexical_sample(path: AnyPath) -> Iterator[Example]:
     count = 0
     # The published files have bare ampersands and undeclared entities.
     for instance in all_words.read_elements(path, "instance", recover=True):
-        count += 1
-        yield from _instance(instance, f"{path}, line {instance.sourceline}")
+        if (context := instance.find("context")) is not None:
+            count += 1
+            yield from _instance(instance, context, f"{path}, line {instance.sourceline}")
     if not count:
-        raise InputError(f"{path} is not Senseval XML: it has no <instance>.")
+        raise InputError(
+            f"{path} is not Senseval XML: it has no <instance> with a <context>. "
+            f"The name of an all-words file ends in {all_words.SUFFIX}."
+        )
 
 
-def _instance(instance: Any, place: str) -> Iterator[Example]:
+def _instance(instance: Any, context: Any, place: str) -> Iterator[Example]:
     item = next((lexelt.get("item") for lexelt in instance.iterancestors("lexelt")), None)
-    word, context = _POS_SUFFIX.sub("", item or "") or None, instance.find("context")
-    text, start, end = "", None, None
-    if context is not None:
-        context = deepcopy(context)  # On its own, so that nothing else precedes the head.
-        if (head := context.find(".//head")) is not None:
-            start = sum(map(len, head.xpath("preceding::text()")))
-            end = start + sum(map(len, head.xpath(".//text()")))
-        text = "".join(context.xpath(".//text()"))
+    word, start, end = _POS_SUFFIX.sub("", item or "") or None, None, None
+    context = deepcopy(context)  # On its own, so that nothing else precedes the head.
+    if (head := context.find(".//head")) is not None:
+        start = sum(map(len, head.xpath("preceding::text()")))
+        end = start + sum(map(len, head.xpath(".//text()")))
+    text = "".join(context.xpath(".//text()"))
     for sense in [answer.get("senseid", "") for answer in instance.iter("answer")] or [""]:
         if sense not in _NO_SENSE:
             yield Example(text, sense, word, start, end, place)

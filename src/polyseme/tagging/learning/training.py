@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from polyseme.arrays import starts_of
+from polyseme.batching import packed
 from polyseme.columns import is_missing, rows_of
 from polyseme.documents.decoding import AnyPath
 from polyseme.errors import InputError
@@ -23,8 +24,10 @@ from polyseme.tagging.learning.labelling import Example, Use, label
 from polyseme.tagging.learning.model import Model
 from polyseme.tagging.marks import marked_passages, marks_of
 from polyseme.tagging.methods.bayes import Observations, estimate, observe
-from polyseme.tagging.passages import batches
 from polyseme.text.languages import Language, get_language
+
+_BATCH = 100_000
+"""In characters."""
 
 
 def train(
@@ -69,7 +72,7 @@ def _observed(uses: list[Use], language: Language) -> Iterator[tuple[np.ndarray,
         for passage in marked_passages(group[0].text, (Mark(0, u.start, u.end) for u in group))
         if passage.marks
     )
-    for batch in batches(stream):
+    for batch in packed(stream, lambda passage: len(passage.text), _BATCH):
         texts, marks = [passage.text for passage in batch], marks_of(batch)
         senses = np.fromiter(islice(all_senses, len(marks)), np.int32)
         layout, ones = lay_out(texts, language), np.ones(len(marks), np.int32)

@@ -80,7 +80,7 @@ def test_nearest_synsets_are_the_best_of_the_whole_row(wn, measure):
     row = similarity_matrix([dog], np.delete(np.arange(len(wn)), dog.index), measure)[0]
     found = nearest(dog, 5, measure)
     assert [n.score for n in found] == pytest.approx(-np.sort(-row)[:5], rel=1e-4)
-    assert dog not in [neighbour.synset for neighbour in found]
+    assert dog not in [neighbour.sense for neighbour in found]
 
 
 @every_measure

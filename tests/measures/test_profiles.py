@@ -32,7 +32,7 @@ def test_words_are_as_close_as_their_closest_categories(how, association):
     found = ps.compare("comet", "actor", "cosine", association=association, **how)
     assert found.score == pytest.approx(sky @ fame / np.sqrt((sky @ sky) * (fame @ fame)), 1e-4)
     found = ps.compare("star", "actor", "cosine", association=association, **how)
-    assert (found.score, *map(str, found.categories)) == (pytest.approx(1), "fame", "fame")
+    assert (found.score, *map(str, found.senses)) == (pytest.approx(1), "fame", "fame")
 
 
 def test_unknown_words_give_no_score(how):

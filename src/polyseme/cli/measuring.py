@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+import polyseme as ps
 from polyseme.cli import options
 from polyseme.measures.catalogue import MEASURES, PROFILE_MEASURES
 
@@ -47,43 +48,28 @@ _OPTIONS = (
         help="With --profiles: the language of the second side's words.",
     ),
 )
+_NAMES = (
+    *("measure", "pos", "lexicon", "other_lexicon", "language", "ic"),
+    *("profiles", "association", "other_language"),
+)
 
 
 def measure_options(command: Callable[..., None]) -> Callable[..., None]:
     """Add the options, and pass the command `how`: keywords for any function of the measures."""
 
     @wraps(command)
-    def run(
-        measure: str | None,
-        pos: str | None,
-        lexicon: str | None,
-        other_lexicon: str | None,
-        language: str | None,
-        ic: str | None,
-        profiles: str | None,
-        association: str | None,
-        other_language: str | None,
-        **others: Any,
-    ) -> None:
-        from polyseme.measures import InformationContent
-
-        if profiles is not None:
-            from polyseme.spaces.profiles import Profiles
-
-        by_corpus = None if profiles is None else Profiles.open(profiles)
-        source = None if by_corpus and not lexicon else options.open_lexicon(lexicon, language)
-        how = {
-            "measure": measure or ("blend" if by_corpus else "vector"),
-            "pos": pos,
-            "lexicon": source,
-            "profiles": by_corpus,
-            "association": association,
-            "language": language if by_corpus else None,
-            "other_language": other_language,
-            "other_lexicon": None if other_lexicon is None else options.open_lexicon(other_lexicon),
-            "ic": None if ic is None else InformationContent.load(ic, source),
-        }
-        command(how=how, **others)
+    def run(**given: Any) -> None:
+        how = {name: given.pop(name) for name in _NAMES}
+        how["measure"] = how["measure"] or ("blend" if how["profiles"] else "vector")
+        if how["profiles"]:
+            how["profiles"] = ps.Profiles.open(how["profiles"])
+        else:
+            how["lexicon"] = options.open_lexicon(how["lexicon"], how.pop("language"))
+            how["other_lexicon"] = how["other_lexicon"] and options.open_lexicon(
+                how["other_lexicon"]
+            )
+            how["ic"] = how["ic"] and ps.InformationContent.load(how["ic"], how["lexicon"])
+        command(how=how, **given)
 
     for option in reversed(_OPTIONS):
         run = option(run)

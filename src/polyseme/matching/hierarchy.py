@@ -76,10 +76,10 @@ class Hierarchy:
             highest = shared[np.argmin(self._taxonomy.depths[shared])]
             return f"{names[highest]} is a kind of both {names[one]} and {names[two]}."
         if relation == DISJOINT:
-            common = self._taxonomy.steps_up(one).keys() & self._taxonomy.steps_up(two).keys()
-            above = [up for up in sorted(common) if up < len(self.lexicon)]
-            lowest = names[max(above, key=self._taxonomy.depths.item)] if above else ""
-            kin = f", though each is a kind of {lowest}" if lowest else ""
+            lowest = self._taxonomy.meeting_point(one, two)
+            kin = ""
+            if lowest is not None and lowest < len(self.lexicon):
+                kin = f", though each is a kind of {names[lowest]}"
             return f"No synset is under both {names[one]} and {names[two]}{kin}."
         lower, upper = (two, one) if relation == BROADER else (one, two)
         if self._order.heads[lower] == upper:

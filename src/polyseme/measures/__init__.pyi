@@ -1,5 +1,6 @@
 from .catalogue import MEASURES as MEASURES
 from .comparison import Comparison as Comparison
+from .comparison import Neighbour as Neighbour
 from .families import sense_families as sense_families
 from .functions import choose as choose
 from .functions import compare as compare
@@ -12,4 +13,3 @@ from .functions import similarity_matrix as similarity_matrix
 from .hierarchy import JCN_CAP as JCN_CAP
 from .information import InformationContent as InformationContent
 from .pair_files import read_pairs as read_pairs
-from .scorer import Neighbour as Neighbour

@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from polyseme.measures.measure import Measure
 
 MEASURES = ("vector", "relatedness", "path", "logpath", "lch", "wup", "res", "jcn", "lin", "gloss")
-CONTENT_MEASURES = ("res", "jcn", "lin")
 PROFILE_MEASURES = (
     *("blend", "cosine", "lin", "jsd", "skew"),
     *("word-cosine", "word-lin", "word-jsd", "word-skew"),
@@ -22,32 +21,21 @@ PROFILE_MEASURES = (
 def named_measure(name: str, lexicon: "Lexicon", ic: "InformationContent | None") -> "Measure":
     from polyseme.measures import hierarchy, information, overlap, vectors
 
-    if (key := str(name).lower()) not in MEASURES:
-        if key in PROFILE_MEASURES:
-            raise InputError(
-                f"{key} needs --profiles DIR. Make the folder with `polyseme profile`."
-            )
-        hint = did_you_mean(key, MEASURES) or f" Use one of {', '.join(MEASURES)}."
-        raise InputError(f'There is no measure "{name}".{hint}')
-    if key in CONTENT_MEASURES:
-        content = information.information_of(lexicon) if ic is None else ic
-        if not isinstance(content, information.InformationContent):
-            raise InputError("ic must be an InformationContent: see InformationContent.load.")
-        if not content.fits(lexicon):
-            raise InputError(
-                f"The information content is for {content.lexicon.name}, not for {lexicon.name}."
-            )
-        informed = (hierarchy.Resnik, hierarchy.JiangConrath, hierarchy.Lin)
-        return next(kind for kind in informed if kind.name == key)(lexicon, content)
+    if str(name).lower() in set(PROFILE_MEASURES) - set(MEASURES):
+        raise InputError(f"{name} needs --profiles DIR. Make the folder with `polyseme profile`.")
+    key = known_name(name, MEASURES, "There is")
+    if key in ("res", "jcn", "lin"):
+        return hierarchy.RouteMeasure(key, lexicon, information.information_of(lexicon, ic).values)
     if ic is not None:
         raise InputError(f"{key} does not use information content. Choose res, jcn or lin.")
-    kinds = (
-        vectors.Similarity,
-        vectors.Relatedness,
-        hierarchy.Path,
-        hierarchy.LogPath,
-        hierarchy.LeacockChodorow,
-        hierarchy.WuPalmer,
-        overlap.GlossOverlap,
-    )
+    if key in hierarchy.FORMULAS:
+        return hierarchy.RouteMeasure(key, lexicon)
+    kinds = (vectors.Similarity, vectors.Relatedness, overlap.GlossOverlap)
     return next(kind for kind in kinds if kind.name == key)(lexicon)
+
+
+def known_name(name: str, known: tuple[str, ...], opening: str) -> str:
+    if (key := str(name).lower()) not in known:
+        hint = did_you_mean(key, known) or f" Use one of {', '.join(known)}."
+        raise InputError(f'{opening} no measure "{name}".{hint}')
+    return key

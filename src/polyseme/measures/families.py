@@ -4,7 +4,7 @@ import numpy as np
 
 from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon, Synset, wordnet
-from polyseme.measures.terms import Vocabulary
+from polyseme.measures.vocabulary import Vocabulary
 from polyseme.spaces.quantizing import unit
 from polyseme.spaces.senses import sense_vectors
 

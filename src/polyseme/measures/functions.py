@@ -9,18 +9,18 @@ import numpy as np
 
 from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon, Sense, Synset
-from polyseme.measures.comparison import Comparison
+from polyseme.measures.comparison import Comparison, Neighbour
 from polyseme.measures.information import InformationContent
 from polyseme.measures.lexicon_scorer import LexiconScorer
-from polyseme.measures.scorer import Neighbour, Scorer
+from polyseme.measures.scorer import Scorer
 from polyseme.measures.terms import Item, Items
 from polyseme.notebook import Table
 
 if TYPE_CHECKING:
-    from polyseme.measures.profile_scorer import ProfileComparison
     from polyseme.spaces.profiles import Profiles
 
 _OF_PROFILES = ("profiles", "association", "language", "other_language")
+_OF_A_LEXICON = (Synset, Sense)
 
 
 class Options(TypedDict, total=False):
@@ -45,14 +45,12 @@ def similarity(
     a: Item, b: Item, measure: str = "vector", **options: Unpack[Options]
 ) -> float | None:
     """How close two words or synsets are, or None if the measure cannot compare them."""
-    return _scorer_for(a, b, measure, options).score(a, b)
+    return scorer_of(measure, options, a, b).score(a, b)
 
 
-def compare(
-    a: Item, b: Item, measure: str = "vector", **options: Unpack[Options]
-) -> "Comparison | ProfileComparison":
+def compare(a: Item, b: Item, measure: str = "vector", **options: Unpack[Options]) -> Comparison:
     """As `similarity`, with the closest pair of senses and the path between them."""
-    return _scorer_for(a, b, measure, options).compare(a, b)
+    return scorer_of(measure, options, a, b).compare(a, b)
 
 
 def similarities(
@@ -60,68 +58,62 @@ def similarities(
 ) -> np.ndarray:
     """The score of each `left[i]` with `right[i]`, or NaN. One warning counts unknown words."""
     left, right = _listed(left), _listed(right)
-    return _scorer_for(_first(left), _first(right), measure, options).scores(left, right)
+    return scorer_of(measure, options, _first(left), _first(right)).scores(left, right)
 
 
 def comparisons(
-    pairs: Iterable[tuple[Item, Item]],
-    measure: str = "vector",
-    **options: Unpack[Options],
-) -> "Iterator[Comparison | ProfileComparison]":
+    pairs: Iterable[tuple[Item, Item]], measure: str = "vector", **options: Unpack[Options]
+) -> Iterator[Comparison]:
     """`compare` for a stream of pairs, in order. An unknown word gives a score of None."""
     return scorer_of(measure, options).comparisons(pairs)
 
 
 def similarity_matrix(
-    rows: Items,
-    columns: Items | None = None,
-    measure: str = "vector",
-    **options: Unpack[Options],
+    rows: Items, columns: Items | None = None, measure: str = "vector", **options: Unpack[Options]
 ) -> np.ndarray:
     """The float32 score of each row with each column. The columns default to the rows."""
     rows = _listed(rows)
-    return _scorer_for(_first(rows), None, measure, options).matrix(rows, columns)
+    return scorer_of(measure, options, _first(rows)).matrix(rows, columns)
 
 
 def similarity_blocks(
-    rows: Items,
-    columns: Items | None = None,
-    measure: str = "vector",
-    **options: Unpack[Options],
+    rows: Items, columns: Items | None = None, measure: str = "vector", **options: Unpack[Options]
 ) -> Iterator[tuple[slice, np.ndarray]]:
     """A matrix too large to hold, a few rows at a time: each slice of the rows, with its scores."""
     rows = _listed(rows)
-    return _scorer_for(_first(rows), None, measure, options).blocks(rows, columns)
+    return scorer_of(measure, options, _first(rows)).blocks(rows, columns)
 
 
 def nearest(
     item: Item, top: int = 10, measure: str = "vector", **options: Unpack[Options]
 ) -> list[Neighbour]:
     """The words nearest to a word, or the synsets nearest to a synset, best first."""
-    return Table(_scorer_for(item, None, measure, options).nearest(item, top))
+    return Table(scorer_of(measure, options, item).nearest(item, top))
 
 
 def choose(
-    target: Item,
-    choices: Iterable[str],
-    measure: str = "vector",
-    **options: Unpack[Options],
+    target: Item, choices: Iterable[str], measure: str = "vector", **options: Unpack[Options]
 ) -> list[Neighbour]:
     """The choices, closest to the target first. A choice may be any phrase."""
-    return Table(_scorer_for(target, None, measure, options).choose(target, choices))
+    return Table(scorer_of(measure, options, target).choose(target, choices))
 
 
-def scorer_of(measure: str, options: Options) -> "Scorer[Comparison] | Scorer[ProfileComparison]":
-    given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
-    if "profiles" in given:
+def scorer_of(measure: str, options: Options, a: object = None, b: object = None) -> Scorer:
+    """`a` and `b` are items, which name the lexicon if they are synsets and the options do not."""
+    if (profiles := options.get("profiles")) is not None:
         from polyseme.spaces.profiles import Profiles
 
-        given["profiles"] = Profiles.open(given["profiles"])
-    return _scorer(measure, **given)
+        options["profiles"] = Profiles.open(profiles)
+    elif options.get("lexicon") is None and isinstance(a, _OF_A_LEXICON):
+        options["lexicon"] = a.lexicon
+    elif options.get("lexicon") is None and isinstance(b, _OF_A_LEXICON):
+        options["lexicon"] = b.lexicon
+    return _scorer(measure, **options)  # type: ignore[arg-type]
 
 
 @lru_cache(maxsize=32)
-def _scorer(measure: str, **given: Any) -> "Scorer[Comparison] | Scorer[ProfileComparison]":
+def _scorer(measure: str, **options: Any) -> Scorer:
+    given = {name: value for name, value in options.items() if value is not None}
     has_profiles = "profiles" in given
     for name in given.keys() & Options.__annotations__.keys() - {"jobs"}:
         if (name in _OF_PROFILES) != has_profiles:
@@ -132,17 +124,6 @@ def _scorer(measure: str, **given: Any) -> "Scorer[Comparison] | Scorer[ProfileC
     from polyseme.measures.profile_scorer import ProfileScorer
 
     return ProfileScorer("blend" if measure == "vector" else measure, **given)
-
-
-def _scorer_for(
-    a: object, b: object, measure: str, options: Options
-) -> "Scorer[Comparison] | Scorer[ProfileComparison]":
-    if options.get("lexicon") is None and options.get("profiles") is None:
-        if isinstance(a, (Synset, Sense)):
-            options["lexicon"] = a.lexicon
-        elif isinstance(b, (Synset, Sense)):
-            options["lexicon"] = b.lexicon
-    return scorer_of(measure, options)
 
 
 def _listed(items: Items) -> Items:

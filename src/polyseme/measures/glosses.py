@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,9 @@ from polyseme.arrays import Ragged, Strings
 from polyseme.lexicon import Lexicon
 from polyseme.measures.bundled import bundled_table
 from polyseme.storage import Column, Store
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 EXTENSIONS = ("hypernyms", "instance_hypernyms", "similar_tos", "pertainyms")
 """A gloss takes in those of the synsets that these relations lead to."""
@@ -30,16 +33,8 @@ class OwnGlosses(NamedTuple):
     words: Strings
 
 
-class Glosses(NamedTuple):
-    bags: Ragged
-    """For each synset, the numbers of its words in ascending order."""
-    weights: np.ndarray
-    """For each of `bags.values`. A synset's weights make a unit vector."""
-    words: Strings
-
-
-@lru_cache(maxsize=8)
-def glosses_of(lexicon: Lexicon) -> Glosses:
+def extended_glosses(lexicon: Lexicon) -> "csr_array":
+    """A unit row for each synset, with a column for each of `own_glosses(lexicon).words`."""
     from scipy.sparse import csr_array
 
     (bags, _, words), size = own_glosses(lexicon), len(lexicon)
@@ -51,9 +46,8 @@ def glosses_of(lexicon: Lexicon) -> Glosses:
     shares = EXTENSION_WEIGHT / np.sqrt(links.lengths()[links.owners()])
     extended = own + csr_array((shares, links.values, links.starts), shape=(size, size)) @ own
     extended.sort_indices()
-    bags = Ragged(extended.indptr.astype(np.int32), extended.indices.astype(np.int32))
-    lengths = np.sqrt(np.bincount(bags.owners(), extended.data**2, size))
-    return Glosses(bags, extended.data / lengths[bags.owners()], words)
+    extended.data /= np.repeat(np.sqrt(extended.power(2).sum(axis=1)), np.diff(extended.indptr))
+    return extended
 
 
 @lru_cache(maxsize=8)

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
@@ -76,7 +75,7 @@ class InformationContent:
         path, lexicon = Path(path), wordnet() if lexicon is None else lexicon
         if not path.is_file():
             raise NotFoundError(f"There is no file of information content at {path}.")
-        if not _is_store(path):
+        if not path.read_bytes().startswith(MAGIC):
             return cls._from_standard_file(path, lexicon)
         store = Store.open(path, KIND, 1)
         if store.meta["synsets"] != _inventory(lexicon):
@@ -101,9 +100,6 @@ class InformationContent:
                 raise InputError(
                     f"{path} exists and holds no information content. Choose another name."
                 ) from None
-
-    def fits(self, lexicon: Lexicon) -> bool:
-        return _inventory(lexicon) == _inventory(self.lexicon)
 
     def __getitem__(self, synset: Synset | str) -> float:
         return float(self.values[self.lexicon.synset(synset).index])
@@ -150,12 +146,19 @@ class InformationContent:
         return cls(values, lexicon)
 
 
-@lru_cache(maxsize=8)
-def information_of(lexicon: Lexicon) -> InformationContent:
-    """The information content that the measures use unless given another."""
-    if store := bundled_table(KIND, lexicon):
+def information_of(lexicon: Lexicon, given: InformationContent | None) -> InformationContent:
+    """What is given, if it fits the lexicon. By default the bundled one, or the lexicon's own."""
+    if given is None and (store := bundled_table(KIND, lexicon)):
         return InformationContent(store.array("values"), lexicon)
-    return InformationContent.from_tagged_counts(lexicon)
+    if given is None:
+        return InformationContent.from_tagged_counts(lexicon)
+    if not isinstance(given, InformationContent):
+        raise InputError("ic must be an InformationContent: see InformationContent.load.")
+    if _inventory(lexicon) != _inventory(given.lexicon):
+        raise InputError(
+            f"The information content is for {given.lexicon.name}, not {lexicon.name}."
+        )
+    return given
 
 
 def _content(counts: np.ndarray, totals: np.ndarray, lexicon: Lexicon) -> np.ndarray:
@@ -167,11 +170,6 @@ def _content(counts: np.ndarray, totals: np.ndarray, lexicon: Lexicon) -> np.nda
     starts, ancestors = taxonomy_of(lexicon).ancestors
     values[: len(lexicon)] = np.maximum.reduceat(values[ancestors], starts[:-1])
     return values
-
-
-def _is_store(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(len(MAGIC)) == MAGIC
 
 
 def _inventory(lexicon: Lexicon) -> int | str:

@@ -6,14 +6,14 @@ from math import isnan
 import numpy as np
 
 from polyseme.errors import InputError
-from polyseme.lexicon import Lexicon, Synset, wordnet
+from polyseme.lexicon import Lexicon, wordnet
 from polyseme.measures.catalogue import named_measure
-from polyseme.measures.comparison import Comparison
 from polyseme.measures.information import InformationContent
 from polyseme.measures.measure import Measure
-from polyseme.measures.neighbours import candidates, option_terms
-from polyseme.measures.scorer import PAIRS_A_PART, RIGHT, Neighbour, Scorer, Side
-from polyseme.measures.terms import Item, Items, Terms, Vocabulary
+from polyseme.measures.neighbours import candidates
+from polyseme.measures.scorer import PAIRS_A_PART, RIGHT, Scorer, Side
+from polyseme.measures.terms import Item, Items, Terms
+from polyseme.measures.vocabulary import Vocabulary
 from polyseme.parallel import ordered_map
 from polyseme.progress import progress
 
@@ -26,7 +26,7 @@ _SENSES_ACROSS_A_TILE = 256
 _CELLS_A_TILE = 2**19
 
 
-class LexiconScorer(Scorer[Comparison]):
+class LexiconScorer(Scorer):
     """The first of each pair is looked up in `lexicon`, and the second in `other_lexicon`."""
 
     measure: Measure
@@ -76,8 +76,7 @@ class LexiconScorer(Scorer[Comparison]):
         phrases = [item for item in items if isinstance(item, str)]
         if len(phrases) < len(items):
             return self._side(items, side)
-        terms = option_terms(self._vocabularies[side], phrases)
-        return self._side_of(terms, np.arange(len(terms), dtype=np.int32))
+        return self._side_of(*self._vocabularies[side].phrases(phrases))
 
     def _candidates(self, item: Item, term: Side, top: int) -> tuple[Side, list[str]]:
         nearness = self.measure.screen(term.terms)
@@ -87,12 +86,6 @@ class LexiconScorer(Scorer[Comparison]):
     def _part_size(self, a: Side, b: Side) -> int:
         are_synsets = a.terms.words is None and b.terms.words is None
         return PAIRS_A_PART if are_synsets else _WORD_PAIRS_A_PART
-
-    def _result(self, a: Item, b: Item, score: float | None, first: int, second: int) -> Comparison:
-        return Comparison(self.measure, a, b, score, first, second)
-
-    def _neighbour(self, name: str, score: float, closest: int) -> Neighbour:
-        return Neighbour(name, score, Synset(self.measure.lexicon, closest))
 
     def _fill(self, matrix: np.ndarray, down: Side, across: Side) -> None:
         many, few = self._spread(down), self._spread(across)

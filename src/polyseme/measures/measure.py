@@ -6,8 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from polyseme.kernels import kernel
-from polyseme.lexicon import Lexicon
+from polyseme.lexicon import Lexicon, Synset
+from polyseme.measures.taxonomy import taxonomy_of
 from polyseme.measures.terms import Terms
+
+VIRTUAL_ROOT = "*ROOT*"
 
 
 class Scored(NamedTuple):
@@ -21,6 +24,8 @@ class Scored(NamedTuple):
 class Measure(ABC):
     name: str
     lexicon: Lexicon
+    sense_field = "synset"
+    """What a record calls a sense."""
 
     @abstractmethod
     def pair(self, a: int, b: int) -> float:
@@ -42,13 +47,33 @@ class Measure(ABC):
         """Do once whatever would be done for these terms in every pair or block."""
         return terms
 
+    def sense(self, number: int) -> Synset:
+        return Synset(self.lexicon, number)
+
+    def path(self, a: int, b: int) -> list[Synset | None]:
+        up, down = self._climbs(a, b)
+        return [self.sense(n) if n < len(self.lexicon) else None for n in up + down[-2::-1]]
+
+    def explanation(self, a: int, b: int) -> dict[str, Any]:
+        path = [VIRTUAL_ROOT if synset is None else synset.name for synset in self.path(a, b)]
+        return {
+            "definition_a": self.sense(a).definition,
+            "definition_b": self.sense(b).definition,
+            "path": path,
+            "ancestor": path[len(self._climbs(a, b)[0]) - 1] if path else None,
+        } | self.evidence(a, b)
+
     def meeting_point(self, a: int, b: int) -> int | None:
-        """The common ancestor that gives two synsets their score, if one does."""
-        return None
+        """The common ancestor that gives two synsets their score, or else the nearest."""
+        return taxonomy_of(self.lexicon).meeting_point(a, b)
 
     def evidence(self, a: int, b: int) -> dict[str, Any]:
         """What else the score of two synsets rests on, as JSON can hold it."""
         return {}
+
+    def _climbs(self, a: int, b: int) -> tuple[list[int], list[int]]:
+        ancestor, climb = self.meeting_point(a, b), taxonomy_of(self.lexicon).climb
+        return ([], []) if ancestor is None else (climb(a, ancestor), climb(b, ancestor))
 
 
 class SenseMeasure(Measure):

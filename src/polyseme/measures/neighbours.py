@@ -1,15 +1,11 @@
-"""The words of a lexicon that may be nearest to a word, and the senses of any phrase."""
-
-from dataclasses import replace
+"""The words of a lexicon that may be nearest to a word."""
 
 import numpy as np
 
-from polyseme.arrays import Ragged
-from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon, Synset
-from polyseme.measures.terms import Item, Terms, Vocabulary, counterparts
+from polyseme.measures.terms import Item, Terms
+from polyseme.measures.vocabulary import Vocabulary, counterparts
 from polyseme.text.folding import fold
-from polyseme.text.languages import get_language
 
 _SPARE_CANDIDATES = 80
 
@@ -29,31 +25,6 @@ def candidates(
         if len(names) >= top or wanted >= available:
             return items, names
         wanted *= 4
-
-
-def option_terms(vocabulary: Vocabulary, options: list[str]) -> Terms:
-    """A phrase or compound that the lexicon lacks has the senses of its content words."""
-    source = vocabulary.source
-    pieces = [_content_words(option, source) or [option] for option in options]
-    distinct, order = vocabulary.numbered([piece for row in pieces for piece in row])
-    terms = distinct.take(order)
-    if terms.words is None:
-        return terms
-    starts = terms.senses.starts[np.cumsum([0, *map(len, pieces)])]
-    is_name = [option not in source and source.synset_number(option) >= 0 for option in options]
-    names = ["" if named else option for option, named in zip(options, is_name, strict=True)]
-    return replace(terms, senses=Ragged(starts, terms.senses.values), words=np.array(names, object))
-
-
-def _content_words(option: str, lexicon: Lexicon) -> list[str]:
-    if option in lexicon or lexicon.synset_number(option) >= 0:
-        return [option]
-    try:
-        language = get_language(lexicon.language)
-    except InputError:  # There are wordnets of languages that we cannot analyse.
-        return option.split()
-    forms = (form for form in map(language.form, language.split(option)) if not form.is_stop)
-    return [word for f in forms for word in ([f.lemma] if f.lemma in lexicon else f.parts)]
 
 
 def _highest(values: np.ndarray, count: int) -> np.ndarray:

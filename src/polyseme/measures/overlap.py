@@ -7,7 +7,7 @@ import numpy as np
 
 from polyseme.kernels import kernel
 from polyseme.lexicon import Lexicon
-from polyseme.measures.glosses import glosses_of
+from polyseme.measures.glosses import extended_glosses, own_glosses
 from polyseme.measures.joins import join_block, join_pair, join_pairs
 from polyseme.measures.measure import SenseMeasure
 from polyseme.measures.terms import Terms
@@ -20,11 +20,14 @@ class GlossOverlap(SenseMeasure):
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
-        self._glosses = glosses_of(lexicon)
-        starts, words = self._glosses.bags
+        self._glosses, self._words = extended_glosses(lexicon), own_glosses(lexicon).words
+        starts, words = (
+            self._glosses.indptr.astype(np.int32),
+            self._glosses.indices.astype(np.int32),
+        )
         # Typed as a stored table is, so that the kernels are compiled once.
         starts.flags.writeable = words.flags.writeable = False
-        self._table = (starts, words, self._glosses.weights, True)
+        self._table = (starts, words, self._glosses.data, True)
 
     def pair(self, a: int, b: int) -> float:
         return 1.0 if a == b else min(join_pair(*self._table, a, b), 1.0)
@@ -33,27 +36,22 @@ class GlossOverlap(SenseMeasure):
         return np.where(left == right, 1.0, np.minimum(join_pairs(*self._table, left, right), 1.0))
 
     def sense_block(self, many: np.ndarray, few: np.ndarray) -> np.ndarray:
-        scores = join_block(*self._table, len(self._glosses.words), many, few)
+        scores = join_block(*self._table, len(self._words), many, few)
         scores[many[:, None] == few] = 1
         return np.minimum(scores, 1, out=scores)
 
     def screen(self, term: Terms) -> np.ndarray:
-        return _best_overlaps(*self._table[:3], *self._by_word, term.senses.values)
-
-    @cached_property
-    def _by_word(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        from scipy.sparse import csr_array
-
-        bags, weights, words = self._glosses
-        shape = (len(self.lexicon), len(words))
-        columns = csr_array((weights, bags.values, bags.starts), shape).tocsc()
-        return columns.indptr, columns.indices, columns.data
+        users = self._by_word.indptr, self._by_word.indices, self._by_word.data
+        return _best_overlaps(*self._table[:3], *users, term.senses.values)
 
     def evidence(self, a: int, b: int) -> dict[str, Any]:
-        bags, weights, words = self._glosses
-        shared, first, second = np.intersect1d(bags.row(a), bags.row(b), return_indices=True)
-        products = weights[bags.starts[a] + first] * weights[bags.starts[b] + second]
-        return {"shared_words": [words[word] for word in shared[np.argsort(-products)].tolist()]}
+        shared = self._glosses[[a]] * self._glosses[[b]]
+        words = shared.indices[np.argsort(-shared.data)].tolist()
+        return {"shared_words": [self._words[word] for word in words]}
+
+    @cached_property
+    def _by_word(self) -> Any:
+        return self._glosses.tocsc()
 
 
 @kernel

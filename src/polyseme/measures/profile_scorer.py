@@ -1,18 +1,14 @@
 """Scoring by the profiles of a corpus."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from polyseme.errors import InputError
-from polyseme.lexicon import Category
-from polyseme.measures.comparison import label
 from polyseme.measures.profile_terms import ProfileTerms, corpus_terms, profile_terms
 from polyseme.measures.profiles import profile_measure
-from polyseme.measures.scorer import Neighbour, Scorer, Side
-from polyseme.measures.terms import Item, Items, numbered
+from polyseme.measures.scorer import Scorer, Side
+from polyseme.measures.terms import Item, Items, label, numbered
 from polyseme.spaces.profiles import Profiles
 from polyseme.text.languages import get_language
 
@@ -22,29 +18,7 @@ _FEWEST_USES = 20
 """Of a neighbour that has no category, and so only its own contexts to go by."""
 
 
-@dataclass(slots=True)
-class ProfileComparison:
-    profiles: Profiles
-    measure: str
-    a: Item
-    b: Item
-    score: float | None
-    categories: tuple[Category, Category] | None
-    """The category of `a` and the category of `b` that are closest."""
-
-    def to_dict(self, *, explain: bool = False) -> dict[str, Any]:
-        """The record that `polyseme similarity --profiles DIR --json` prints."""
-        record: dict[str, Any] = {"a": label(self.a), "b": label(self.b), "score": self.score}
-        record |= {"measure": self.measure, "category_a": None, "category_b": None}
-        for side, category in zip("ab", self.categories or (), strict=False):
-            record[f"category_{side}"] = category.name
-            if explain:
-                profile = self.profiles.concept(category)
-                record[f"profile_{side}"] = [word for word, _ in profile.words]
-        return record
-
-
-class ProfileScorer(Scorer[ProfileComparison]):
+class ProfileScorer(Scorer):
     """The first of each pair is a word of `language`, and the second of `other_language`."""
 
     def __init__(
@@ -99,14 +73,3 @@ class ProfileScorer(Scorer[ProfileComparison]):
             a = down._replace(order=np.repeat(rows, width))
             scored = self._pairs(a, across._replace(order=np.tile(across.order, len(rows))))
             yield slice(start, start + len(rows)), scored.scores.reshape(len(rows), width)
-
-    def _result(
-        self, a: Item, b: Item, score: float | None, first: int, second: int
-    ) -> ProfileComparison:
-        thesaurus = self._profiles.thesaurus
-        pair = (Category(thesaurus, first), Category(thesaurus, second)) if first >= 0 else None
-        return ProfileComparison(self._profiles, self.measure.name, a, b, score, pair)
-
-    def _neighbour(self, name: str, score: float, closest: int) -> Neighbour:
-        category = Category(self._profiles.thesaurus, closest) if closest >= 0 else None
-        return Neighbour(name, score, category=category)

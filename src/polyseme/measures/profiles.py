@@ -1,12 +1,15 @@
 """The measures of profiles: of concepts, of words, and a blend of both."""
 
+from abc import ABC, abstractmethod
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 
 from polyseme.arrays import Ragged
-from polyseme.errors import InputError, did_you_mean
-from polyseme.measures.catalogue import PROFILE_MEASURES
+from polyseme.errors import InputError
+from polyseme.lexicon import Category
+from polyseme.measures.catalogue import PROFILE_MEASURES, known_name
 from polyseme.measures.measure import Scored
 from polyseme.measures.profile_terms import ProfileTerms
 from polyseme.spaces.profiles.association import Rows
@@ -16,13 +19,38 @@ from polyseme.spaces.profiles.profiles import Profiles
 _CLOSEST_WEIGHT = np.float32(0.2)
 
 
-class Blend:
+class ProfileMeasure(ABC):
+    """As a `Measure`, but its senses are the categories of a thesaurus."""
+
+    sense_field = "category"
+
+    def __init__(self, profiles: Profiles, name: str) -> None:
+        self.profiles, self.name = profiles, name
+
+    @abstractmethod
+    def knows(self, terms: ProfileTerms) -> np.ndarray: ...
+
+    @abstractmethod
+    def pairs(
+        self, a: ProfileTerms, b: ProfileTerms, left: np.ndarray, right: np.ndarray
+    ) -> Scored: ...
+
+    def sense(self, number: int) -> Category:
+        return Category(self.profiles.thesaurus, number)
+
+    def path(self, a: int, b: int) -> list[Any]:
+        return []
+
+    def explanation(self, a: int, b: int) -> dict[str, Any]:
+        first, second = (self.profiles.concept(self.sense(number)).words for number in (a, b))
+        return {"profile_a": list(dict(first)), "profile_b": list(dict(second))}
+
+
+class Blend(ProfileMeasure):
     """The cosine of two words' vectors, with their closest categories, weighted by dominance."""
 
-    name = "blend"
-
     def __init__(self, profiles: Profiles) -> None:
-        self.profiles = profiles
+        super().__init__(profiles, "blend")
         vectors = profiles.store.array("category_vectors")
         self._matrix = vectors @ vectors.T
         self._matrix[np.isnan(profiles.matrix)] = np.nan
@@ -33,18 +61,17 @@ class Blend:
     def pairs(
         self, a: ProfileTerms, b: ProfileTerms, left: np.ndarray, right: np.ndarray
     ) -> Scored:
-        """Score each `left[i]` of `a` with `right[i]` of `b`, and give the closest categories."""
         best, rows, columns = closest(self._matrix, a.categories, b.categories, left, right)
         cosines = dots(a.vectors, b.vectors, left, right)
         scores = cosines + _CLOSEST_WEIGHT * np.where(rows < 0, 0, best - cosines)
         return Scored(scores.clip(-1, 1), rows, columns)
 
 
-class Distance:
+class Distance(ProfileMeasure):
     """One distance between profiles."""
 
     def __init__(self, profiles: Profiles, name: str, association: str | None) -> None:
-        self.profiles, self.name = profiles, name
+        super().__init__(profiles, name)
         self._distance = name.removeprefix("word-")
         self._association = association or DISTANCES[self._distance]
 
@@ -100,14 +127,9 @@ class ConceptDistance(Distance):
         self._is_due[rows, columns] = self._is_due[columns, rows] = False
 
 
-ProfileMeasure = Blend | WordDistance | ConceptDistance
-
-
 @lru_cache(maxsize=8)
 def profile_measure(profiles: Profiles, name: str, association: str | None) -> ProfileMeasure:
-    if (key := str(name).lower()) not in PROFILE_MEASURES:
-        hint = did_you_mean(key, PROFILE_MEASURES) or f" Use one of {', '.join(PROFILE_MEASURES)}."
-        raise InputError(f'Profiles have no measure "{name}".{hint}')
+    key = known_name(name, PROFILE_MEASURES, "Profiles have")
     if key != "blend":
         return (ConceptDistance if key in DISTANCES else WordDistance)(profiles, key, association)
     if association is not None:

@@ -3,16 +3,16 @@
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from math import isnan
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from polyseme.columns import present, rows_of
 from polyseme.errors import InputError, LimitError, PolysemeWarning
-from polyseme.lexicon import Category, Synset
+from polyseme.measures.comparison import Comparison, Neighbour
 from polyseme.measures.measure import Scored
 from polyseme.measures.terms import Item, Items
 from polyseme.parallel import ordered_map
@@ -23,24 +23,6 @@ MAX_MATRIX_CELLS = 2**30
 
 PAIRS_A_PART = 2**16
 LEFT, RIGHT = 0, 1
-
-Result = TypeVar("Result")
-
-
-class Neighbour(NamedTuple):
-    word: str
-    score: float | None
-    synset: Synset | None = None
-    """The word's sense that is closest."""
-    category: Category | None = None
-    """With profiles, the word's category that is closest."""
-
-    def to_dict(self) -> dict[str, Any]:
-        """The record that `polyseme nearest --json` and `choose --json` print."""
-        record = {"word": self.word, "score": self.score}
-        if self.category:
-            return record | {"category": self.category.name}
-        return record | {"synset": self.synset and self.synset.name}
 
 
 class Side(NamedTuple):
@@ -55,7 +37,7 @@ class Side(NamedTuple):
     """A few of the words that are not."""
 
 
-class Scorer(ABC, Generic[Result]):
+class Scorer(ABC):
     """A measure, together with where the words of its left and right sides are looked up."""
 
     def __init__(self, measure: Any, language: str, jobs: int | None, *, are_alike: bool) -> None:
@@ -67,7 +49,7 @@ class Scorer(ABC, Generic[Result]):
         score = self._pair(a, b).scores.item()
         return None if isnan(score) else score
 
-    def compare(self, a: Item, b: Item) -> Result:
+    def compare(self, a: Item, b: Item) -> Comparison:
         return next(self._results([a], [b], self._pair(a, b)))
 
     def scores(self, left: Items, right: Items) -> np.ndarray:
@@ -77,7 +59,7 @@ class Scorer(ABC, Generic[Result]):
         tally.report()
         return scores
 
-    def comparisons(self, pairs: Iterable[tuple[Item, Item]]) -> Iterator[Result]:
+    def comparisons(self, pairs: Iterable[tuple[Item, Item]]) -> Iterator[Comparison]:
         tally, pairs = _Tally("pairs"), iter(rows_of(pairs))
         while batch := list(islice(pairs, PAIRS_A_PART)):
             if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in batch):
@@ -134,13 +116,6 @@ class Scorer(ABC, Generic[Result]):
 
     @abstractmethod
     def _blocks(self, down: Side, across: Side) -> Iterator[tuple[slice, np.ndarray]]: ...
-
-    @abstractmethod
-    def _result(self, a: Item, b: Item, score: float | None, first: int, second: int) -> Result:
-        """`first` and `second` are the closest senses or categories, or -1."""
-
-    @abstractmethod
-    def _neighbour(self, name: str, score: float, closest: int) -> Neighbour: ...
 
     def _one(self, item: Item, side: int) -> Side:
         return self._side([item], side)
@@ -208,15 +183,16 @@ class Scorer(ABC, Generic[Result]):
     def _ranked(self, term: Side, others: Side, names: list[str]) -> Iterator[Neighbour]:
         scored = self._pairs(term._replace(order=np.zeros_like(others.order)), others)
         for place in np.argsort(-scored.scores.round(5), kind="stable").tolist():
-            name, score = names[place], scored.scores.item(place)
-            closest = scored.right.item(place)
-            yield Neighbour(name, None) if isnan(score) else self._neighbour(name, score, closest)
+            score, closest = scored.scores.item(place), scored.right.item(place)
+            sense = None if isnan(score) or closest < 0 else self.measure.sense(closest)
+            yield Neighbour(names[place], None if isnan(score) else score, sense)
 
     def _results(
         self, left: Sequence[Item], right: Sequence[Item], scored: Scored
-    ) -> Iterator[Result]:
+    ) -> Iterator[Comparison]:
         scores = [None if isnan(score) else score for score in scored.scores.tolist()]
-        return map(self._result, left, right, scores, scored.left.tolist(), scored.right.tolist())
+        senses = scored.left.tolist(), scored.right.tolist()
+        return map(partial(Comparison, self.measure), left, right, scores, *senses)
 
 
 class _Tally:

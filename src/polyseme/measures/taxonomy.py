@@ -38,6 +38,17 @@ class Taxonomy:
         above, steps = self.ancestors.values[start:end], self.distances[start:end]
         return dict(zip(above.tolist(), steps.tolist(), strict=True))
 
+    def meeting_point(self, a: int, b: int, costs: np.ndarray | None = None) -> int | None:
+        """The common ancestor with the fewest steps, or least `costs`, and then the deepest."""
+        starts, ancestors = self.ancestors
+        legs = self.distances if costs is None else costs
+        first, second = (
+            dict(zip(ancestors[row].tolist(), legs[row].tolist(), strict=True))
+            for row in (slice(starts[a], starts[a + 1]), slice(starts[b], starts[b + 1]))
+        )
+        shared = (up for up in first if up in second)
+        return min(shared, key=lambda up: (first[up] + second[up], -self.depths[up]), default=None)
+
     def climb(self, synset: int, ancestor: int) -> list[int]:
         """A shortest path from a synset up to one of its ancestors, with both ends."""
         above = self.steps_up(synset)

@@ -12,7 +12,7 @@ import numpy as np
 
 from polyseme.arrays import Ragged
 from polyseme.lexicon import Lexicon
-from polyseme.measures.hierarchy import Path, WuPalmer
+from polyseme.measures.hierarchy import RouteMeasure
 from polyseme.measures.measure import Measure, Scored, best_of_groups
 from polyseme.measures.opposites import opposites_of
 from polyseme.measures.taxonomy import taxonomy_of
@@ -117,8 +117,8 @@ class Similarity(Relatedness):
         return super().evidence(a, b) | {"opposed": bool(b in self._opposites.row(a))}
 
     @cached_property
-    def _routes(self) -> tuple[WuPalmer, Path]:
-        return WuPalmer(self.lexicon), Path(self.lexicon)
+    def _routes(self) -> list[RouteMeasure]:
+        return [RouteMeasure(name, self.lexicon) for name in ("wup", "path")]
 
     def _sense_block(self, cosines: np.ndarray, many: np.ndarray, few: np.ndarray) -> np.ndarray:
         """What the kernels of `vector_pairs` do for one pair."""

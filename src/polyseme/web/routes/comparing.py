@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 import polyseme as ps
 from polyseme.matching.matcher import matcher_of
 from polyseme.measures.catalogue import MEASURES
-from polyseme.measures.comparison import VIRTUAL_ROOT
+from polyseme.measures.measure import VIRTUAL_ROOT
 from polyseme.spaces.profiles import Profiles
 from polyseme.web import limits, notices
 from polyseme.web.routes.records import Asked, LexiconName, Opened, Pos, SynsetRecord, Word

@@ -127,18 +127,16 @@ def test_an_exponential_lattice_is_refused(size):
 @pytest.mark.parametrize(("shape", "density"), [((30, 3000), 0.5), ((3000, 200), 0.1)])
 def test_a_sample_shows_a_vast_lattice_but_never_one_within_the_limit(shape, density):
     context = Context.from_matrix(np.random.default_rng(0).random(shape) < density)
-    assert is_far_past(50_000, context.rows, context.columns, 0)
+    assert is_far_past(50_000, context, 0)
     support = len(context.objects) // 2
-    assert not is_far_past(
-        len(context.lattice(support + 8)), context.rows, context.columns, support + 8
-    )
+    assert not is_far_past(len(context.lattice(support + 8)), context, support + 8)
 
 
 def test_an_interruption_stops_the_threads(monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("polyseme.lattice.mined.is_far_past", interrupt)
+    monkeypatch.setattr("polyseme.lattice.mining.is_far_past", interrupt)
     with pytest.raises(KeyboardInterrupt):  # Left to run, this would take hours.
         Context.from_matrix(np.random.default_rng(0).random((30, 20_000)) < 0.5).lattice(
             9, max_concepts=2**26

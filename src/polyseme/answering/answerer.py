@@ -3,29 +3,25 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from functools import lru_cache
-from itertools import product
 from typing import Any, NamedTuple
 
 from polyseme.answering.clauses import clauses_of
 from polyseme.answering.covering import Coverage
-from polyseme.answering.slots import Clause, Phrase, Term
+from polyseme.answering.questions import Goal, Question, parse_question
+from polyseme.answering.slots import Clause, Phrase
 from polyseme.answering.template import Template
 from polyseme.answering.units import Unit, UnitReader
 from polyseme.columns import filled
 from polyseme.documents import Document
 from polyseme.documents.decoding import AnyPath
-from polyseme.errors import InputError, LimitError
+from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon, wordnet
 from polyseme.matching import Matcher
 from polyseme.notebook import card
 from polyseme.progress import progress
 
-MAX_QUESTION = 300
-"""The most characters in a question."""
 MAX_EVIDENCE = 10
 """The most clauses that a what, where or when answer draws on."""
-
-_SLOT_ASKED = {"what": "thing", "who": "thing", "where": "place", "when": "time"}
 
 Texts = str | Iterable[str | Document]
 
@@ -52,22 +48,6 @@ class Answer:
         return card(self.to_dict())
 
 
-class _Goal(NamedTuple):
-    """One thing that a question asks about, with at most one place and one time."""
-
-    slots: dict[str, Phrase]
-    clause: Clause
-
-
-class _Question(NamedTuple):
-    goals: list[_Goal]
-    asked: str
-    """The slot whose value is wanted, or "" for yes or no."""
-    kind: Term | None
-    """What the value must be a kind of, as in "which wind"."""
-    needs_all: bool
-
-
 class _Finding(NamedTuple):
     value: str
     sentence: str
@@ -90,18 +70,18 @@ class Answerer:
         language: str | None = None,
         matching: bool = True,
     ) -> None:
-        self._template = Template(template, language)
-        self.language = self._template.language.code
+        words = Template(template, language)
+        self.language = words.language.code
         own = [] if lexicon is None else [Matcher(lexicon)]
-        own += [self._template.dictionary] if self._template.dictionary else []
+        own += [words.dictionary] if words.dictionary else []
         general = [Matcher()] if lexicon is None and self.language == "en" else []
-        self._reader = UnitReader(self._template, wordnet() if general else lexicon)
+        self._reader = UnitReader(words, wordnet() if general else lexicon)
         # In a general lexicon nearly any time is a kind of "day" or "time" in some sense.
         matchers = (own + general, own) if matching else ([], [])
-        self._coverage = Coverage(self._template.language, *matchers)
+        self._coverage = Coverage(words.language, *matchers)
 
     def __call__(self, question: str, texts: Texts) -> Answer:
-        parsed = self._parse(question)
+        parsed = parse_question(question, self._reader)
         findings: list[list[_Finding]] = [[] for _ in parsed.goals]
         for clause, text, sentence, document in self._clauses(texts):
             for goal, found in zip(parsed.goals, findings, strict=True):
@@ -125,51 +105,11 @@ class Answerer:
     def _clauses(self, texts: Texts) -> Iterator[tuple[Clause, str, str, str | None]]:
         """Each clause that states something, with its paragraph, sentence and document."""
         for text, document in _paragraphs(texts):
-            for start, end, units in self._reader.sentences(text):
-                sentence = text[start:end]
+            for sentence, units in self._reader.sentences(text):
                 for clause in clauses_of(units) if not sentence.endswith("?") else ():
                     yield clause, text, sentence, document
 
-    def _parse(self, question: str) -> _Question:
-        if len(question) > MAX_QUESTION:
-            raise LimitError(f"A question has at most {MAX_QUESTION} characters. Shorten it.")
-        units = [unit for sentence in self._reader.sentences(question) for unit in sentence.units]
-        openers = (unit for unit in units if unit.roles & {*_SLOT_ASKED, "unanswerable"})
-        opener = next(openers, None)
-        if opener and "unanswerable" in opener.roles:
-            raise InputError(
-                f'A "{opener.word}" question cannot be answered from slots. '
-                "Ask what, where or when, or for yes or no."
-            )
-        asked = next(
-            (_SLOT_ASKED[r] for r in (opener.roles if opener else ()) if r in _SLOT_ASKED), ""
-        )
-        if not asked:
-            units = _without_opening_negation(units)
-        kind = self._kind(units, opener) if opener and "what" in opener.roles else None
-        clauses = clauses_of(
-            [u for u in units if u is not opener and u.start != (kind and kind.start)]
-        )
-        goals = [
-            _Goal(dict(zip(clause.slots, phrases, strict=True)), clause)
-            for clause in clauses
-            for phrases in product(*clause.slots.values())
-        ]
-        if asked != "thing" and not any(goal.slots for goal in goals):
-            raise InputError(f'"{question}" names no thing, place or time. Say what it is about.')
-        needs_all = not any("or" in unit.roles for unit in units)
-        return _Question(goals or [_Goal({}, Clause())], asked, kind, needs_all)
-
-    def _kind(self, units: list[Unit], opener: Unit) -> Term | None:
-        """The noun after "what", or the one that the question's verb implies."""
-        for unit in units[units.index(opener) + 1 :][:1]:
-            is_past = self._coverage.lemma(unit.word) != unit.word.lower() and unit.word[-1] != "s"
-            if "thing" in unit.roles or ("open" in unit.roles and not is_past):
-                return Term(unit.word, "", unit.start, unit.end)
-        implied = (self._template.implies.get(unit.word) for unit in units)
-        return next((Term(word, "", -1, -1) for word in implied if word), None)
-
-    def _values(self, question: _Question, goal: _Goal, clause: Clause, text: str) -> list[str]:
+    def _values(self, question: Question, goal: Goal, clause: Clause, text: str) -> list[str]:
         """What one clause answers to one goal."""
         tenses = {clause.tense, goal.clause.tense}
         if clause.doubts != goal.clause.doubts or tenses == {"past", "future"}:
@@ -193,7 +133,7 @@ class Answerer:
             phrases = [self._unasked(phrase, goal, question.kind) for phrase in phrases]
         return [_quoted(phrase, text) for phrase in phrases if phrase]
 
-    def _unasked(self, said: Phrase, goal: _Goal, kind: Term | None) -> Phrase:
+    def _unasked(self, said: Phrase, goal: Goal, kind: Unit | None) -> Phrase:
         """The part of a clause's thing that a what question does not already name."""
         named = self._coverage.cover("thing", said, goal.slots.get("thing", ())) or []
         if named and named[0].pos == "v" and said[0] != named[0]:  # It asks for the subject.
@@ -226,15 +166,7 @@ def _paragraphs(texts: Texts) -> Iterator[tuple[str, str | None]]:
                 bar.update()
 
 
-def _without_opening_negation(units: list[Unit]) -> list[Unit]:
-    """Whoever asks "Isn't it raining?" wants to know whether it is."""
-    for unit in units[:2]:
-        if "negation" in unit.roles and (unit.start == 0 or unit.start == units[0].end):
-            return [other for other in units if other is not unit]
-    return units
-
-
-def _decide(question: _Question, findings: list[list[_Finding]]) -> list[_Finding]:
+def _decide(question: Question, findings: list[list[_Finding]]) -> list[_Finding]:
     """The findings that settle a yes or no question. For each goal, a plain yes is the best."""
     best = [
         min(found, key=lambda f: (f.value != "yes", bool(f.hedges))) for found in findings if found

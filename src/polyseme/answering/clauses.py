@@ -26,16 +26,8 @@ def _listed(segments: list[Clause]) -> list[Clause]:
     for segment in reversed(segments):
         later = clauses[-1] if clauses else Clause()
         conjunction = conjunction if later.join == "comma" else later.join
-        is_item = segment.slots.keys() == {"thing"} and not segment.has_verb
-        if (
-            is_item
-            and "thing" in later.slots
-            and conjunction in (("or",) if segment.is_negated else ("or", "and"))
-            and not any(
-                later.precedes_thing(unit.start) and "or" not in unit.roles
-                for unit in later.negations + later.hedges
-            )
-            and not any(later.precedes_thing(later.slots[s][0][0].start) for s in later.settings)
+        if conjunction in (("or",) if segment.is_negated else ("or", "and")) and _is_item(
+            segment, later
         ):
             later.slots["thing"] = _coordinated(segment.slots["thing"][0], later.slots["thing"])
             later.negations += segment.negations
@@ -46,6 +38,14 @@ def _listed(segments: list[Clause]) -> list[Clause]:
             clauses.append(segment)
             conjunction = ""
     return clauses[::-1]
+
+
+def _is_item(segment: Clause, later: Clause) -> bool:
+    """Whether it is a bare thing, and no place, time, negation or hedge parts it from the next."""
+    if segment.slots.keys() != {"thing"} or segment.has_verb or "thing" not in later.slots:
+        return False
+    marks = (unit.start for unit in later.negations + later.hedges if "or" not in unit.roles)
+    return later.start_of("thing") <= min([*marks, *map(later.start_of, later.slots)])
 
 
 def _coordinated(first: Phrase, others: list[Phrase]) -> list[Phrase]:
@@ -69,21 +69,22 @@ def _completed(segments: list[Clause]) -> list[Clause]:
         if "thing" in segment.slots:
             clauses.append(_in_scene(segment, waiting))
             waiting = []
-        elif (
-            not clauses
-            or waiting
-            or (
-                segment.joins & {"comma", "but"}
-                and following.join == "comma"
-                and "thing" in following.slots
-                and not segment.settings & following.settings
-                and not (segment.is_negated or segment.hedges or segment.join == "except")
-            )
-        ):
+        elif not clauses or waiting or _sets_scene(segment, following):
             waiting.append(segment)
         else:
             clauses.append(_repeated(clauses[-1], segment))
     return clauses + ([_in_scene(waiting[-1], waiting[:-1])] if waiting else [])
+
+
+def _sets_scene(segment: Clause, following: Clause) -> bool:
+    """As "tomorrow" does in "rain today, but tomorrow, snow"."""
+    return (
+        bool(segment.joins & {"comma", "but"})
+        and following.join == "comma"
+        and "thing" in following.slots
+        and not segment.settings & following.settings
+        and not (segment.is_negated or segment.hedges or segment.join == "except")
+    )
 
 
 def _in_scene(clause: Clause, scene: list[Clause]) -> Clause:
@@ -115,7 +116,7 @@ def _share_forward(earlier: Clause, later: Clause) -> None:
     """A place or time holds on if it opened its clause, or the next is only an addition to it."""
     is_added = later.join == "with" or (not later.has_verb and later.settings <= earlier.settings)
     for slot in earlier.settings - later.settings if "thing" in earlier.slots else ():
-        if is_added or earlier.precedes_thing(earlier.slots[slot][0][0].start):
+        if is_added or earlier.opens_with(slot):
             later.slots[slot] = earlier.slots[slot]
     if later.join == "or" and not later.has_verb:
         later.negations = later.negations or earlier.negations
@@ -127,6 +128,5 @@ def _share_back(earlier: Clause, later: Clause) -> None:
         return
     is_parallel = earlier.settings <= later.settings and (later.join == "with" or earlier.settings)
     for slot in later.settings - earlier.settings:
-        is_trailing = not later.precedes_thing(later.slots[slot][0][0].start)
-        if is_trailing and (is_parallel or (later.join, slot) == ("with", "place")):
+        if not later.opens_with(slot) and (is_parallel or (later.join, slot) == ("with", "place")):
             earlier.slots[slot] = later.slots[slot]

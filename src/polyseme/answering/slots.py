@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from polyseme.answering.template import SLOTS
 from polyseme.answering.units import Unit
@@ -10,23 +9,8 @@ from polyseme.answering.units import Unit
 _JOINS = ("but", "except", "with", "or", "and", "comma")
 """Strongest first."""
 _SETTINGS = ("place", "time")
-OF, TO, HEAD = "of", "to", "head"
 
-
-class Term(NamedTuple):
-    word: str
-    qualifier: str
-    """Such as "near" or "next". Only terms with the same one can match."""
-    start: int
-    end: int
-    pos: str = ""
-    link: str = ""
-    """How it hangs on the thing before: by `OF` or `TO`, or as the `HEAD` of "rain jacket"."""
-    is_name: bool = False
-    """It has a capital, and does not open its sentence."""
-
-
-Phrase = tuple[Term, ...]
+Phrase = tuple[Unit, ...]
 
 
 @dataclass
@@ -56,8 +40,11 @@ class Clause:
     def settings(self) -> set[str]:
         return self.slots.keys() & _SETTINGS
 
-    def precedes_thing(self, start: int) -> bool:
-        return start < self.slots["thing"][0][0].start
+    def start_of(self, slot: str) -> int:
+        return self.slots[slot][0][0].start
+
+    def opens_with(self, slot: str) -> bool:
+        return self.start_of(slot) < self.start_of("thing")
 
 
 def segments_of(units: list[Unit]) -> Iterator[Clause]:
@@ -76,15 +63,14 @@ def segments_of(units: list[Unit]) -> Iterator[Clause]:
 
 
 def _filled(units: list[Unit], joins: set[str]) -> Clause:
-    terms: dict[str, list[Term]] = {}
+    terms: dict[str, list[Unit]] = {}
     qualifier, last_slot, last = "", "", units[0]
     for unit, slot in zip(units, _slots(units), strict=True):
         if slot:
-            qualifier = qualifier if last_slot in ("", slot) and unit.syntax.pos != "v" else ""
-            link = _link(last, unit) if slot == "thing" and unit is not last else ""
-            is_name = "open" in unit.roles and bool(unit.before) and unit.word[0].isupper()
-            term = Term(unit.word, qualifier, unit.start, unit.end, unit.syntax.pos, link, is_name)
-            terms.setdefault(slot, []).append(term)
+            qualifier = qualifier if last_slot in ("", slot) and unit.pos != "v" else ""
+            unit.qualifier = qualifier
+            unit.link = _link(last, unit) if slot == "thing" and unit is not last else ""
+            terms.setdefault(slot, []).append(unit)
         elif unit.roles & {"near", "qualifier"}:
             qualifier = unit.word
         elif last_slot or "at" not in unit.roles:  # It holds on in "than in Rome".
@@ -106,20 +92,19 @@ def _filled(units: list[Unit], joins: set[str]) -> Clause:
 
 
 def _link(last: Unit, unit: Unit) -> str:
-    if unit.syntax.pos == "v" and unit.before[-1:] == ("to",):
-        return TO
-    if unit.syntax.pos != "n" or last.syntax.pos != "n":
+    if unit.pos == "v" and unit.before[-1:] == ("to",):
+        return "to"
+    if unit.pos != "n" or last.pos != "n":
         return ""
     if unit.start - last.end == 1:
-        return HEAD if "open" in unit.roles and unit.word.islower() else ""
-    return HEAD if "'s" in unit.before else OF if "of" in unit.before else ""
+        return "head" if "open" in unit.roles and unit.word.islower() else ""
+    return "head" if "'s" in unit.before else "of" if "of" in unit.before else ""
 
 
-def _active(units: list[Unit], things: list[Term]) -> list[Term]:
+def _active(units: list[Unit], things: list[Unit]) -> list[Unit]:
     """The things in the order of the active voice: dog, chased, cat."""
     be = next((unit.start for unit in units if "be" in unit.roles), None)
-    done = [u.start for u in units if u.syntax.is_past and be is not None and u.start > be]
-    verb = next((term for term in things if term.start in done), None)
+    verb = next((u for u in things if u.is_past and be is not None and u.start > be), None)
     if verb is None:
         return things
     agents = (u.start for u in units if "by" in u.roles and u.start > verb.start)
@@ -135,7 +120,7 @@ def _tense(units: list[Unit]) -> str:
         return "past"
     is_plain = not any("verb" in unit.roles for unit in units)
     verbs = units[1:] if "open" in units[0].roles and len(units) > 1 else units
-    return "past" if is_plain and any(unit.syntax.is_past for unit in verbs) else ""
+    return "past" if is_plain and any(unit.is_past for unit in verbs) else ""
 
 
 def _slots(units: list[Unit]) -> list[str]:
@@ -150,20 +135,18 @@ def _slots(units: list[Unit]) -> list[str]:
             slots[number] = "time" if is_time else "place" if is_inside else "thing"
         elif unit.roles & {"open", "content"}:
             # A place runs on from its preposition, up to a verb.
-            is_verb = unit.syntax.pos == "v" and (before or unit.before[-1:] == ("to",))
+            is_verb = unit.pos == "v" and (before or unit.before[-1:] == ("to",))
             is_inside = is_inside and not is_verb
             slots[number] = "place" if is_inside else "thing"
         elif "weak" in unit.roles:
             subjects = (
                 u for u, slot in zip(units[:number], slots, strict=False) if slot == "thing"
             )
-            is_helper = not is_last and units[number + 1].syntax.is_past
+            is_helper = not is_last and units[number + 1].is_past
             is_full = not is_helper and {"thing" not in u.roles for u in subjects} == {True}
             slots[number], is_inside = "thing" if is_full else "", False
-        elif (
-            unit.roles >= {"time", "verb"} and "number" not in units[number - 1].roles
-        ):  # 5 am, I am
-            slots[number] = ""
+        elif unit.roles >= {"time", "verb"} and "number" not in units[number - 1].roles:
+            slots[number] = ""  # I am, but 5 am.
         else:
             is_inside = bool(unit.roles & {"at", "near"})
     return slots[:-1]

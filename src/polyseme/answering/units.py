@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from polyseme.answering.grammar import UNKNOWN, Syntax, syntax_of
+from polyseme.answering.grammar import syntax_of
 from polyseme.answering.template import Entry, Template
 from polyseme.lexicon import Lexicon
 from polyseme.text.tokens import OPENS_SENTENCE, tokenize
@@ -20,7 +20,7 @@ _SHORT_LINE = 50
 _LONGEST_LEMMA = 3
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Unit:
     word: str
     """As the template spells it, or else as the text does."""
@@ -28,15 +28,19 @@ class Unit:
     """The template's, or "comma", "number" or "open" for a word that the template lacks."""
     start: int
     end: int
-    syntax: Syntax = UNKNOWN
     before: tuple[str, ...] = ()
     """The two words or marks before it, folded."""
+    pos: str = ""
+    """`n`, `v`, or `a` for an adjective or adverb. Only English words have one."""
+    is_past: bool = False
+    qualifier: str = ""
+    """Such as "near" or "next". Only units with the same one can match."""
+    link: str = ""
+    """How it hangs on the thing before: by "of" or "to", or as the "head" of "rain jacket"."""
 
-
-class Sentence(NamedTuple):
-    start: int
-    end: int
-    units: list[Unit]
+    @property
+    def is_name(self) -> bool:
+        return "open" in self.roles and bool(self.before) and self.word[0].isupper()
 
 
 class _Token(NamedTuple):
@@ -47,14 +51,14 @@ class _Token(NamedTuple):
 
 class UnitReader:
     def __init__(self, template: Template, lexicon: Lexicon | None) -> None:
-        self._template, self._lexicon = template, lexicon
+        self.template, self._lexicon = template, lexicon
         self._entry = lru_cache(1 << 16)(self._find)
         self._longest = lru_cache(1 << 16)(template.longest_from)
         self._is_open = lru_cache(1 << 16)(
             lambda key: key[0].isalnum() and not template.language.form(key).is_stop
         )
 
-    def sentences(self, text: str) -> Iterator[Sentence]:
+    def sentences(self, text: str) -> Iterator[tuple[str, list[Unit]]]:
         found = tokenize([text])
         keys = map(found.key, range(len(found.starts)))
         tokens = list(map(_Token, keys, found.starts.tolist(), found.ends.tolist()))
@@ -62,7 +66,7 @@ class UnitReader:
         cuts = [n for n in range(1, len(tokens)) if self._opens(text, tokens, n, opens[n])]
         for first, last in pairwise([0, *cuts, len(tokens)] if tokens else []):
             units = list(self._units(text, [token for token in tokens[first:last] if token.key]))
-            yield Sentence(tokens[first].start, tokens[last - 1].end, units)
+            yield text[tokens[first].start : tokens[last - 1].end], units
 
     def _opens(self, text: str, tokens: list[_Token], number: int, is_marked: bool) -> bool:
         before, token = tokens[number - 1], tokens[number]
@@ -74,21 +78,21 @@ class UnitReader:
             and not text[token.start].islower()
             and (before.end < _SHORT_LINE or "\n" in text[before.end - _SHORT_LINE : before.end])
             and before.key not in _MARKS
-            and not self._template.language.form(before.key).is_stop
+            and not self.template.language.form(before.key).is_stop
         )
 
     def _units(self, text: str, tokens: list[_Token]) -> Iterator[Unit]:
         keys, first = [token.key for token in tokens], 0
-        is_english = self._template.language.code == "en"
+        is_english = self.template.language.code == "en"
         while first < len(keys):
             start = tokens[first].start
             entry, last = self._longest_entry(keys, first, text[start].isupper())
             if entry and entry.roles != {"ignore"}:
                 end = tokens[last - 1].end
-                unit = Unit(entry.word or text[start:end], entry.roles, start, end)
-                unit.before = tuple(keys[max(first - 2, 0) : first])
+                before = tuple(keys[max(first - 2, 0) : first])
+                unit = Unit(entry.word or text[start:end], entry.roles, start, end, before)
                 if is_english and not entry.roles.isdisjoint(_WORDS):
-                    unit.syntax = syntax_of(keys, first, last)
+                    unit.pos, unit.is_past = syntax_of(keys, first, last)
                 yield unit
             first = last
 
@@ -108,8 +112,8 @@ class UnitReader:
 
     def _find(self, keys: tuple[str, ...], is_capital: bool, is_first: bool) -> Entry | None:
         """The template's entry, or one for a mark, a number or a word that is no stop word."""
-        plain = self._template.find(keys, False) if is_first else None  # "May" is a verb there.
-        if (entry := plain or self._template.find(keys, is_capital)) or len(keys) > 1:
+        plain = self.template.find(keys, False) if is_first else None  # "May" is a verb there.
+        if (entry := plain or self.template.find(keys, is_capital)) or len(keys) > 1:
             return entry
         (word,) = keys
         if word in _MARKS or word[0].isdigit():
@@ -122,7 +126,7 @@ class UnitReader:
             return False
         if self._lexicon.tables.forms.find(" ".join(keys)) < 0:
             return False
-        known = (self._template.find([key], False) for key in keys)
+        known = (self.template.find([key], False) for key in keys)
         return not any(entry and entry.roles.isdisjoint(("thing", "place")) for entry in known)
 
     def _open_entry(self, word: str, is_capital: bool) -> Entry:

@@ -1,5 +1,6 @@
 """The concepts of a context, and their order."""
 
+import json
 import os
 from collections.abc import Iterator
 from functools import cached_property
@@ -9,9 +10,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from polyseme.arrays import Ragged
-from polyseme.errors import InputError, LimitError
+from polyseme.errors import InputError
 from polyseme.lattice import writing
 from polyseme.lattice.concept import Concept
+from polyseme.progress import progress
 from polyseme.storage import replacing
 
 if TYPE_CHECKING:
@@ -32,22 +34,13 @@ class Lattice:
         if not isinstance(min_support, int | np.integer) or min_support < 0:
             raise InputError(f"The minimum support is a number of objects, not {min_support!r}.")
         limit = min(int(max_concepts), 2**26)  # The kernels count gains in 32 bits.
-        found = mined(context, int(min_support), limit, jobs)
-        if found is None:
-            supports = np.bincount(context.crosses.values, minlength=1)
-            usual = supports[supports > min_support].mean() if supports.max() > min_support else 0
-            higher = max(int(usual + min_support) // 2, min_support + 1)
-            raise LimitError(
-                f"The lattice is past the limit of {limit:,} concepts. Keep only the common ones "
-                f"with a higher --min-support, such as {higher}, or raise --max-concepts."
-            )
+        self._mined, self._jobs = mined(context, int(min_support), limit, jobs), jobs
         self.context = context
         self.min_support = min_support
-        self.supports = found.supports
+        self.supports = self._mined.supports
         """Each concept's number of objects."""
         self.upside_down = False
         """Whether diagrams put the top concept at the foot, as those of word fields do."""
-        self._mined, self._jobs = found, jobs
 
     @cached_property
     def intents(self) -> Ragged:
@@ -72,11 +65,35 @@ class Lattice:
 
     def to_dict(self) -> dict[str, Any]:
         """What a JSON file of the lattice holds."""
-        return writing.to_dict(self)
+        writing.check_size(self)
+        return {
+            "objects": list(self.context.objects),
+            "attributes": list(self.context.attributes),
+            "min_support": int(self.min_support),
+            "concepts": [
+                {"id": number, "extent": concept.extent, "intent": concept.intent}
+                for number, concept in enumerate(progress("Writing", self, unit=" concepts"))
+            ],
+            "edges": self.edges.tolist(),
+        }
 
     def to_text(self, format: str, labels: str = "reduced") -> str:
         """The lattice as `svg`, `json`, `dot` or `flogic`, or its context as `cxt`."""
-        return writing.to_text(self, format, labels)
+        match format.lower().lstrip("."):
+            case "svg":
+                return self.to_svg(labels)
+            case "json":
+                return json.dumps(self.to_dict(), ensure_ascii=False, default=str) + "\n"
+            case "dot" | "gv":
+                return writing.to_dot(self, labels)
+            case "flogic" | "flr":
+                return writing.to_flogic(self)
+            case "cxt":
+                return writing.to_cxt(self.context)
+        raise InputError(
+            f'A lattice cannot be written as "{format}". Use svg, json, dot, flogic or cxt, as the '
+            "file's ending (.flr for flogic) or with --format."
+        )
 
     def save(
         self, path: str | os.PathLike[str], format: str | None = None, labels: str = "reduced"

@@ -1,19 +1,15 @@
 """What mining a context gives, from whichever side of the context is quicker."""
 
 from math import comb
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from polyseme.arrays import Ragged, starts_of
 from polyseme.errors import LimitError
+from polyseme.lattice.context import Context
 from polyseme.lattice.deriving import columns_of, extents_of, intent_sizes, intents_of
 from polyseme.lattice.edges import edges_of
 from polyseme.lattice.mining import Tree, mine
-from polyseme.lattice.sampling import is_far_past
-
-if TYPE_CHECKING:
-    from polyseme.lattice.context import Context
 
 MAX_CELLS = 250_000_000
 """The most numbers that `intents` or `extents` will hold: a gigabyte."""
@@ -24,7 +20,7 @@ _MOST_SUPPORT_TO_TURN = 8
 
 
 class Mined:
-    def __init__(self, context: "Context", tree: Tree) -> None:
+    def __init__(self, context: Context, tree: Tree) -> None:
         self._context, self._tree, self.supports = context, tree, tree.supports
 
     def intents(self) -> Ragged:
@@ -44,7 +40,7 @@ class Turned(Mined):
     Its lattice is ours upside down, so everything is read backwards.
     """
 
-    def __init__(self, turned: "Context", tree: Tree, min_support: int) -> None:
+    def __init__(self, turned: Context, tree: Tree, min_support: int) -> None:
         super().__init__(turned, tree)
         supports = intent_sizes(tree)[::-1]
         self._is_kept = supports >= min_support
@@ -67,8 +63,7 @@ class Turned(Mined):
         return Ragged(starts_of(lengths[self._is_kept]).astype(np.int64), width - 1 - values)
 
 
-def mined(context: "Context", min_support: int, limit: int, jobs: int | None) -> Mined | None:
-    """None if there are over `limit` concepts."""
+def mined(context: Context, min_support: int, limit: int, jobs: int | None) -> Mined:
     height, width, crosses = len(context.objects), len(context.attributes), context.crosses
     # A concept costs time in proportion to the rows' length, so a wide context is turned. No
     # support prunes it then, so there must be few concepts with less.
@@ -80,19 +75,21 @@ def mined(context: "Context", min_support: int, limit: int, jobs: int | None) ->
         and (rare := sum(comb(height, size) for size in range(min_support))) <= limit // 4 + 1
     ):
         rows = Ragged.grouped(width - 1 - crosses.values, height - 1 - crosses.owners(), width)
-        turned = type(context)(rows, range(width), range(height))
-        tree = _tree(turned, 0, limit + rare, jobs)
-        found = tree and Turned(turned, tree, min_support)
-        return found if found and len(found.supports) <= limit else None
-    tree = _tree(context, min_support, limit, jobs)
-    return tree and Mined(context, tree)
-
-
-def _tree(context: "Context", min_support: int, limit: int, jobs: int | None) -> Tree | None:
-    def is_hopeless() -> bool:
-        return is_far_past(limit, context.rows, context.columns, min_support)
-
-    return mine(context.crosses, len(context.attributes), min_support, limit, jobs, is_hopeless)
+        turned = Context(rows, range(width), range(height))
+        tree = mine(turned, 0, limit + rare, jobs)
+        found: Mined | None = tree and Turned(turned, tree, min_support)
+    else:
+        tree = mine(context, min_support, limit, jobs)
+        found = tree and Mined(context, tree)
+    if found and len(found.supports) <= limit:
+        return found
+    supports = np.bincount(crosses.values, minlength=1)
+    usual = supports[supports > min_support].mean() if supports.max() > min_support else 0
+    higher = max(int(usual + min_support) // 2, min_support + 1)
+    raise LimitError(
+        f"The lattice is past the limit of {limit:,} concepts. Keep only the common ones "
+        f"with a higher --min-support, such as {higher}, or raise --max-concepts."
+    )
 
 
 def _checked(sizes: np.ndarray) -> np.ndarray:

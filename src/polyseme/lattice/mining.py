@@ -1,14 +1,14 @@
 """Finding a context's concepts on every core, as a tree from which the rest is derived."""
 
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.arrays import Ragged
 from polyseme.kernels import kernel
+from polyseme.lattice.context import Context
+from polyseme.lattice.sampling import is_far_past
 from polyseme.lattice.sparse import Table, mine_branches, root_table
 from polyseme.parallel import worker_count
 from polyseme.progress import progress
@@ -32,23 +32,13 @@ class Tree(NamedTuple):
     """The attributes that each has and its parent lacks. The first alone decides its extent."""
 
 
-def mine(
-    rows: Ragged,
-    width: int,
-    min_support: int,
-    limit: int,
-    jobs: int | None,
-    is_hopeless: Callable[[], bool],
-) -> Tree | None:
-    """The concepts with at least `min_support` objects, or None if there are over `limit`.
-
-    `is_hopeless` is asked once, if the work takes long, whether to give up at once.
-    """
-    height, least = len(rows.starts) - 1, max(min_support, 1)
+def mine(context: Context, min_support: int, limit: int, jobs: int | None) -> Tree | None:
+    """The concepts with at least `min_support` objects, or None once it has found over `limit`."""
+    height, width, least = len(context.objects), len(context.attributes), max(min_support, 1)
     if height < min_support:
         nothing = np.zeros(0, np.int32)
         return Tree(nothing, nothing, np.zeros(1, np.int64), nothing)
-    root, counts, longest = root_table(*rows, width, least)
+    root, counts, longest = root_table(*context.crosses, width, least)
     parts = None
     if len(root.cells) < _SMALL:
         found, most = np.zeros(1, np.int64), min(limit, _SMALL)
@@ -56,17 +46,16 @@ def mine(
         if found[0] > limit:
             return None
         parts = None if found[0] > most else parts
-    if parts is None and not (parts := _on_threads(root, least, limit, jobs, is_hopeless)):
+    if not (parts := parts or _on_threads(context, root, least, limit, jobs)):
         return None
     numbers, gains = parts[0] if len(parts) == 1 else map(np.concatenate, zip(*parts, strict=True))
     sizes = np.array([len(numbers) // 3 for numbers, _ in parts])
     has_empty_bottom = min_support == 0 and height > 0 and longest < width
-    tree = Tree(*_joined(numbers, gains, sizes, counts, height, has_empty_bottom))
-    return tree if len(tree.parents) <= limit else None
+    return Tree(*_joined(numbers, gains, sizes, counts, height, has_empty_bottom))
 
 
 def _on_threads(
-    root: Table, least: int, limit: int, jobs: int | None, is_hopeless: Callable[[], bool]
+    context: Context, root: Table, least: int, limit: int, jobs: int | None
 ) -> list[Part] | None:
     """This thread only watches, so that Ctrl-C reaches it."""
     workers = worker_count(jobs)
@@ -79,7 +68,7 @@ def _on_threads(
                 pool.submit(mine_branches, root, first, last, least, found, part, limit)
                 for part, (first, last) in enumerate(pairwise(cuts))
             ]
-            if wait(futures, _SECONDS_A_LOOK).not_done and is_hopeless():
+            if wait(futures, _SECONDS_A_LOOK).not_done and is_far_past(limit, context, least):
                 return None
             with progress("Mining", unit=" concepts") as bar:
                 while wait(futures, _SECONDS_A_LOOK).not_done:

@@ -4,8 +4,8 @@ from math import comb
 
 import numpy as np
 
-from polyseme.arrays import Ragged
 from polyseme.lattice.concept import shared
+from polyseme.lattice.context import Context
 
 _SAMPLES = 60
 _FEWEST_CLOSED = 10
@@ -14,13 +14,13 @@ _SIZES = 3
 _LARGEST = 200
 
 
-def is_far_past(limit: int, rows: Ragged, columns: Ragged, min_support: int) -> bool:
+def is_far_past(limit: int, context: Context, min_support: int) -> bool:
     """Whether so many random sets of objects, or of attributes, are closed that the limit is past.
 
     Each closed set is a concept. With these margins, the chance of a yes for a lattice that is
     within the limit is under one in a million.
     """
-    random = np.random.default_rng(0)
+    rows, columns, random = context.rows, context.columns, np.random.default_rng(0)
     for table, other, least_size, least_shared in (
         (rows, columns, min_support, 0),
         (columns, rows, 0, min_support),

@@ -1,13 +1,12 @@
-"""Writing a lattice as Burmeister's format, JSON, DOT or F-logic, and choosing among formats."""
+"""Writing a lattice as Burmeister's format, DOT or F-logic."""
 
-import json
 import textwrap
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from polyseme.errors import InputError, LimitError
+from polyseme.errors import LimitError
 from polyseme.lattice.labels import labels_of, one_line
 from polyseme.progress import progress
 
@@ -19,24 +18,6 @@ MAX_WRITTEN = 20_000_000
 """The most names in the concepts of a lattice that is written."""
 MAX_MARKS = 200_000_000
 """The most crosses and dots in a `.cxt` file."""
-
-
-def to_text(lattice: "Lattice", format: str, labels: str) -> str:
-    writers: dict[str, Callable[[], str]] = {
-        "svg": lambda: lattice.to_svg(labels),
-        "json": lambda: json.dumps(to_dict(lattice), ensure_ascii=False, default=str) + "\n",
-        "dot": lambda: _to_dot(lattice, labels),
-        "flogic": lambda: _to_flogic(lattice),
-        "cxt": lambda: to_cxt(lattice.context),
-    }
-    name = format.lower().lstrip(".")
-    name = {"gv": "dot", "flr": "flogic"}.get(name, name)
-    if name not in writers:
-        raise InputError(
-            f'A lattice cannot be written as "{format}". Use {", ".join(writers)}, as the '
-            "file's ending (.flr for flogic) or with --format."
-        )
-    return writers[name]()
 
 
 def to_cxt(context: "Context") -> str:
@@ -54,21 +35,7 @@ def to_cxt(context: "Context") -> str:
     return "\n".join(lines) + "\n" + marks.tobytes().decode()
 
 
-def to_dict(lattice: "Lattice") -> dict[str, Any]:
-    check_size(lattice)
-    return {
-        "objects": list(lattice.context.objects),
-        "attributes": list(lattice.context.attributes),
-        "min_support": int(lattice.min_support),
-        "concepts": [
-            {"id": number, "extent": concept.extent, "intent": concept.intent}
-            for number, concept in enumerate(progress("Writing", lattice, unit=" concepts"))
-        ],
-        "edges": lattice.edges.tolist(),
-    }
-
-
-def _to_dot(lattice: "Lattice", labels: str) -> str:
+def to_dot(lattice: "Lattice", labels: str) -> str:
     check_size(lattice)
     lines = [
         "digraph lattice {",
@@ -96,7 +63,7 @@ def _dot_label(parts: list[str]) -> str:
     return '"' + '\\n" + "'.join(lines) + '"'
 
 
-def _to_flogic(lattice: "Lattice") -> str:
+def to_flogic(lattice: "Lattice") -> str:
     """Frames as in Meštrović's paper, in FLORA-2's syntax."""
     check_size(lattice)
     lines = [

@@ -35,14 +35,10 @@ def ask(
       polyseme ask "Is there precipitation today?" -f forecast.txt
     """
     from polyseme.answering import Answerer
-    from polyseme.documents import read_documents
 
-    if (text is None) != bool(files):
-        raise click.UsageError("Give the text after the question, or name its file with -f.")
     source = None if lexicon is None else ps.Lexicon.load(lexicon, language=language)
     answerer = Answerer(template, source, language=language, matching=not no_matching)
-    documents = read_documents(files, encoding=encoding, language=answerer.language)
-    answer = answerer(question, documents if text is None else text)
+    answer = answerer(question, options.documents(text, files, encoding, answerer.language))
     if as_json:
         output.print_json([answer.to_dict()])
         return

@@ -5,14 +5,17 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 import time
 from contextlib import suppress
+from unittest.mock import Mock
 
 import pytest
 
 import polyseme as ps
 from polyseme.documents import Document
 from polyseme.documents.folder import claimed
+from polyseme.documents.store import ParagraphWriter
 from polyseme.search import Index, settings
 
 pytestmark = pytest.mark.filterwarnings("ignore:This text does not look like")
@@ -157,6 +160,23 @@ def test_a_rebuild_of_a_damaged_index_keeps_its_language(docs, tmp_path):
     out = Index.build(docs, tmp_path / "index", language="id").path
     next(out.glob("*/catalog.store")).unlink()
     assert Index.build(docs, out, rebuild=True).language == "id"
+
+
+@posix_only
+def test_an_interrupt_does_not_wait_for_a_merge(tmp_path):
+    def merge():
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        merging.wait(60)
+        merging.set()
+
+    writer, merging = ParagraphWriter(tmp_path), threading.Event()
+    writer._writer = Mock(wait_merging_threads=merge)
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        writer.finish([])
+    signal.signal(signal.SIGINT, handler)
+    assert not merging.is_set()
+    merging.set()
 
 
 # One warm process forks a writer for each line of its input, which holds a limit on file sizes.

@@ -21,10 +21,11 @@ from tantivy import Occur, Query
 
 from polyseme.documents.document import Document
 from polyseme.errors import StoreError
+from polyseme.text.languages.chinese import HAN
 
 _FOLDER = "tantivy"
 _WRITER_BYTES = 200_000_000
-_IDEOGRAPH = re.compile("([\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af])")
+_IDEOGRAPH = re.compile(f"([{HAN}])")
 
 
 class Passage(NamedTuple):

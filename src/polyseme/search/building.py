@@ -32,7 +32,7 @@ from polyseme.search.analysis import Analyzer
 from polyseme.search.catalog import Catalog, Draft, FileRecord
 from polyseme.search.entries import Intake
 from polyseme.search.settings import choose_analyzer, describe, save_lexicon
-from polyseme.search.vectors import Vectors, fit_space, place_paragraphs
+from polyseme.search.vectors import Vectors, place_paragraphs
 
 Sources = AnyPath | Iterable[AnyPath] | Iterable[Document]
 
@@ -166,7 +166,6 @@ class _Update:
             if not is_stale and len(catalog) > _ALWAYS_REFIT:
                 place_paragraphs(path, catalog, (Vectors(self._last.path, before), kept))
                 return False
-        fit_space(path, catalog)
         place_paragraphs(path, catalog)
         self._meta |= {"fitted": len(catalog), "changed": 0}
         return True

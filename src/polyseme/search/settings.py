@@ -26,8 +26,10 @@ def choose_analyzer(
     if lexicon is None:
         return Analyzer(code, wordnet() if code == "en" else _added_wordnet(code))
     chosen = lexicon if isinstance(lexicon, Lexicon) else Lexicon.load(lexicon)
-    if code == "en" != chosen.language:
-        raise InputError(f'{chosen.name} is of the language "{chosen.language}". Give --language.')
+    if chosen.language != code:
+        raise InputError(
+            f'{chosen.name} is in "{chosen.language}", and the text in "{code}". Give --language.'
+        )
     if code != "en" and not _is_linked(chosen):
         raise InputError(
             f"{chosen.name} is not linked to the English WordNet, so it cannot give senses to "

@@ -53,28 +53,16 @@ class Vectors:
         return rows, products
 
 
-def fit_space(generation: Path, catalog: Catalog) -> None:
-    """Learn the space and the cells from a sample of the paragraphs."""
-    size = min(len(catalog), _SAMPLE, int(_SAMPLE_TERMS / catalog.mean_length))
-    sample = np.sort(np.random.default_rng(0).choice(len(catalog), size, replace=False))
-    weights = catalog.term_weights(sample)
-    space = LearnedSpace.fit(weights)
-    vectors = _joined(_quantized(space.project(weights)), catalog.general[sample])
-    centres = fit_centres(vectors, int(len(catalog) ** 0.5) if len(catalog) > SCANNED else 1, 4)
-    columns = {"terms": space.terms, "vectors": space.vectors, "centres": centres}
-    save_part(generation, "space", dict(columns))
-
-
 def place_paragraphs(
     generation: Path, catalog: Catalog, placed: tuple[Vectors, np.ndarray] | None = None
 ) -> None:
-    """Give each paragraph a vector and a cell. The first are `placed`: these rows of those."""
-    model = open_part(generation, "space")
-    space = LearnedSpace(model.array("terms"), model.array("vectors"))
-    centres = model.array("centres")
+    """Give each paragraph a vector and a cell.
+
+    The first are `placed` already, as these rows of those vectors. If none is, the space is new.
+    """
+    space, centres = (placed[0].space, placed[0].centres) if placed else _fit(generation, catalog)
     learned = np.empty((len(catalog), space.vectors.shape[1]), np.int8)
-    cells = np.empty(len(catalog), np.int32)
-    done = 0
+    cells, done = np.empty(len(catalog), np.int32), 0
     if placed:
         last, kept = placed
         done = len(kept)
@@ -85,6 +73,18 @@ def place_paragraphs(
         cells[rows] = nearest_centres(_joined(learned[rows], catalog.general[rows]), centres)
     members = Ragged.grouped(cells, np.arange(len(catalog), dtype=np.int32), len(centres))
     save_part(generation, "learned", {"vectors": learned, "cells": cells, "members": members})
+
+
+def _fit(generation: Path, catalog: Catalog) -> tuple[LearnedSpace, np.ndarray]:
+    """Learn the space and the cells' centres from a sample of the paragraphs, and save them."""
+    size = min(len(catalog), _SAMPLE, int(_SAMPLE_TERMS / catalog.mean_length))
+    sample = np.sort(np.random.default_rng(0).choice(len(catalog), size, replace=False))
+    weights = catalog.term_weights(sample)
+    space = LearnedSpace.fit(weights)
+    vectors = _joined(_quantized(space.project(weights)), catalog.general[sample])
+    centres = fit_centres(vectors, int(len(catalog) ** 0.5) if len(catalog) > SCANNED else 1, 4)
+    save_part(generation, "space", space._asdict() | {"centres": centres})
+    return space, centres
 
 
 def _quantized(vectors: np.ndarray) -> np.ndarray:

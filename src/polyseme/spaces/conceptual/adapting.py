@@ -16,7 +16,8 @@ FEWEST_TEXTS = 200
 
 _MOST_AXES = 1500
 _RIDGE = 0.1
-_TEXTS_AT_ONCE = 12_000
+_SAMPLE = 12_000
+_TEXTS_AT_ONCE = 4000
 _AXES_AT_ONCE = 128
 
 
@@ -27,7 +28,7 @@ def adapt_texts(vectors: np.ndarray, weights: csr_array) -> None:
     texts share would drown the others.
     """
     axes = np.argsort(-vectors.sum(axis=0), kind="stable")[:_MOST_AXES]
-    sample = vectors[:: len(vectors) // _TEXTS_AT_ONCE + 1, axes]
+    sample = vectors[:: len(vectors) // _SAMPLE + 1, axes]
     mean = sample.mean(axis=0)
     sample -= mean
     strengths, rotation = np.linalg.eigh(sample.T @ sample)

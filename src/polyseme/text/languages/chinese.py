@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from polyseme.text.languages.general import Language, word_set
 
-_HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
-_RUNS = re.compile(f"([{_HAN}]+)|[^{_HAN}]+")
+HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+_RUNS = re.compile(f"([{HAN}]+)|[^{HAN}]+")
 
 
 class Chinese(Language):
@@ -45,4 +45,4 @@ class Chinese(Language):
 
     def terms(self, word: str, lemma: str, parts: tuple[str, ...]) -> list[str]:
         """Single characters too: a query may be cut otherwise than the text was."""
-        return [*super().terms(word, lemma, parts), *re.findall(f"[{_HAN}]", word)]
+        return [*super().terms(word, lemma, parts), *re.findall(f"[{HAN}]", word)]

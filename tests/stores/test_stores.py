@@ -39,7 +39,7 @@ def wordnet_model(folder):
 
 def index(folder):
     found = ps.Index.open(folder / "index")
-    assert [(document.id, document.text, document.fields) for document in found.documents()] == [
+    assert [(each.id, each.text, each.fields) for each in ps.read_documents(found.path)] == [
         ("loan", "The bank raised its interest rates.", {"year": 1960}),
         ("river", "A heron stood by the river.\n\nThe crane caught a fish.", {}),
     ]

@@ -36,6 +36,21 @@ def test_it_finds_as_many_senses_as_there_are(language, sizes):
         assert any(word in sense.label for word in words.split())
 
 
+def test_one_meaning_gets_one_sense_and_two_get_two(wn):
+    """WordNet's definitions are real text on every subject."""
+    texts = [synset.definition for synset in wn.all_synsets()]
+    shrub, organ = (induce(word, texts) for word in ("shrub", "organ"))
+    assert len(shrub) == 1
+    assert {"noun.body", "noun.artifact"} <= {s.synset.lexname for s in organ if s.synset}
+
+
+def test_a_name_stands_apart_but_not_a_part_of_one():
+    texts, _ = paragraphs(60)
+    named = [text.replace("apple", "Apple") for text in paragraphs(0, 4, seed=1)[0]]
+    part_of_name = [text.replace("apple", "Golden Apple") for text in paragraphs(9, seed=2)[0]]
+    assert induce("apple", texts + named + part_of_name).assignments == [0] * 60 + [1] * 4 + [0] * 9
+
+
 def test_a_sense_describes_itself(apple):
     fruit, firm = apple
     assert (fruit.share, firm.share) == (0.6, 0.4)

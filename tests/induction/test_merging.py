@@ -4,21 +4,47 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.sparse import csr_array
 from scipy.spatial.distance import pdist
 
-from polyseme.induction.merging import Linkage, merge
-from polyseme.induction.points import Groups, Points
+from polyseme.induction.likeness import Blend, compare
+from polyseme.induction.merging import Evidence, Linkage, merge
+from polyseme.induction.points import Points
 from polyseme.induction.repeats import repeated
+
+
+def unit_rows(seed):
+    rows = np.random.default_rng(seed).random((30, 8), np.float32) ** 4
+    return rows / np.linalg.norm(rows, axis=1, keepdims=True)
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_without_its_corrections_it_is_scipys_average_link(seed):
-    rows = np.random.default_rng(seed).random((30, 8), np.float32) ** 4
-    rows /= np.linalg.norm(rows, axis=1, keepdims=True)
-    points = Points.of(rows[:, :4], csr_array(rows[:, 4:]))
-    ours = merge(Groups(points, np.arange(30)), Linkage(1, 0, 1, 0, 0, 0))
+    rows = unit_rows(seed)
+    ours = merge(rows @ rows.T, np.arange(30))
     theirs = linkage(pdist(rows, "cosine"), "average")
     assert 1 - ours.links == pytest.approx(theirs[:, 2], abs=1e-5)
     a, b = ours.cut(0.6), fcluster(theirs, 0.4, "distance")
     assert len(set(zip(a, b, strict=True))) == len(set(a)) == len(set(b))
+
+
+def test_groups_near_one_synset_merge_first():
+    likeness = np.float32([[1, 0.3, 0.2], [0.3, 1, 0.1], [0.2, 0.1, 1]])
+    nearness = np.float32([[0.5, 0], [0, 0.5], [0.5, 0]])
+    evidence = Evidence(likeness, nearness, nearness * 2, np.zeros((3, 1), np.float32))
+    anchored = Linkage(agreement=3), evidence
+    assert set(merge(likeness, np.arange(3)).pairs[0]) == {0, 1}
+    assert set(merge(likeness, np.arange(3), anchored).pairs[0]) == {0, 2}
+
+
+def test_blending_equals_adding_the_ten_nearest_rows():
+    rows = unit_rows(0)
+    cosines = rows @ rows.T
+    sums = [
+        row + 5 * own[nearest] ** 2 @ rows[nearest]
+        for row, own, nearest in zip(rows, cosines, np.argsort(-cosines)[:, 1:11], strict=True)
+    ]
+    likeness = compare(Points(rows[:, :4], csr_array(rows[:, 4:])), Blend(5, 2, 0, 0))
+    assert 1 - likeness.blended[np.triu_indices(30, 1)] == pytest.approx(
+        pdist(sums, "cosine"), abs=1e-5
+    )
 
 
 def test_only_later_copies_of_a_long_run_are_repeats():

@@ -14,9 +14,7 @@ from polyseme.errors import InputError
 force = click.option("--force", is_flag=True, help="Replace an output file that exists.")
 
 
-def check_outputs(
-    outputs: list[str | None], inputs: list[str | None], *, force: bool = True
-) -> None:
+def check_outputs(outputs: list[str | None], inputs: list[str | None], *, force: bool) -> None:
     """Refuse, before any work, an output that would cost the user a file, or that comes twice."""
     read = [Path(name).expanduser() for name in inputs if name and name != "-"]
     written = [name for name in outputs if name and name != "-"]

@@ -7,9 +7,9 @@ from math import log2
 from typing import Any, NamedTuple
 
 from polyseme.errors import InputError
-from polyseme.induction.contexts import term_of
 from polyseme.induction.gathering import Use
 from polyseme.induction.target import Target
+from polyseme.induction.terms import term_of
 
 
 class Line(NamedTuple):

@@ -11,19 +11,19 @@ from scipy.sparse import csr_array
 
 from polyseme.arrays import Ragged
 from polyseme.errors import LimitError
-from polyseme.induction.points import Groups, Points
+from polyseme.induction.merging import merge
+from polyseme.induction.points import renumbered
 from polyseme.kernels import kernel
 from polyseme.lattice import Context, Lattice
 
 _MOST_SETS = 12_000
-_MOST_FRAMES = 150
-_SUPPORT_POWER = 0.13
-_COHESION, _COHESION_ALONE = 0.08, 0.01
-"""The least that a root has, with word vectors and without."""
+_LEAST_COHESION = 0.6
 _LEAST_UNCLAIMED = 0.8
 """A root needs this share of its paragraphs to be in no earlier frame."""
-_FEW = 16
-"""So few paragraphs share too few words, and each that no root has is a frame by itself."""
+_MOST_COMPARED = 60
+"""The cohesion of a larger set is taken from so many of its paragraphs."""
+_FRAMES = 2.7
+"""There are at most so many times the square root of the number of paragraphs."""
 
 
 class Frames(NamedTuple):
@@ -32,32 +32,26 @@ class Frames(NamedTuple):
     """Which closed set has which paragraph."""
     labels: np.ndarray
     """Each paragraph's frame."""
-    cohesion: float
-    """How alike the paragraphs of the best sets are. It sets the scale for all comparisons."""
+    topicalities: np.ndarray
+    """For each item, how much more alike its paragraphs are than any others, up to 1."""
 
 
-def find_frames(items: csr_array, points: Points) -> Frames:
-    lattice, count = _mine(items), points.height
-    starts, members = lattice.extents
-    ones = np.ones(len(members), np.float32)
-    extents = csr_array((ones, members, starts), (len(lattice), count))
-    sizes = lattice.supports.astype(np.float32)
-    sums = Points.of(extents @ points.dense, extents @ points.sparse)
-    # The mean cosine of the pairs of different paragraphs
-    cohesions = (sums.squares - extents @ points.squares).sum(1) / np.maximum(sizes**2 - sizes, 1)
-    cohesions[0] = 0
-    order = np.argsort(-cohesions * (sizes - 1) ** _SUPPORT_POWER, kind="stable")
-    order = order[cohesions[order] > (_COHESION if points.dense.shape[1] else _COHESION_ALONE)]
-    labels = _claim(order, starts.astype(np.int64), members, count, _LEAST_UNCLAIMED)
-
-    best, left = cohesions[order[: max(3, count // 10)]], np.flatnonzero(labels < 0)
-    if count <= _FEW:
-        labels[left] = labels.max() + 1 + np.arange(len(left))
-    elif len(left) < count:
-        labels[left] = Groups(points, labels).fits(points.take(left)).argmax(1)
-    else:
-        labels[:] = 0
-    return Frames(lattice, extents, labels, float(best.mean()) if len(best) else 0.2)
+def find_frames(items: csr_array, likeness: np.ndarray) -> Frames:
+    lattice, count = _mine(items), len(likeness)
+    extents = Ragged(lattice.extents.starts.astype(np.int64), lattice.extents.values)
+    cohesions = _cohesions(extents, likeness)
+    usual, cohesions[0] = cohesions[0], 0  # The first set has every paragraph.
+    order = np.argsort(-cohesions, kind="stable")
+    labels = renumbered(_claim(order[cohesions[order] >= _LEAST_COHESION], extents, count))
+    # The paragraphs that no root has join the nearest frame, or each other.
+    steps = labels.max() + 1 - int(_FRAMES * count**0.5)
+    labels = renumbered(merge(likeness, labels).after(max(steps, 0))[labels])
+    holders = items.tocsc()
+    own = _cohesions(
+        Ragged(holders.indptr.astype(np.int64), holders.indices.astype(np.int32)), likeness
+    )
+    topicalities = (own - usual).clip(0) / max(1 - usual, 0.01)
+    return Frames(lattice, extents.matrix(count, np.float32), labels, topicalities)
 
 
 def _mine(items: csr_array) -> Lattice:
@@ -73,19 +67,30 @@ def _mine(items: csr_array) -> Lattice:
 
 
 @kernel
-def _claim(
-    order: np.ndarray, starts: np.ndarray, members: np.ndarray, count: int, least_share: float
-) -> np.ndarray:
-    labels, frames = np.full(count, -1), 0
-    for root in order:
+def _cohesions(extents: Ragged, likeness: np.ndarray) -> np.ndarray:
+    """The mean likeness of each set's paragraphs."""
+    cohesions = np.zeros(len(extents.starts) - 1)
+    for closed in range(len(cohesions)):
+        start, end = extents.starts[closed], extents.starts[closed + 1]
+        members = extents.values[start : end : (end - start) // _MOST_COMPARED + 1]
+        for place, a in enumerate(members):
+            for b in members[:place]:
+                cohesions[closed] += likeness[a, b]
+        cohesions[closed] /= max(len(members) * (len(members) - 1) / 2, 1)
+    return cohesions
+
+
+@kernel
+def _claim(roots: np.ndarray, extents: Ragged, count: int) -> np.ndarray:
+    """A label for each paragraph: its root's, or else one of its own."""
+    labels = np.arange(count)
+    for root in roots:
+        members = extents.values[extents.starts[root] : extents.starts[root + 1]]
         free = 0
-        for place in range(starts[root], starts[root + 1]):
-            free += labels[members[place]] < 0
-        if frames < _MOST_FRAMES and free >= max(
-            2, least_share * (starts[root + 1] - starts[root])
-        ):
-            for place in range(starts[root], starts[root + 1]):
-                if labels[members[place]] < 0:
-                    labels[members[place]] = frames
-            frames += 1
+        for member in members:
+            free += 1 if labels[member] < count else 0
+        if free >= max(2, _LEAST_UNCLAIMED * len(members)):
+            for member in members:
+                if labels[member] < count:
+                    labels[member] = count + root
     return labels

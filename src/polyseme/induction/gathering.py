@@ -2,17 +2,18 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
-from typing import NamedTuple, Protocol, runtime_checkable
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from polyseme.columns import filled
 from polyseme.documents import Document
-from polyseme.documents.document import split_paragraphs
+from polyseme.documents.document import split_paragraphs, title_in
 from polyseme.documents.markup import html_document
 from polyseme.documents.store import Passage
 from polyseme.errors import InputError
 from polyseme.induction.target import Span, Target
+from polyseme.progress import progress
 
 _TAG = re.compile(r"<(?:/?[A-Za-z][\w:-]*(?:\s[^<>]*)?/?>|!--|[a-z]+ [a-z]+=)")
 _ENTITY = re.compile(r"&#?\w{1,32};")
@@ -60,7 +61,7 @@ class Use(NamedTuple):
 def gather(target: Target, texts: Texts, *, require_word: bool) -> tuple[list[Use], int]:
     """The paragraphs that hold the target, and the number of texts that were looked through."""
     uses, count = [], 0
-    for count, (id, paragraphs) in enumerate(sources(texts, target), 1):
+    for count, (id, paragraphs) in enumerate(progress("Reading", sources(texts, target)), 1):
         for text in map(without_markup, paragraphs):
             span: Span | None = target.find(text)
             if span or not require_word:
@@ -72,7 +73,10 @@ def sources(texts: Texts, target: Target | None) -> Iterator[tuple[str | int, It
     """Each text's id and paragraphs. An index gives only those that may hold the target."""
     if isinstance(texts, Indexed):
         for passage in texts.paragraphs(target.text if target else None):
-            yield passage.id, [passage.text if passage.start else _titled(passage)]
+            yield (
+                passage.id,
+                [passage.text if passage.start else _titled(passage.text, passage.fields)],
+            )
         return
     if not isinstance(texts, Iterable):
         raise InputError(
@@ -84,8 +88,7 @@ def sources(texts: Texts, target: Target | None) -> Iterator[tuple[str | int, It
             yield number, _paragraphs(iter([text]), target)
         elif isinstance(text, Document):
             chunks = text.chunks()
-            first = next(chunks, "")
-            first = _titled(Passage(text.id, 0, first, text.fields))
+            first = _titled(next(chunks, ""), text.fields)
             yield text.id, _paragraphs(chain([first], chunks), target)
         else:
             raise InputError(f"Text {number} must be a string, not {type(text).__name__}.")
@@ -118,7 +121,6 @@ def _paragraphs(chunks: Iterator[str], target: Target | None) -> Iterable[str]:
     return paragraphs
 
 
-def _titled(passage: Passage) -> str:
-    title = passage.fields.get("title")
-    is_new = isinstance(title, str) and not passage.text.startswith(title)
-    return f"{title}\n{passage.text}" if is_new else passage.text
+def _titled(text: str, fields: Mapping[str, Any]) -> str:
+    title = title_in(fields)
+    return text if text.startswith(title) else f"{title}\n{text}"

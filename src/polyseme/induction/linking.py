@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from polyseme.induction.contexts import specific
+from polyseme.induction.meanings import focus, specific
 from polyseme.lexicon import Lexicon, Synset
 from polyseme.spaces.quantizing import unit
 from polyseme.spaces.senses import sense_vectors
@@ -33,6 +33,7 @@ class Linker:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
         self._headwords = Headwords(lexicon)
+        self.candidates = lru_cache(64)(self._candidates)
         # A synset's vector holds the word itself, which leans to senses that the lexicon may lack.
         # This much of it is taken out. In a wordnet, the synset's relations have diluted it.
         self._own_share = (
@@ -49,11 +50,12 @@ class Linker:
         table = csr_array((shares, np.arange(len(shares)), synsets.starts), shape)
         return table @ unit(sense_vectors(self.lexicon)[synsets.values])
 
-    def candidates(self, word: str) -> tuple[Sequence[int], np.ndarray]:
+    def synset_numbers(self, word: str) -> Sequence[int]:
+        return self.lexicon.synset_numbers(word) or self._headwords.synsets([word]).values.tolist()
+
+    def _candidates(self, word: str) -> tuple[Sequence[int], np.ndarray]:
         """The word's synsets, and a unit row for each."""
-        numbers = (
-            self.lexicon.synset_numbers(word) or self._headwords.synsets([word]).values.tolist()
-        )
+        numbers = self.synset_numbers(word)
         vectors = specific(unit(sense_vectors(self.lexicon)[numbers]))
         own = specific(self.word_vectors([word]))[0]
         return numbers, unit(vectors - self._own_share * np.outer(vectors @ own, own))
@@ -75,10 +77,3 @@ class Linker:
 @lru_cache(maxsize=8)
 def linker(lexicon: Lexicon) -> Linker:
     return Linker(lexicon)
-
-
-def focus(meanings: np.ndarray) -> float:
-    """The length of what unit rows have in common, less what chance gives a few of them."""
-    total, count = meanings.sum(0), len(meanings)
-    shared = (total @ total - np.square(meanings).sum()) / max(count * (count - 1), 1)
-    return float(max(shared, 0) ** 0.5)

@@ -1,28 +1,63 @@
-"""Agglomerative clustering of groups of paragraphs, by a weighted average link."""
+"""Agglomerative clustering of groups of paragraphs, by average link with a few corrections."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from polyseme.induction.points import Groups
+from polyseme.induction.points import membership
 from polyseme.kernels import inner, kernel
+
+_FULL_SIZE = 500
+"""Among more paragraphs than this, a group's pull goes by its share, and no longer by its size."""
+_CONTRAST, _UNSEEN_PAIRS = 10, 30
+"""A group is isolated as far as its own cosines are over so many times those to the other group.
+Its own are taken with so many more pairs that have nothing in common, as a few prove little."""
 
 
 class Linkage(NamedTuple):
-    """The link of two groups is the mean cosine between them, with these corrections."""
+    """The link of two groups is the mean likeness between them. Each correction is 0 for none.
 
-    shared_words: float
-    """What a shared word counts for, beside a word of like meaning."""
-    doubt: float
-    """Is added for a pair of single paragraphs, and fades as the smaller group grows."""
-    usual_cohesion: float
-    """Is assumed of a group until it has pairs enough to show its own."""
-    looseness: float
-    """The power of the looser group's cohesion that divides the link."""
-    pull: float
-    """The power of the larger group's size that multiplies it: a wide sense takes in its topics."""
-    background: float
-    """The part of the mean cosine of all paragraphs that is taken off."""
+    All but the first are added to the link's logarithm, times what is said of them.
+    """
+
+    doubt: float = 0.0
+    """A few paragraphs need more evidence to stand apart from most of the others. This is added,
+    times the square of the larger group's share and over the root of the smaller one's size."""
+    pull: float = 0.0
+    """The logarithm of the larger group's size: a wide sense takes in its topics."""
+    dominance: float = 0.0
+    """The square of the larger group's share."""
+    isolation: float = 0.0
+    """How isolated the smaller group is. This keeps a rare sense."""
+    agreement: float = 0.0
+    """The nearness of both groups to one synset."""
+    standing: float = 0.0
+    """The smaller group's nearness to any synset."""
+    lead: float = 0.0
+    """The square of how much nearer to one synset it is than the larger."""
+    dissent: float = 0.0
+    """The square of the share of the tagger's choices that differ."""
+    case: float = 0.0
+    """The square of the difference in how often the word is written as a name."""
+
+
+class Evidence(NamedTuple):
+    """What the corrections go by: a row for each paragraph, or the sum of a group's rows.
+
+    Outside English, all but the first have no columns.
+    """
+
+    cosines: np.ndarray
+    """To each other row, before blending."""
+    nearness: np.ndarray
+    probabilities: np.ndarray
+    """A column for each synset that WordNet has for the word."""
+    names: np.ndarray
+    """A single column."""
+
+    def summed(self, labels: np.ndarray) -> Self:
+        members = membership(labels)
+        return type(self)(_block_sums(self.cosines, labels), *(members @ rows for rows in self[1:]))
 
 
 class Merges(NamedTuple):
@@ -33,78 +68,103 @@ class Merges(NamedTuple):
     links: np.ndarray
     """They never rise."""
 
-    def cut(self, least_link: float) -> np.ndarray:
-        """The group that each has joined after the steps with a link of at least this."""
+    def after(self, steps: int) -> np.ndarray:
+        """The group that each has joined by then."""
         labels = np.arange(len(self.pairs) + 1)
-        for kept, joining in self.pairs[self.links >= least_link][::-1].tolist():
+        for kept, joining in self.pairs[:steps][::-1].tolist():
             labels[joining] = labels[kept]
         return labels
 
+    def cut(self, least_link: float) -> np.ndarray:
+        return self.after(int((self.links >= least_link).sum()))
 
-_FULL_SIZE = 400
-"""Among more paragraphs than this, a group's pull goes by its share, and no longer by its size."""
 
-
-def merge(groups: Groups, linkage: Linkage) -> Merges:
-    sparse = np.ascontiguousarray(groups.sparse)
-    products = groups.dense @ groups.dense.T + linkage.shared_words * (sparse @ sparse.T)
-    squares = groups.squares @ np.array([1, linkage.shared_words])
-    scale = min(1.0, _FULL_SIZE / groups.points.height)
-    sizes = groups.sizes.astype(np.float64)
-    everything = (products.sum() - squares.sum()) / max(sizes.sum() * (sizes.sum() - 1), 1)
-    settings = Linkage._make(
-        map(float, linkage._replace(background=linkage.background * everything))
-    )
-    pairs, links = _merge(products.astype(np.float64), squares, sizes, scale, settings)
+def merge(
+    likeness: np.ndarray, labels: np.ndarray, corrections: tuple[Linkage, Evidence] | None = None
+) -> Merges:
+    """Merge the groups that `labels` numbers from 0, given the likeness of each two paragraphs."""
+    linkage, evidence = Linkage(), Evidence(*np.zeros((4, 0, 0), np.float32))
+    if corrections:
+        linkage, evidence = Linkage._make(map(float, corrections[0])), corrections[1].summed(labels)
+    sizes = np.bincount(labels).astype(np.float32)
+    pairs, links = _merge(_block_sums(likeness, labels), sizes, evidence, linkage)
     return Merges(pairs, np.minimum.accumulate(links).clip(0))
+
+
+def _block_sums(table: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    members = membership(labels)
+    return members @ (members @ table).T
 
 
 @kernel
 def _merge(
-    products: np.ndarray, squares: np.ndarray, sizes: np.ndarray, scale: float, linkage: Linkage
+    sums: np.ndarray, sizes: np.ndarray, evidence: Evidence, linkage: Linkage
 ) -> tuple[np.ndarray, np.ndarray]:
-    count = len(sizes)
+    """Each group remembers its best partner, so that a step seldom reads more than one row.
+
+    Of any two groups, the one that changed last has seen the other as it is, which is enough.
+    """
+    count, total = len(sizes), sizes.sum()
     pairs, heights = np.zeros((count - 1, 2), np.int64), np.zeros(count - 1)
-    links = np.zeros((count, count))
-    for a in range(count):
-        for b in range(a):
-            links[a, b] = _link(products, squares, sizes, a, b, scale, linkage)
+    partners, best = np.full(count, -1), np.zeros(count)
     for step in range(count - 1):
-        best, kept, joining = -np.inf, 0, 0
         for a in range(count):
-            for b in range(a if sizes[a] else 0):
-                if sizes[b] and links[a, b] > best:
-                    best, kept, joining = links[a, b], b, a
-        pairs[step, 0], pairs[step, 1], heights[step] = kept, joining, best
-        for other in range(count):
-            products[kept, other] += products[joining, other]
-        for other in range(count):
-            products[other, kept] += products[other, joining]
-        squares[kept] += squares[joining]
+            if sizes[a] and partners[a] < 0:
+                best[a] = -np.inf
+                for b in range(count):
+                    if sizes[b] and a != b:
+                        link = sums[a, b] / (sizes[a] * sizes[b])
+                        if len(evidence.cosines):
+                            link = _corrected(link, a, b, sizes, total, evidence, linkage)
+                        if link > best[a]:
+                            partners[a], best[a] = b, link
+        kept = best.argmax()
+        joining = partners[kept]
+        pairs[step, 0], pairs[step, 1], heights[step] = kept, joining, best[kept]
         sizes[kept] += sizes[joining]
-        sizes[joining] = 0
+        sizes[joining], best[joining] = 0, -np.inf
+        for table in (sums, evidence.cosines):
+            for other in range(len(table)):
+                table[other, kept] += table[other, joining]
+        for table in (sums, evidence[0], evidence[1], evidence[2], evidence[3]):
+            for column in range(table.shape[1]):
+                table[kept, column] += table[joining, column]
         for other in range(count):
-            if sizes[other]:
-                link = _link(products, squares, sizes, kept, other, scale, linkage)
-                links[kept, other] = links[other, kept] = link
+            if partners[other] == kept or partners[other] == joining:
+                partners[other] = -1
     return pairs, heights
 
 
 @inner
-def _link(
-    products: np.ndarray,
-    squares: np.ndarray,
-    sizes: np.ndarray,
+def _corrected(
+    link: float,
     a: int,
     b: int,
-    scale: float,
+    sizes: np.ndarray,
+    total: float,
+    evidence: Evidence,
     linkage: Linkage,
 ) -> float:
-    loosest = np.inf
-    for group in (a, b):
-        within = products[group, group] - squares[group] + linkage.usual_cohesion
-        loosest = min(loosest, within / (sizes[group] * (sizes[group] - 1) + 1))
-    between = products[a, b] / (sizes[a] * sizes[b]) - linkage.background
-    between += linkage.doubt / np.sqrt(min(sizes[a], sizes[b]))
-    pull = (max(sizes[a], sizes[b]) * scale) ** linkage.pull
-    return between * pull / max(loosest, 1e-3) ** linkage.looseness
+    small, large = (a, b) if (sizes[a], a) < (sizes[b], b) else (b, a)
+    few, many = sizes[small], sizes[large]
+    both = nearest = lead = differing = names = 0.0
+    for synset in range(evidence.nearness.shape[1]):
+        own, other = evidence.nearness[small, synset] / few, evidence.nearness[large, synset] / many
+        both, nearest, lead = max(both, min(own, other)), max(nearest, own), max(lead, own - other)
+        chosen = evidence.probabilities[small, synset] / few
+        differing += abs(chosen - evidence.probabilities[large, synset] / many) / 2
+    if evidence.names.shape[1]:
+        names = evidence.names[small, 0] / few - evidence.names[large, 0] / many
+    within = (evidence.cosines[small, small] - few) / (few * (few - 1) + _UNSEEN_PAIRS)
+    between = max(evidence.cosines[a, b] / (few * many), 0)
+    share = many / total
+    return (link + linkage.doubt * share**2 / np.sqrt(few)) * np.exp(
+        linkage.pull * np.log(share * min(total, _FULL_SIZE))
+        + linkage.dominance * share**2
+        + linkage.isolation * max(within - _CONTRAST * between, 0)
+        + linkage.agreement * both
+        + linkage.standing * nearest
+        + linkage.lead * lead**2
+        + linkage.dissent * differing**2
+        + linkage.case * names**2
+    )

@@ -10,8 +10,8 @@ from polyseme.induction.contexts import Contexts
 from polyseme.induction.frames import Frames
 
 _LABEL_ITEMS = 2
-_RUN_BONUS = 0.6
-"""Of a phrase and a word of it that cover nearly the same paragraphs, the phrase reads better."""
+_EVERYDAY = 0.005
+"""The least topicality: that of a word, such as "year", that goes with any subject."""
 _SETS_TRIED = 30
 
 
@@ -19,9 +19,7 @@ class Namer:
     def __init__(self, contexts: Contexts, frames: Frames) -> None:
         self._contexts, self._frames = contexts, frames
         self._totals = np.maximum(contexts.items.sum(0), 1)
-        lengths = contexts.item_lengths()
-        weights = np.where(lengths > 1, 1, np.minimum(contexts.item_weights(), 1))
-        self._merits = weights * (1 + _RUN_BONUS * np.log2(lengths))
+        self._merits = contexts.item_merits() * np.sqrt(frames.topicalities + _EVERYDAY)
         self._spelling = cache(contexts.spelling)
 
     def scores(self, is_member: np.ndarray) -> np.ndarray:

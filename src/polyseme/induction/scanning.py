@@ -16,11 +16,12 @@ from scipy.sparse import csr_array
 from polyseme.arrays import starts_of
 from polyseme.documents.decoding import AnyPath
 from polyseme.errors import InputError
-from polyseme.induction.contexts import specific, term_of
 from polyseme.induction.gathering import Texts, sources, without_markup
 from polyseme.induction.inducing import FEWEST_PARAGRAPHS, induce, language_of, linking_lexicon
-from polyseme.induction.linking import Linker, focus, linker
+from polyseme.induction.linking import Linker, linker
+from polyseme.induction.meanings import focus, specific
 from polyseme.induction.senses import InducedSense, InducedSenses
+from polyseme.induction.terms import term_of
 from polyseme.lexicon import Lexicon
 from polyseme.lexicon.registry import lexicon_for
 from polyseme.parallel import ordered_map

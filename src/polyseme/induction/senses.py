@@ -132,8 +132,7 @@ class InducedSense:
     @cached_property
     def _by_typicality(self) -> list[Use]:
         rows = np.flatnonzero(self._is_member)
-        dense, sparse, _ = self._model.contexts.points.take(rows)
-        fits = dense @ dense.sum(0) + sparse @ sparse.sum(0)
+        fits = self._model.contexts.points.products(self._is_member.astype(np.float32))[rows]
         numbers = self._model.learned[rows[np.argsort(-fits, kind="stable")]]
         return [self._model.uses[number] for number in numbers.tolist()]
 

@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.arrays import Ragged
+from polyseme.induction.target import Target
+from polyseme.induction.usage import Usage
 from polyseme.kernels import kernel
 from polyseme.tagging.english.reading import Reading
 from polyseme.tagging.english.weights import bundled_weights
@@ -19,7 +21,7 @@ _TEXTS_A_BATCH = 128
 
 
 class Words(NamedTuple):
-    """All but `spellings` have a value for each word. Punctuation is left out."""
+    """All but the last two have a value for each word. Punctuation is left out."""
 
     owners: np.ndarray
     """The number of its text."""
@@ -34,19 +36,23 @@ class Words(NamedTuple):
     forms: np.ndarray
     """A place in `spellings`."""
     spellings: list[str]
+    usage: Usage
 
 
-def read_words(texts: Sequence[str], language: Language, *, with_classes: bool = True) -> Words:
-    """Word classes take most of the time. Without them, any word may be part of a noun phrase."""
-    return _english(texts, with_classes) if language.code == "en" else _general(texts, language)
+def read_words(texts: Sequence[str], target: Target, *, with_syntax: bool) -> Words:
+    """Syntax takes most of the time. Without it, any word may be part of a noun phrase."""
+    if target.language.code != "en":
+        return _general(texts, target.language)
+    return _english(texts, target, with_syntax)
 
 
-def _english(texts: Sequence[str], with_classes: bool) -> Words:
+def _english(texts: Sequence[str], target: Target, with_syntax: bool) -> Words:
     batches = [
-        _english_columns(texts[first : first + _TEXTS_A_BATCH], first, with_classes)
+        _english_columns(texts[first : first + _TEXTS_A_BATCH], first, target, with_syntax)
         for first in range(0, len(texts), _TEXTS_A_BATCH)
     ]
-    owners, starts, ends, is_joined, classes, keys = map(np.concatenate, zip(*batches, strict=True))
+    columns = map(np.concatenate, zip(*batches, strict=True))
+    owners, starts, ends, is_joined, classes, keys, *usage = columns
     distinct, forms = np.unique(keys, return_inverse=True)
     samples = np.full(len(distinct), len(forms))
     np.minimum.at(samples, forms, np.arange(len(forms)))
@@ -55,22 +61,24 @@ def _english(texts: Sequence[str], with_classes: bool) -> Words:
     is_nominal = (classes == NOUN) | (classes == PROPN) | (classes == PERSON)
     is_joined &= np.diff(owners, prepend=-1) == 0
     marks = is_joined, is_nominal, is_nominal | (classes == ADJ)
-    return Words(owners, starts, ends, *marks, forms, spellings)
+    return Words(owners, starts, ends, *marks, forms, spellings, Usage(*usage))
 
 
-def _english_columns(texts: Sequence[str], first: int, with_classes: bool) -> list[np.ndarray]:
-    if with_classes:
+def _english_columns(
+    texts: Sequence[str], first: int, target: Target, with_syntax: bool
+) -> list[np.ndarray]:
+    if with_syntax:
         reading = Reading(texts, bundled_weights().syntax)
-        tokens, classes = reading.tokens, reading.syntax.classes
+        tokens, classes, usage = reading.tokens, reading.syntax.classes, Usage.read(reading, target)
     else:
-        tokens = tokenize(texts)
+        tokens, usage = tokenize(texts), Usage.unknown(len(texts))
         classes = np.full(len(tokens.starts), NOUN)
     owners = first + Ragged(tokens.text_starts, classes).owners()
     is_word = tokens.shapes & CASE != PUNCTUATION
     is_joined = np.roll(is_word | (tokens.key_starts == tokens.key_ends), 1)
     keys = _hashes(tokens.keys, tokens.key_starts, tokens.key_ends)
     columns = owners, tokens.starts, tokens.ends, is_joined, classes, keys
-    return [column[is_word] for column in columns]
+    return [*(column[is_word] for column in columns), *usage]
 
 
 def _general(texts: Sequence[str], language: Language) -> Words:
@@ -84,7 +92,17 @@ def _general(texts: Sequence[str], language: Language) -> Words:
             last = end
     owners, starts, ends, joins, forms = np.array(cells, np.int32).reshape(-1, 5).T
     every = np.ones(len(forms), bool)
-    return Words(owners, starts, ends, joins > 0, every, every, forms, list(numbers))
+    return Words(
+        owners,
+        starts,
+        ends,
+        joins > 0,
+        every,
+        every,
+        forms,
+        list(numbers),
+        Usage.unknown(len(texts)),
+    )
 
 
 @kernel

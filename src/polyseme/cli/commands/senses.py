@@ -1,12 +1,10 @@
 import io
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from polyseme.cli import options, output
-from polyseme.cli.overwriting import check_outputs
+from polyseme.cli import options, output, overwriting
 from polyseme.errors import InputError, NotFoundError, did_you_mean
 
 if TYPE_CHECKING:
@@ -47,7 +45,7 @@ granularity_option = click.option(
     "--csv", "table", metavar="FILE", help="Write the list as CSV; - for standard output."
 )
 @click.option("--save", metavar="FILE", help="Save a lexicon to edit: .csv, .tsv, .json or .xlsx.")
-@click.option("--force", is_flag=True, help="Let --save replace a file that exists.")
+@overwriting.force
 @click.option(
     "--scan", is_flag=True, help="List the words whose use departs most from the lexicon."
 )
@@ -105,11 +103,7 @@ def senses(
         raise InputError(
             "Give one of --concordance, --collocations and --scan at most, and --sense with a WORD."
         )
-    check_outputs([table, save], [folder, *files, lexicon])
-    if save and Path(save).exists() and not force:
-        raise InputError(
-            f"{save} exists, and may hold your edits. Name another file, or add --force."
-        )
+    overwriting.check_outputs([table, save], [folder, *files, lexicon], force=force)
     texts = _texts(folder, files, language, encoding)
     shared: dict[str, Any] = {"language": language, "lexicon": lexicon, "jobs": jobs}
     if scan:

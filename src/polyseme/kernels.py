@@ -3,16 +3,22 @@
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from typing import Any, TypeVar
 
 import numba
 import numpy as np
-from numba.core import event
+from numba.core import event, serialize
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Sums may be reordered, so that they use vector instructions. NaN and infinity keep their meaning.
 _FAST_MATH = {"reassoc", "contract", "nsz", "arcp"}
+
+# A kernel calls this to return an array, and crashes if Ctrl-C makes it raise. A cache's hits run
+# no Python code, so the interrupt waits.
+with suppress(AttributeError):
+    serialize._numba_unpickle = cache(serialize._numba_unpickle)
 
 wide: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 """`int` for kernels, where `int` would leave an array's element as narrow as it is."""

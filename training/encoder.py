@@ -44,14 +44,8 @@ def word_pieces(model: str = MODEL) -> list[str]:
 def piece_tables() -> tuple[Strings, Strings]:
     """The whole and the continuing pieces for English text, which both contextual encoders have."""
     pieces = [piece for piece in word_pieces() if re.fullmatch(r"(##)?[a-z0-9]+|[!-,.-~£€]", piece)]
-    whole = [
-        "[PAD]",
-        "[UNK]",
-        "[CLS]",
-        "[SEP]",
-        "-",
-        *(p for p in pieces if not p.startswith("##")),
-    ]
+    special = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "-"]
+    whole = special + [piece for piece in pieces if not piece.startswith("##")]
     continuing = [piece[2:] for piece in pieces if piece.startswith("##")]
     return Strings.of(whole, searchable=True), Strings.of(continuing, searchable=True)
 

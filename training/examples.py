@@ -71,11 +71,8 @@ def labelled_targets(
     targets = reading.marked_targets(marks)
     owners = targets.spans[Ragged(targets.bounds, targets.senses).owners()]
     pairs = zip(owners.tolist(), targets.senses.tolist(), strict=True)
-    return (
-        reading,
-        targets,
-        np.array([sense in labels[owner].senses for owner, sense in pairs], np.float32),
-    )
+    truths = np.array([sense in labels[owner].senses for owner, sense in pairs], np.float32)
+    return reading, targets, truths
 
 
 def unseen_priors(targets: Targets, truths: np.ndarray, seed: int) -> tuple[Targets, np.ndarray]:

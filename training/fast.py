@@ -60,11 +60,7 @@ class Network(nn.Module):
 
 def fit(network: Network, examples: Examples, order: np.ndarray, rate: float = 3e-3) -> None:
     """One pass over the targets in `order`, which may repeat them."""
-    own = [
-        p
-        for layer in (network.attention, network.hidden, network.query)
-        for p in layer.parameters()
-    ]
+    own = list(nn.ModuleList([network.attention, network.hidden, network.query]).parameters())
     parts = np.array_split(order, max(1, len(order) // BATCH))
     descend = optimizing(
         [{"params": own, "lr": rate}, *network.judge.parameter_groups(rate, 1.5 * rate)], len(parts)

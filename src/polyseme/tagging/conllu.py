@@ -54,9 +54,8 @@ def read_conllu(
 def _read_sentences(path: AnyPath, encoding: str | None, language: str) -> Iterator[Rows]:
     comments: list[str] = []
     cells: list[tuple[list[str], str]] = []
-    for number, line in enumerate(
-        chain(read_lines(path, encoding=encoding, language=language), [""]), 1
-    ):
+    lines = read_lines(path, encoding=encoding, language=language)
+    for number, line in enumerate(chain(lines, [""]), 1):
         line = line.rstrip("\r\n ")
         if line.startswith("#"):
             comments.append(line)
@@ -82,7 +81,7 @@ def conllu_lines(passages: Iterable[Tagged]) -> Iterator[str]:
     document, numbers = None, count(1)
     for passage in passages:
         words, lines = passage.words, []
-        describe = described(_sense_cells, words)
+        describe = described(_sense_cells, words.lexicon, words.coarse)
         columns = words.ends.tolist(), words.senses.tolist(), words.confidences.tolist()
         tagged = dict(zip(words.starts.tolist(), zip(*columns, strict=True), strict=True))
         for comments, tokens in passage.sentences or _found_sentences(words):
@@ -94,7 +93,7 @@ def conllu_lines(passages: Iterable[Tagged]) -> Iterator[str]:
                 if start < end and start in tagged:
                     last, sense, confidence = tagged[start]
                     length = 1 if last <= end else _length(tokens, place, last)
-                    cells = _with_sense(cells, *describe(sense), confidence, length)
+                    cells = _with_sense(cells, describe(sense), confidence, length)
                 elif cells[MISC] != "_":
                     cells = [*cells[:MISC], "|".join(_other_items(cells)) or "_"]
                 lines.append("\t".join(cells))
@@ -131,8 +130,9 @@ def _length(tokens: list[Token], first: int, end: int) -> int:
 
 
 def _with_sense(
-    cells: list[str], lemma: str, sense: str, confidence: float, length: int
+    cells: list[str], own: tuple[str, str], confidence: float, length: int
 ) -> list[str]:
+    lemma, sense = own
     items = [*_other_items(cells), sense, f"SenseConfidence={confidence:.3f}"]
     cells = [*cells[:MISC], "|".join(items + [f"SenseTokens={length}"] * (length > 1))]
     if cells[LEMMA] == "_" and length == 1:

@@ -41,7 +41,7 @@ def tag_files(
                 else all_words.read_all_words(file)
                 for file in files
             )
-            yield from tag_tokenized(tagger, _counted(texts), found, **running)
+            yield from tag_tokenized(tagger, progress("Tagging", texts), found, **running)
         else:
             documents = read_documents(files, encoding=encoding, language=language)
             yield from tag_documents(tagger, documents, found, **running)
@@ -69,13 +69,6 @@ def tag_tokenized(
         yield Tagged(text.document, TaggedText(parts), text.sentences)
 
 
-def _counted(texts: Iterable[TokenizedText]) -> Iterator[TokenizedText]:
-    with progress("Tagging", unit=" sentences") as bar:
-        for text in texts:
-            yield text
-            bar.update(len(text.sentences))
-
-
 def _inputs(path: AnyPath, kind: str | None) -> list[tuple[str, AnyPath]]:
     """A path with its kind, or else the tokenized files of a folder with theirs."""
     if kind in ("raw", "tokens") or not Path(path).is_dir():
@@ -84,12 +77,11 @@ def _inputs(path: AnyPath, kind: str | None) -> list[tuple[str, AnyPath]]:
     files = [file.path for file in find_files(path, lambda _: None)]
     files = [file for file in files if not file.endswith(all_words.GOLD_SUFFIX)]
     kinds = {kind} if kind else set(map(_kind_of, files))
-    if kinds <= {"raw"}:
-        return [("raw", path)]
     if len(kinds) > 1:
         names = " and ".join(sorted(kinds))
         raise InputError(f"{path} has {names} files. Choose one kind with --input.")
-    (kind,) = kinds
+    if (kind := min(kinds, default="raw")) == "raw":
+        return [(kind, path)]
     if not (chosen := [file for file in files if _kind_of(file) == kind]):
         raise InputError(f"{path} has no file whose name ends in {_TOKENIZED[kind]}.")
     return [(kind, file) for file in chosen]

@@ -79,9 +79,8 @@ class Headwords:
             and number in self._wanted
         }
         phrases: dict[str, int] = {}
-        for form, keys in zip(
-            listed, listed if is_unspaced else self._keys(list(listed)), strict=True
-        ):
+        spelled = listed if is_unspaced else self._keys(list(listed))
+        for form, keys in zip(listed, spelled, strict=True):
             beginnings = list(accumulate(key for key in keys if key.strip()))
             for beginning in beginnings:
                 phrases.setdefault(beginning, -1)

@@ -92,10 +92,8 @@ def _gloss_vectors(synsets: list[Synset]) -> np.ndarray:
 
 
 def _sums(rows: Ragged, weights: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-    shape = len(rows.starts) - 1, len(vectors)
-    return (
-        csr_array((weights.astype(np.float32), np.arange(shape[1]), rows.starts), shape) @ vectors
-    )
+    cells = weights.astype(np.float32), np.arange(len(vectors)), rows.starts
+    return csr_array(cells, (len(rows.starts) - 1, len(vectors))) @ vectors
 
 
 @kernel

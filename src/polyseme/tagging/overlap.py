@@ -34,9 +34,8 @@ class Overlap:
         self._glosses = _ragged(extended)
         weights = np.sqrt(extended.data) * self._rarity[extended.indices]
         owners = self._glosses.owners()
-        self._weights = (weights / np.sqrt(np.bincount(owners, weights**2))[owners]).astype(
-            np.float32
-        )
+        lengths = np.sqrt(np.bincount(owners, weights**2))
+        self._weights = (weights / lengths[owners]).astype(np.float32)
 
     def sizes(self, senses: np.ndarray) -> np.ndarray:
         """The number of terms in each extended gloss."""
@@ -71,10 +70,8 @@ class Overlap:
         synsets = self._headwords.synsets(words)
         rows = terms.rows[synsets.values]
         shares = ((rows >= 0) / synsets.lengths()[synsets.owners()]).astype(np.float32)
-        meanings = csr_array(
-            (shares, rows.clip(0), synsets.starts), (len(words), len(terms.source))
-        )
-        defined = meanings @ terms.definitions
+        cells = shares, rows.clip(0), synsets.starts
+        defined = csr_array(cells, (len(words), len(terms.source))) @ terms.definitions
         return defined if terms.is_translated else _RELATED * defined + terms.of_words(words)
 
 

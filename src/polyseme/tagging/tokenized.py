@@ -27,10 +27,9 @@ class Token(NamedTuple):
     def mark(self, offset: int) -> Mark:
         """In a text that starts at `offset`."""
         lemma, tag = self.columns[LEMMA], self.columns[UPOS]
+        start, end = self.start - offset, self.end - offset
         kind = word_class(self.columns[XPOS] if tag == "_" else tag)
-        return Mark(
-            0, self.start - offset, self.end - offset, None if lemma == "_" else lemma, kind
-        )
+        return Mark(0, start, end, None if lemma == "_" else lemma, kind)
 
 
 class Sentence(NamedTuple):
@@ -69,9 +68,7 @@ class TokenizedText(NamedTuple):
 
     def words(self) -> Iterator[Token]:
         """The tokens that are in `text`."""
-        return (
-            token for _, tokens in self.sentences for token in tokens if token.start < token.end
-        )
+        return (t for sentence in self.sentences for t in sentence.tokens if t.start < t.end)
 
 
 def blank_columns(number: int, form: str, lemma: str = "_", tag: str = "_") -> list[str]:

@@ -6,15 +6,13 @@ from functools import cache, lru_cache
 from html import escape
 from itertools import repeat
 from json.encoder import encode_basestring
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from polyseme.lexicon import Lexicon, Sense
 from polyseme.tagging.results import TaggedText, TaggedWord, sense_fields
 from polyseme.tagging.tokenized import Sentence
-
-Description = TypeVar("Description")
 
 _encoded = json.JSONEncoder(ensure_ascii=False).encode
 _HUNDREDTHS = [f"{number / 100:.2f}" for number in range(101)]
@@ -50,15 +48,11 @@ class Tagged(NamedTuple):
         return {token.start: token.id for token in tokens if token.id}
 
 
-def described(
-    describe: Callable[[Sense, str | None], Description], words: TaggedText
-) -> Callable[[int], Description]:
-    """`describe` for a sense's index. It runs once for each sense, however often that occurs."""
-    return _described(describe, words.lexicon, words.coarse)
-
-
 @lru_cache(16)
-def _described(describe: Callable[..., Any], lexicon: Lexicon, coarse: str | None) -> Any:
+def described(
+    describe: Callable[[Sense, str | None], Any], lexicon: Lexicon, coarse: str | None
+) -> Callable[[int], Any]:
+    """`describe` for a sense's index. It runs once for each sense, however often that occurs."""
     return cache(lambda sense: describe(Sense(lexicon, sense), coarse))
 
 
@@ -66,7 +60,7 @@ def json_lines(passages: Iterable[Tagged], alternatives: int = 0) -> Iterator[st
     """Each word's `to_dict()`, with its document, id and next senses where there are any."""
     for passage in passages:
         words, instances = passage.words, passage.instances()
-        members = described(_json_members, words)
+        members = described(_json_members, words.lexicon, words.coarse)
         tail = "" if passage.document is None else f', "document": {_encoded(passage.document)}'
         tails: Iterable[str] = repeat(tail)
         if instances or alternatives:
@@ -80,12 +74,11 @@ def json_lines(passages: Iterable[Tagged], alternatives: int = 0) -> Iterator[st
             tails,
             strict=False,
         )
-        yield "".join(
-            [
-                f'{{"start": {start}, "end": {end}, "text": {text}, {sense}{confidence}{tail}}}\n'
-                for start, end, text, sense, confidence, tail in rows
-            ]
-        )
+        lines = [
+            f'{{"start": {start}, "end": {end}, "text": {text}, {sense}{confidence}{tail}}}\n'
+            for start, end, text, sense, confidence, tail in rows
+        ]
+        yield "".join(lines)
 
 
 def _json_members(sense: Sense, coarse: str | None) -> str:
@@ -125,7 +118,8 @@ def table_rows(passage: Tagged, alternatives: int = 0) -> Iterable[tuple[str, ..
         ]
     if not senses:
         return ()
-    *names, definitions = zip(*map(described(_table_cells, words), senses), strict=True)
+    cells = map(described(_table_cells, words.lexicon, words.coarse), senses)
+    *names, definitions = zip(*cells, strict=True)
     return zip(*places, *names, _rounded(confidences, _HUNDREDTHS), definitions, strict=True)
 
 

@@ -141,10 +141,8 @@ def gather_evidence(
         used = QUERY + 1
         for step in range(2, 2 * _LOCAL_REACH):
             token = last + step // 2 if step % 2 else first - step // 2
-            if (
-                used == _PROBES
-                or not contexts.openings[number] <= token < contexts.closings[number]
-            ):
+            is_inside = contexts.openings[number] <= token < contexts.closings[number]
+            if used == _PROBES or not is_inside:
                 continue
             if words.weights[token] > _CONTENT_WEIGHT and words.rows[token] != words.rows[last]:
                 share = np.float32(1 / (1 + 0.03 * step))
@@ -163,10 +161,8 @@ def gather_evidence(
         dense(flat, size, probes[: padded(used)], compared)
 
         shape = tokens.shapes[first]
-        is_lower, is_title = (
-            shape & CASE == LOWER_CASE,
-            shape & (CASE | OPENS_SENTENCE) == TITLE_CASE,
-        )
+        is_lower = shape & CASE == LOWER_CASE
+        is_title = shape & (CASE | OPENS_SENTENCE) == TITLE_CASE
         log_total, log_size = np.log1p(np.float32(total)), np.log(np.float32(sizes[number]))
         for place in range(sizes[number]):
             sense, count = targets.senses[start + place], counts[start + place]

@@ -78,15 +78,6 @@ class EnglishFinder:
 
 
 def _candidates(reading: Reading, targets: Targets, *, is_marked: bool) -> EnglishCandidates:
-    return EnglishCandidates(
-        reading.texts,
-        reading.layout,
-        targets.firsts,
-        targets.lasts,
-        targets.certainties,
-        targets.bounds,
-        targets.senses,
-        targets.spans if is_marked else None,
-        reading,
-        targets,
-    )
+    words = targets.firsts, targets.lasts, targets.certainties, targets.bounds, targets.senses
+    marks = targets.spans if is_marked else None
+    return EnglishCandidates(reading.texts, reading.layout, *words, marks, reading, targets)

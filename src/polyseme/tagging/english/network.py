@@ -106,10 +106,8 @@ def weigh(
         query = queries[number, queries.shape[1] - habits.shape[1] :]
         for place in range(targets.bounds[target], targets.bounds[target + 1]):
             sense, total = targets.senses[place], np.float32(0)
-            own, kind = (
-                judge.habit_rows[inventory.sense_synsets[sense]],
-                inventory.sense_kinds[sense],
-            )
+            own = judge.habit_rows[inventory.sense_synsets[sense]]
+            kind = inventory.sense_kinds[sense]
             for axis in range(len(query)):
                 total += query[axis] * (habits[own, axis] + kind_habits[kind, axis])
             features[row, QUERY_HABITS] = total

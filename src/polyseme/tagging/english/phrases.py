@@ -39,17 +39,9 @@ class Phrases(NamedTuple):
 def find_phrases(tokens: Tokens, classes: np.ndarray, inventory: Inventory) -> Phrases:
     count = len(classes)
     matches = [(0, 0, 0, 0) for _ in range(0)]
-    beginnings, forms, (form_starts, form_words) = (
-        inventory.beginnings,
-        inventory.forms,
-        inventory.form_words,
-    )
-    keys, key_starts, key_ends, shapes = (
-        tokens.keys,
-        tokens.key_starts,
-        tokens.key_ends,
-        tokens.shapes,
-    )
+    beginnings, forms, shapes = inventory.beginnings, inventory.forms, tokens.shapes
+    form_starts, form_words = inventory.form_words
+    keys, key_starts, key_ends = tokens.keys, tokens.key_starts, tokens.key_ends
     for first in range(count):
         start, last = key_starts[first], first
         while (

@@ -77,11 +77,6 @@ def windows(
         inside = held.take(batch)
         targets = inside.values
         shift = 1 - starts[targets]
-        last_pieces = np.minimum(pieces.starts[lasts[targets] + 1], ends[targets])
-        yield Windows(
-            rows,
-            targets,
-            inside.owners(),
-            pieces.starts[firsts[targets]] + shift,
-            last_pieces + shift,
-        )
+        first_pieces = pieces.starts[firsts[targets]] + shift
+        last_pieces = np.minimum(pieces.starts[lasts[targets] + 1], ends[targets]) + shift
+        yield Windows(rows, targets, inside.owners(), first_pieces, last_pieces)

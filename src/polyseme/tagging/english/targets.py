@@ -67,14 +67,8 @@ def segment(
             certainties[count] = probabilities[best]
         count += best >= 0 or (forms[token] >= 0 and not _is_fragment(tokens, token))
         token = last + 1
-    return Spans(
-        columns[0, :count],
-        columns[1, :count],
-        columns[2, :count],
-        columns[3, :count],
-        columns[4, :count],
-        certainties[:count],
-    )
+    firsts, lasts, found = columns[0, :count], columns[1, :count], columns[2, :count]
+    return Spans(firsts, lasts, found, columns[3, :count], columns[4, :count], certainties[:count])
 
 
 @inner
@@ -88,10 +82,8 @@ def _is_fragment(tokens: Tokens, token: int) -> bool:
 
 @kernel
 def choose_targets(spans: Spans, tokens: Tokens, syntax: Syntax, inventory: Inventory) -> Targets:
-    (form_starts, form_words), (word_starts, word_senses) = (
-        inventory.form_words,
-        inventory.word_senses,
-    )
+    form_starts, form_words = inventory.form_words
+    word_starts, word_senses = inventory.word_senses
     room = 0
     for form in spans.forms:
         for place in range(form_starts[form], form_starts[form + 1]):
@@ -131,16 +123,10 @@ def choose_targets(spans: Spans, tokens: Tokens, syntax: Syntax, inventory: Inve
             columns[3, count], columns[4, count + 1] = pos, end
             certainties[count] = spans.certainties[span] * certainty
             count += 1
-    used = columns[4, count]
+    kept, firsts, lasts = columns[0, :count], columns[1, :count], columns[2, :count]
+    chosen, bounds, used = columns[3, :count], columns[4, : count + 1], columns[4, count]
     return Targets(
-        columns[0, :count],
-        columns[1, :count],
-        columns[2, :count],
-        columns[3, :count],
-        certainties[:count],
-        columns[4, : count + 1],
-        senses[:used],
-        ranks[:used],
+        kept, firsts, lasts, chosen, certainties[:count], bounds, senses[:used], ranks[:used]
     )
 
 
@@ -167,9 +153,8 @@ def _guess(
 def _reading(shapes: np.ndarray, classes: np.ndarray, first: int, last: int) -> int:
     """Which senses a proper noun may have, by the company that it keeps."""
     before = -1 if shapes[first] & OPENS_SENTENCE else classes[first - 1]
-    after = (
-        -1 if last + 1 == len(shapes) or shapes[last + 1] & OPENS_SENTENCE else classes[last + 1]
-    )
+    is_last = last + 1 == len(shapes) or shapes[last + 1] & OPENS_SENTENCE > 0
+    after = -1 if is_last else classes[last + 1]
     is_alone = before not in (PROPN, PERSON) and after not in (PROPN, PERSON)
     if PERSON in (wide(classes[last]), before, after):  # A title, as in "Dr. Baker", goes with it.
         return _PERSON if is_alone else -1

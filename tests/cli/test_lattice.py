@@ -32,7 +32,12 @@ def test_neighbours(records, cube):
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [(["--max-concepts", 5], "--min-support"), (["--out", "a.png"], "svg"), (["b"], "one FILE")],
+    [
+        (["--max-concepts", 5], "--min-support"),
+        (["--out", "a.png"], "svg"),
+        (["b"], "one FILE"),
+        (["--object", 1, "--out", "a.svg"], "only one of"),
+    ],
 )
 def test_bad_input(cli, cube, arguments, message):
     result = cli("lattice", cube, *arguments)

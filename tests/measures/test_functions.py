@@ -197,6 +197,8 @@ def test_a_glossary(measure):
         ]
     )
     assert nearest("blick", 1, measure, lexicon=glossary)[0].word in ("pet", "wug")
+    pair = glossary.synsets("wug") + glossary.synsets("pet")
+    assert next(comparisons([pair], measure)).score == similarity(*pair, measure)
     assert len(nearest("blick", 99, measure, lexicon=glossary)) == 4
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from polyseme.documents.decoding import AnyPath, read_lines
 from polyseme.errors import InputError
 from polyseme.measures.functions import Options, scorer_of
+from polyseme.measures.scorer import LEFT, RIGHT
 
 
 class Question(NamedTuple):
@@ -52,7 +53,7 @@ def evaluate_word_choice(
     targets = [question.target for question in questions for _ in question.options]
     choices = [option for question in questions for option in question.options]
     sizes = [len(question.options) for question in questions]
-    scores = scorer.option_scores(targets, choices)
+    scores = scorer.pairs(scorer.phrases(targets, LEFT), scorer.phrases(choices, RIGHT)).scores
     answered, correct = 0, 0.0
     for question, row in zip(questions, np.split(scores, np.cumsum(sizes)[:-1]), strict=True):
         if not np.isnan(row).all():

@@ -106,7 +106,7 @@ def _numbers(synonymy: Synonymy, words: Iterable[str]) -> np.ndarray:
 
 def _with_kinds(words: list[str], rows: Ragged, matcher: Matcher) -> Ragged:
     if len(words) > MAX_FIELD:
-        raise LimitError(f"A field has at most {MAX_FIELD:,} words. Use --all-words for more.")
+        raise LimitError(f"A field has at most {MAX_FIELD:,} words. Name none to take them all.")
     sets = {word: set(rows.row(number).tolist()) for number, word in enumerate(words)}
     links = [(sets[m.a], sets[m.b]) for m in matcher.correspondences(words, words, ["narrower"])]
     while unfinished := [(lower, upper) for lower, upper in links if not lower <= upper]:

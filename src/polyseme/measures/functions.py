@@ -1,23 +1,30 @@
 """The measures as plain functions. Each takes the `Options` as keywords."""
 
 import os
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import islice
+from math import isnan
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 import numpy as np
 
-from polyseme.errors import InputError
+from polyseme.columns import present, rows_of
+from polyseme.errors import InputError, LimitError
 from polyseme.lexicon import Lexicon, Sense, Synset
 from polyseme.measures.comparison import Comparison, Neighbour
 from polyseme.measures.information import InformationContent
 from polyseme.measures.lexicon_scorer import LexiconScorer
-from polyseme.measures.scorer import Scorer
+from polyseme.measures.measure import Scored
+from polyseme.measures.scorer import LEFT, PAIRS_A_PART, RIGHT, Scorer, Side, Tally
 from polyseme.measures.terms import Item, Items
 from polyseme.notebook import Table
 
 if TYPE_CHECKING:
     from polyseme.spaces.profiles import Profiles
+
+MAX_MATRIX_CELLS = 2**30
+"""4 GiB of scores. A larger matrix must be taken in blocks."""
 
 _OF_PROFILES = ("profiles", "association", "language", "other_language")
 _OF_A_LEXICON = (Synset, Sense)
@@ -45,12 +52,15 @@ def similarity(
     a: Item, b: Item, measure: str = "vector", **options: Unpack[Options]
 ) -> float | None:
     """How close two words or synsets are, or None if the measure cannot compare them."""
-    return scorer_of(measure, options, a, b).score(a, b)
+    score = scorer_of(measure, options, a, b).score(a, b)
+    return None if isnan(score) else score
 
 
 def compare(a: Item, b: Item, measure: str = "vector", **options: Unpack[Options]) -> Comparison:
     """As `similarity`, with the closest pair of senses and the path between them."""
-    return scorer_of(measure, options, a, b).compare(a, b)
+    scorer = scorer_of(measure, options, a, b)
+    (scored,) = scorer.parts(scorer.single(a, LEFT), scorer.single(b, RIGHT))
+    return next(_compared(scorer, [a], [b], scored))
 
 
 def similarities(
@@ -58,44 +68,77 @@ def similarities(
 ) -> np.ndarray:
     """The score of each `left[i]` with `right[i]`, or NaN. One warning counts unknown words."""
     left, right = _listed(left), _listed(right)
-    return scorer_of(measure, options, _first(left), _first(right)).scores(left, right)
+    scorer, tally = scorer_of(measure, options, _first(left), _first(right)), Tally("pairs")
+    sides = scorer.sides(left, right)
+    tally.add(*sides).report()
+    return np.concatenate([part.scores for part in scorer.parts(*sides)], dtype=np.float64)
 
 
 def comparisons(
     pairs: Iterable[tuple[Item, Item]], measure: str = "vector", **options: Unpack[Options]
 ) -> Iterator[Comparison]:
     """`compare` for a stream of pairs, in order. An unknown word gives a score of None."""
-    return scorer_of(measure, options).comparisons(pairs)
+    tally, pairs = Tally("pairs"), iter(rows_of(pairs))
+    while batch := list(islice(pairs, PAIRS_A_PART)):
+        if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in batch):
+            raise InputError("Each pair must be a tuple of two words or synsets.")
+        left, right = zip(*batch, strict=True)
+        scorer = scorer_of(measure, options, *batch[0])
+        sides = scorer.sides(left, right)
+        tally.add(*sides)
+        yield from _compared(scorer, left, right, scorer.pairs(*sides))
+    tally.report()
 
 
 def similarity_matrix(
     rows: Items, columns: Items | None = None, measure: str = "vector", **options: Unpack[Options]
 ) -> np.ndarray:
     """The float32 score of each row with each column. The columns default to the rows."""
-    rows = _listed(rows)
-    return scorer_of(measure, options, _first(rows)).matrix(rows, columns)
+    scorer, down, across = _axes(rows, columns, measure, options)
+    height, width = len(down.order), len(across.order)
+    if height * width > MAX_MATRIX_CELLS:
+        raise LimitError(
+            f"A matrix of {height:,} by {width:,} is past the limit of "
+            f"{MAX_MATRIX_CELLS:,} scores. Go through it with similarity_blocks."
+        )
+    matrix = np.empty((height, width), np.float32)
+    scorer.fill(matrix, down, across)
+    return matrix
 
 
 def similarity_blocks(
     rows: Items, columns: Items | None = None, measure: str = "vector", **options: Unpack[Options]
 ) -> Iterator[tuple[slice, np.ndarray]]:
     """A matrix too large to hold, a few rows at a time: each slice of the rows, with its scores."""
-    rows = _listed(rows)
-    return scorer_of(measure, options, _first(rows)).blocks(rows, columns)
+    scorer, down, across = _axes(rows, columns, measure, options)
+    return scorer.blocks(down, across)
 
 
 def nearest(
     item: Item, top: int = 10, measure: str = "vector", **options: Unpack[Options]
 ) -> list[Neighbour]:
     """The words nearest to a word, or the synsets nearest to a synset, best first."""
-    return Table(scorer_of(measure, options, item).nearest(item, top))
+    if not isinstance(top, int | np.integer) or top < 1:
+        raise InputError(f"The number of neighbours must be at least 1, not {top}.")
+    scorer = scorer_of(measure, options, item)
+    ranked = _ranked(scorer, scorer.single(item, LEFT), *scorer.candidates(item, top))
+    return Table(islice((found for found in ranked if found.score is not None), top))
 
 
 def choose(
     target: Item, choices: Iterable[str], measure: str = "vector", **options: Unpack[Options]
 ) -> list[Neighbour]:
-    """The choices, closest to the target first. A choice may be any phrase."""
-    return Table(scorer_of(measure, options, target).choose(target, choices))
+    """The choices, closest to the target first and unknown last. A choice may be any phrase."""
+    choices = [] if isinstance(choices, str) else present(choices)
+    if not choices or not all(isinstance(choice, str) for choice in choices):
+        raise InputError("The choices must be a list of one or more words or phrases.")
+    scorer = scorer_of(measure, options, target)
+    term = scorer.phrases([target], LEFT) if isinstance(target, str) else None
+    if term is None or not term.is_known[0]:
+        term = scorer.single(target, LEFT)
+    others = scorer.phrases(choices, RIGHT)
+    Tally("options").add(others, term._replace(order=np.zeros_like(others.order))).report()
+    return Table(_ranked(scorer, term, others, choices))
 
 
 def scorer_of(measure: str, options: Options, a: object = None, b: object = None) -> Scorer:
@@ -124,6 +167,33 @@ def _scorer(measure: str, **options: Any) -> Scorer:
     from polyseme.measures.profile_scorer import ProfileScorer
 
     return ProfileScorer("blend" if measure == "vector" else measure, **given)
+
+
+def _axes(
+    rows: Items, columns: Items | None, measure: str, options: Options
+) -> tuple[Scorer, Side, Side]:
+    rows = _listed(rows)
+    scorer = scorer_of(measure, options, _first(rows))
+    down = scorer.side(rows, LEFT)
+    across = down if columns is None else scorer.side(columns, RIGHT)
+    Tally("rows and columns").add(down).add(across).report()
+    return scorer, down, across
+
+
+def _compared(
+    scorer: Scorer, left: Sequence[Item], right: Sequence[Item], scored: Scored
+) -> Iterator[Comparison]:
+    scores, *senses = (column.tolist() for column in scored)
+    scores = [None if isnan(score) else score for score in scores]
+    return map(partial(Comparison, scorer.measure), left, right, scores, *senses)
+
+
+def _ranked(scorer: Scorer, term: Side, others: Side, names: list[str]) -> Iterator[Neighbour]:
+    scored = scorer.pairs(term._replace(order=np.zeros_like(others.order)), others)
+    for place in np.argsort(-scored.scores.round(5), kind="stable").tolist():
+        score, closest = scored.scores.item(place), scored.right.item(place)
+        sense = None if isnan(score) or closest < 0 else scorer.measure.sense(closest)
+        yield Neighbour(names[place], None if isnan(score) else score, sense)
 
 
 def _listed(items: Items) -> Items:

@@ -1,7 +1,6 @@
 """Scoring by the measures of a lexicon."""
 
-from collections.abc import Iterator, Sequence
-from math import isnan
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from polyseme.measures.catalogue import named_measure
 from polyseme.measures.information import InformationContent
 from polyseme.measures.measure import Measure
 from polyseme.measures.neighbours import candidates
-from polyseme.measures.scorer import PAIRS_A_PART, RIGHT, Scorer, Side
+from polyseme.measures.scorer import LEFT, PAIRS_A_PART, RIGHT, Scorer, Side
 from polyseme.measures.terms import Item, Items, Terms
 from polyseme.measures.vocabulary import Vocabulary
 from polyseme.parallel import ordered_map
@@ -49,15 +48,12 @@ class LexiconScorer(Scorer):
         super().__init__(named, lexicon.language, jobs, are_alike=other is lexicon)
         self._vocabularies = Vocabulary(lexicon, lexicon, pos), Vocabulary(other, lexicon, pos)
 
-    def score(self, a: Item, b: Item) -> float | None:
+    def score(self, a: Item, b: Item) -> float:
         left, right = self._vocabularies
         first, second = left.synset_number(a), right.synset_number(b)
-        if first < 0 or second < 0:
-            return super().score(a, b)
-        score = self.measure.pair(first, second)
-        return None if isnan(score) else score
+        return super().score(a, b) if first < 0 or second < 0 else self.measure.pair(first, second)
 
-    def _side(self, items: Items, side: int) -> Side:
+    def side(self, items: Items, side: int) -> Side:
         return self._side_of(*self._vocabularies[side].numbered(items))
 
     def _side_of(self, terms: Terms, order: np.ndarray) -> Side:
@@ -67,34 +63,31 @@ class LexiconScorer(Scorer):
         unknown = terms.words[~is_known][:5].tolist()
         return Side(self.measure.prepare(terms), order, is_known, unknown)
 
-    def _one(self, item: Item, side: int) -> Side:
-        if not (found := self._side([item], side)).is_known[0]:
+    def _single(self, item: Item, side: int) -> Side:
+        if not (found := self.side([item], side)).is_known[0]:
             raise self._vocabularies[side].not_found(item)
         return found
 
-    def _phrases(self, items: Sequence[Item], side: int) -> Side:
-        phrases = [item for item in items if isinstance(item, str)]
-        if len(phrases) < len(items):
-            return self._side(items, side)
-        return self._side_of(*self._vocabularies[side].phrases(phrases))
+    def phrases(self, texts: list[str], side: int) -> Side:
+        return self._side_of(*self._vocabularies[side].phrases(texts))
 
-    def _candidates(self, item: Item, term: Side, top: int) -> tuple[Side, list[str]]:
-        nearness = self.measure.screen(term.terms)
-        items, names = candidates(*self._vocabularies, term.terms, nearness, top)
-        return self._side(items, RIGHT), names
+    def candidates(self, item: Item, top: int) -> tuple[Side, list[str]]:
+        term = self.single(item, LEFT).terms
+        items, names = candidates(*self._vocabularies, term, self.measure.screen(term), top)
+        return self.side(items, RIGHT), names
 
     def _part_size(self, a: Side, b: Side) -> int:
         are_synsets = a.terms.words is None and b.terms.words is None
         return PAIRS_A_PART if are_synsets else _WORD_PAIRS_A_PART
 
-    def _fill(self, matrix: np.ndarray, down: Side, across: Side) -> None:
+    def fill(self, matrix: np.ndarray, down: Side, across: Side) -> None:
         many, few = self._spread(down), self._spread(across)
         if len(few) > len(many) < _SENSES_ACROSS_A_TILE:
             many, few, matrix = few, many, matrix.T
         for cut in progress("Scoring", _cuts(few, _SENSES_ACROSS_A_TILE)):
             self._tiles(many, few.take(cut), matrix[:, cut])
 
-    def _blocks(self, down: Side, across: Side) -> Iterator[tuple[slice, np.ndarray]]:
+    def blocks(self, down: Side, across: Side) -> Iterator[tuple[slice, np.ndarray]]:
         rows, many = self._spread(down), self._spread(across)
         for cut in _cuts(rows, _SENSES_A_BLOCK):
             block = np.empty((len(many), cut.stop - cut.start), np.float32)

@@ -7,7 +7,7 @@ import numpy as np
 from polyseme.errors import InputError
 from polyseme.measures.profile_terms import ProfileTerms, corpus_terms, profile_terms
 from polyseme.measures.profiles import profile_measure
-from polyseme.measures.scorer import Scorer, Side
+from polyseme.measures.scorer import LEFT, Scorer, Side
 from polyseme.measures.terms import Item, Items, label, numbered
 from polyseme.spaces.profiles import Profiles
 from polyseme.text.languages import get_language
@@ -41,7 +41,7 @@ class ProfileScorer(Scorer):
         self._profiles = profiles
         self._translated = [code != profiles.language for code in codes]
 
-    def _side(self, items: Items, side: int) -> Side:
+    def side(self, items: Items, side: int) -> Side:
         distinct, order = numbered(items)
         terms = profile_terms(self._profiles, distinct, translated=self._translated[side])
         return self._side_of(terms, order, distinct)
@@ -51,9 +51,9 @@ class ProfileScorer(Scorer):
         unknown = [label(items[number]) for number in np.flatnonzero(~is_known)[:5]]
         return Side(terms, order, is_known, unknown)
 
-    def _candidates(self, item: Item, term: Side, top: int) -> tuple[Side, list[str]]:
+    def candidates(self, item: Item, top: int) -> tuple[Side, list[str]]:
         """The corpus's words. The blend finds them for any measure, and breaks its ties."""
-        profiles = self._profiles
+        profiles, term = self._profiles, self.single(item, LEFT)
         if not term.is_known[0]:
             raise profiles.not_found(label(item))
         is_sure = profiles.store.array("word_counts") >= _FEWEST_USES
@@ -65,11 +65,11 @@ class ProfileScorer(Scorer):
         order = np.arange(len(words), dtype=np.int32)
         return self._side_of(corpus_terms(profiles, words), order, names), names
 
-    def _blocks(self, down: Side, across: Side) -> Iterator[tuple[slice, np.ndarray]]:
+    def blocks(self, down: Side, across: Side) -> Iterator[tuple[slice, np.ndarray]]:
         width = len(across.order)
         height = _CELLS_A_BLOCK // (width + 1) + 1
         for start in range(0, len(down.order), height):
             rows = down.order[start : start + height]
             a = down._replace(order=np.repeat(rows, width))
-            scored = self._pairs(a, across._replace(order=np.tile(across.order, len(rows))))
+            scored = self.pairs(a, across._replace(order=np.tile(across.order, len(rows))))
             yield slice(start, start + len(rows)), scored.scores.reshape(len(rows), width)

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from polyseme.arrays import Ragged, starts_of
+from polyseme.arrays import Ragged
 from polyseme.kernels import kernel
 from polyseme.lexicon import wordnet
 from polyseme.measures.glosses import gloss_word, own_glosses
@@ -54,17 +54,14 @@ def _lemma(word: str) -> str:
 
 @lru_cache(2**16)
 def _gloss_number(word: str) -> int:
-    """A word that no gloss has gets the number after the last."""
-    words = own_glosses(wordnet()).words
-    return words.find(gloss_word(word.lower(), wordnet())) % (len(words) + 1)
+    return own_glosses(wordnet()).words.find(gloss_word(word.lower(), wordnet()))
 
 
 def _usage(words: list[str]) -> np.ndarray:
     """The direction of WordNet's definitions that use each word, plus that of its examples."""
     numbers = np.fromiter(map(_gloss_number, words), np.int32, len(words))
-    uses = ((vectors, users.take(numbers)) for vectors, users in _texts_by_word())
     definitions, examples = (
-        unit(_weighted_sums(vectors, *users, np.ones(len(users.values)))) for vectors, users in uses
+        unit(_sampled_sums(vectors, *uses, numbers)) for vectors, uses in _texts_by_word()
     )
     return definitions + examples
 
@@ -74,11 +71,8 @@ def _texts_by_word() -> list[tuple[np.ndarray, Ragged]]:
     """For definitions and for examples: each one's vector, and those that use each word."""
 
     def users(bags: Ragged) -> Ragged:
-        table = bags.matrix(len(words) + 1, bool).tocsc()
-        rows = Ragged(table.indptr, table.indices)
-        places = np.arange(table.nnz) - rows.starts[rows.owners()]
-        is_kept = places % (rows.lengths() // MOST_USES + 1)[rows.owners()] == 0
-        return Ragged(starts_of(is_kept)[rows.starts], rows.values[is_kept].astype(np.int32))
+        table = bags.matrix(len(words), bool).tocsc()
+        return Ragged(table.indptr.astype(np.int32), table.indices.astype(np.int32))
 
     definitions, examples, words = own_glosses(wordnet())
     illustrated = np.flatnonzero(examples.lengths())
@@ -115,4 +109,20 @@ def _weighted_sums(
             synset, weight = synsets[place], np.float32(weights[place])
             for axis in range(senses.shape[1]):
                 sums[row, axis] += weight * np.float32(senses[synset, axis])
+    return sums
+
+
+@kernel
+def _sampled_sums(
+    vectors: np.ndarray, starts: np.ndarray, users: np.ndarray, words: np.ndarray
+) -> np.ndarray:
+    """The sum of the vectors that use each word. A word of -1 has none."""
+    sums = np.zeros((len(words), vectors.shape[1]), np.float32)
+    for row, word in enumerate(words):
+        if word >= 0:
+            start, end = starts[word], starts[word + 1]
+            for place in range(start, end, (end - start) // MOST_USES + 1):
+                user = users[place]
+                for axis in range(vectors.shape[1]):
+                    sums[row, axis] += np.float32(vectors[user, axis])
     return sums

@@ -14,7 +14,7 @@ from polyseme.cli import options, output
     help="Added to every synset's count.",
 )
 @options.lexicon
-@click.option("--language", metavar="CODE", help="Use the wordnet added for this language.")
+@options.lexicon_language
 @options.encoding
 @options.as_json
 def ic(

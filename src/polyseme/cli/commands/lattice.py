@@ -11,7 +11,6 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("names", metavar="[FILE | WORD...]", nargs=-1)
 @click.option("--words", is_flag=True, help="The arguments are words: draw their field.")
-@click.option("--all-words", is_flag=True, help="Take every word of the lexicon.")
 @click.option(
     "--min-support",
     type=click.IntRange(min=0),
@@ -55,7 +54,6 @@ if TYPE_CHECKING:
 def lattice(
     names: tuple[str, ...],
     words: bool,
-    all_words: bool,
     min_support: int,
     count: bool,
     no_edges: bool,
@@ -76,7 +74,7 @@ def lattice(
     force: bool,
     as_json: bool,
 ) -> None:
-    """Build the concept lattice of a context, or of some words.
+    """Build the concept lattice of a context, of some words, or of a whole lexicon.
 
     FILE is a Burmeister .cxt file, a FIMI .dat file or a cross table.
 
@@ -87,13 +85,13 @@ def lattice(
     """
     from polyseme.lattice import MAX_CONCEPTS, Context
 
-    all_words = all_words or (bool(lexicon) and not names and not words)
-    if (all_words and names) or not (all_words or len(names) == 1 or (words and names)):
-        raise click.UsageError("Give one FILE, or --words and some words, or --all-words.")
-    if objects and attributes:
-        raise click.UsageError("Give --object or --attribute, but not both.")
+    words = words if names else bool(lexicon)
+    if not words and len(names) != 1:
+        raise click.UsageError("Give one FILE, or --words and some words, or only a --lexicon.")
+    if sum(map(bool, (objects, attributes, out or format))) > 1:
+        raise click.UsageError("Give only one of --object, --attribute, and --out or --format.")
     overwriting.check_outputs([out, synsets], [lexicon, *(() if words else names)], force=force)
-    if words or all_words:
+    if words:
         from polyseme.matching import word_context
 
         source = options.open_lexicon(lexicon, language)
@@ -110,7 +108,7 @@ def lattice(
         return
 
     built = context.lattice(min_support, max_concepts=max_concepts or MAX_CONCEPTS, jobs=jobs)
-    built.upside_down = words or all_words
+    built.upside_down = words
     if out:
         built.save(out, format, labels)
     if format and not out:

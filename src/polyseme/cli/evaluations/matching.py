@@ -8,6 +8,7 @@ from polyseme.cli import options, output
 @click.option("--all-senses", is_flag=True, help="Compare whole words, and not likely senses.")
 @options.pos
 @options.lexicon
+@options.lexicon_language
 @options.encoding
 @options.as_json
 def matching(
@@ -15,6 +16,7 @@ def matching(
     all_senses: bool,
     pos: str | None,
     lexicon: str | None,
+    language: str | None,
     encoding: str | None,
     as_json: bool,
 ) -> None:
@@ -26,7 +28,7 @@ def matching(
     from polyseme.evaluation.matching import evaluate_matching
     from polyseme.matching import Matcher
 
-    matcher = Matcher(options.open_lexicon(lexicon), pos=pos, all_senses=all_senses)
+    matcher = Matcher(options.open_lexicon(lexicon, language), pos=pos, all_senses=all_senses)
     records = [
         {"file": file} | evaluate_matching(file, matcher, encoding=encoding).to_dict()
         for file in files

@@ -159,14 +159,14 @@ def _client_of(address: str | Client, patience: float) -> Any:
     if isinstance(address, Client):
         return address
     hint = "Give the address that `dask scheduler` prints, such as tcp://127.0.0.1:8786."
-    refusal = InputError(f'"{address}" is not the address of a scheduler. {hint}')
+    refusal = f'"{address}" is not the address of a scheduler. {hint}'
     # Without an address, Dask would start a cluster of its own.
     if not isinstance(address, str) or ":" not in address:
-        raise refusal
+        raise InputError(refusal)
     try:
         return Client(address, timeout=patience, set_as_default=False)  # type: ignore[no-untyped-call]
     except (TypeError, ValueError, OverflowError) as error:
-        raise refusal from error
+        raise InputError(refusal) from error
     except OSError as error:
         raise ClusterError(
             f"No scheduler answered at {address} in {patience:g} s. {hint}"

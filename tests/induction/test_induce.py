@@ -67,6 +67,12 @@ def test_senses_are_linked_or_new(apple):
     assert fruit.similarity > firm.similarity
 
 
+def test_an_abstract_word_is_new_only_as_a_name():
+    texts, _ = paragraphs(0, 30)
+    common, name = (induce(w, [t.replace("apple", w) for t in texts]) for w in ("mercy", "Mercy"))
+    assert (common[0].is_new, name[0].is_new) == (False, True)
+
+
 def test_any_lexicon_can_be_linked_to():
     texts, _ = paragraphs(30, 20)
     row = {"word": "apple", "sense": "Apple Inc", "definition": "a maker of computers and software"}

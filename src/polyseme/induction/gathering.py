@@ -2,13 +2,13 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import Any, NamedTuple, Protocol, runtime_checkable
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from polyseme.columns import filled
 from polyseme.documents import Document
-from polyseme.documents.document import split_paragraphs, title_in
+from polyseme.documents.document import heading_of, split_paragraphs
 from polyseme.documents.markup import html_document
 from polyseme.documents.store import Passage
 from polyseme.errors import InputError
@@ -58,6 +58,12 @@ class Use(NamedTuple):
         ]
 
 
+def capitalised(uses: Iterable[Use]) -> float:
+    """The share of them that write the word with a capital."""
+    capitals = [use.text[use.start].isupper() for use in uses if use.end]
+    return sum(capitals) / max(len(capitals), 1)
+
+
 def gather(target: Target, texts: Texts, *, require_word: bool) -> tuple[list[Use], int]:
     """The paragraphs that hold the target, and the number of texts that were looked through."""
     uses, count = [], 0
@@ -73,10 +79,7 @@ def sources(texts: Texts, target: Target | None) -> Iterator[tuple[str | int, It
     """Each text's id and paragraphs. An index gives only those that may hold the target."""
     if isinstance(texts, Indexed):
         for passage in texts.paragraphs(target.text if target else None):
-            yield (
-                passage.id,
-                [passage.text if passage.start else _titled(passage.text, passage.fields)],
-            )
+            yield passage.id, [passage.heading + passage.text]
         return
     if not isinstance(texts, Iterable):
         raise InputError(
@@ -88,7 +91,9 @@ def sources(texts: Texts, target: Target | None) -> Iterator[tuple[str | int, It
             yield number, _paragraphs(iter([text]), target)
         elif isinstance(text, Document):
             chunks = text.chunks()
-            first = _titled(next(chunks, ""), text.fields)
+            first = next(chunks, "")
+            # With one line end, the title stays in the first paragraph.
+            first = heading_of(first, text.fields)[:-1] + first
             yield text.id, _paragraphs(chain([first], chunks), target)
         else:
             raise InputError(f"Text {number} must be a string, not {type(text).__name__}.")
@@ -119,8 +124,3 @@ def _paragraphs(chunks: Iterator[str], target: Target | None) -> Iterable[str]:
         if holding >= 0.8 * len(lines[:20]):
             return chain.from_iterable(map(str.splitlines, paragraphs))
     return paragraphs
-
-
-def _titled(text: str, fields: Mapping[str, Any]) -> str:
-    title = title_in(fields)
-    return text if text.startswith(title) else f"{title}\n{text}"

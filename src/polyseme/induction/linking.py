@@ -1,5 +1,6 @@
 """Linking a group of contexts to the nearest of the word's synsets, or finding that it is new."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -16,9 +17,14 @@ from polyseme.tagging.inventories import gloss_language, is_linked
 from polyseme.tagging.nearness import english_vectors
 
 _LEAST_SIMILARITY = 0.26
-_LEAST_FOCUS = 0.25
+_LEAST_FOCUS = 0.35
 """Contexts that have no subject in common, such as those of "become", resemble no gloss."""
 _PRIOR = 0.015
+_ABSTRACT = re.compile(
+    r"(verb|adj|adv)\.|noun\.(?!animal|artifact|body|food|location|object|phenomenon|plant|substance)"
+)
+_MOST_ABSTRACT = 0.7
+"""A word that has such senses more often, as "surplus" does, goes with any subject."""
 
 
 class Link(NamedTuple):
@@ -60,8 +66,8 @@ class Linker:
         own = specific(self.word_vectors([word]))[0]
         return numbers, unit(vectors - self._own_share * np.outer(vectors @ own, own))
 
-    def link(self, word: str, meanings: np.ndarray) -> Link:
-        """`meanings` has a unit row for each context."""
+    def link(self, word: str, meanings: np.ndarray, *, is_name: bool) -> Link:
+        """`meanings` has a unit row for each context. `is_name` is whether they write it as one."""
         numbers, vectors = self.candidates(word)
         if not numbers:
             return Link(None, None, 1.0)
@@ -70,8 +76,15 @@ class Linker:
         best = int((similarities - _PRIOR * np.log1p(ranks)).argmax())
         nearest, narrowness = max(similarities.max(), 0), focus(meanings)
         is_new = nearest < _LEAST_SIMILARITY and narrowness > _LEAST_FOCUS
+        is_new = is_new and (is_name or not self.is_abstract(word))
         departure = narrowness * (1 - nearest / (2 * _LEAST_SIMILARITY)) if is_new else 0
         return Link(self.lexicon.synset(numbers[best]), float(similarities[best]), float(departure))
+
+    def is_abstract(self, word: str) -> bool:
+        senses = self.lexicon.senses(word)
+        abstract = [sense for sense in senses if _ABSTRACT.match(sense.synset.lexname)]
+        uses, all_uses = (sum(sense.count + 0.5 for sense in own) for own in (abstract, senses))
+        return uses > _MOST_ABSTRACT * all_uses
 
 
 @lru_cache(maxsize=8)

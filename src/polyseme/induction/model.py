@@ -5,7 +5,7 @@ import numpy as np
 from polyseme.errors import InputError
 from polyseme.induction.contexts import Contexts
 from polyseme.induction.frames import Frames, find_frames
-from polyseme.induction.gathering import Use
+from polyseme.induction.gathering import Use, capitalised
 from polyseme.induction.likeness import compare
 from polyseme.induction.linking import linker
 from polyseme.induction.merging import Evidence
@@ -72,7 +72,5 @@ class Model:
         likeness, usage = compare(contexts.points, settings.blend), contexts.usage
         evidence = Evidence(likeness.cosines, nearness, usage.senses, usage.capitals[:, :1])
         frames = find_frames(contexts.items, likeness.blended)
-        uses = [self.uses[number] for number in self.learned.tolist()]
-        capitalised = np.mean([use.text[use.start].isupper() for use in uses if use.end] or 0)
-        link = settings.least_link(likeness.closeness, len(uses), float(capitalised))
+        link = settings.least_link(likeness.closeness, len(self.learned), capitalised(self.uses))
         return frames, Tree(contexts.points, likeness, frames.labels, evidence, settings, link)

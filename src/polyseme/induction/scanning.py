@@ -4,6 +4,7 @@ One pass measures how often each noun stands in contexts that fit none of its sy
 resemble each other. The senses of the likeliest words are then induced, and linked.
 """
 
+import re
 from array import array
 from collections import defaultdict
 from functools import cache
@@ -35,7 +36,11 @@ _INDUCED = 600
 """The most paragraphs of a word that each step looks at."""
 _CANDIDATES_A_RESULT, _SPARE_CANDIDATES = 3, 20
 _DOUBT = 30
+_FITTING, _UNCONTRASTED = 0.35, 0.4
+"""If none of a word's uses is so near a synset, it may only be keeping to one subject."""
 _BATCH = 2000
+_LONG_NAME = re.compile(r"\b[A-Z][\w.'’-]*(?: [A-Z][\w'’-]*)+")
+"""In English, such as "James Baker". Its words have no senses of their own there."""
 
 
 class Departure(NamedTuple):
@@ -82,7 +87,7 @@ def departures(
     paragraphs = list(dict.fromkeys(paragraphs))
     lemmas, table = _lemma_table(paragraphs, rules)
     holders = csr_array(table.T)
-    ranked = _screen(lemmas, table, holders, min_paragraphs, linker(chosen))
+    ranked = _screen(paragraphs, lemmas, table, holders, min_paragraphs, linker(chosen))
 
     def examine(column: int) -> Departure:
         rows = _spread(_row(holders, column), _INDUCED)
@@ -90,11 +95,9 @@ def departures(
         senses = induce(
             lemmas[column], held, language=rules.code, lexicon=chosen, require_word=False, jobs=1
         )
-        # A handful of paragraphs on one subject is as likely chance as a sense.
-        score = sum(
-            sense.share * sense.departure * len(sense.numbers) / (len(sense.numbers) + _DOUBT)
-            for sense in senses
-        )
+        score = sum(sense.share * sense.departure * _trust(len(sense.numbers)) for sense in senses)
+        if not any(sense.synset and (sense.similarity or 0) > _FITTING for sense in senses):
+            score *= _UNCONTRASTED
         return Departure(lemmas[column], score, len(_row(holders, column)), senses)
 
     columns = ranked[: _CANDIDATES_A_RESULT * top + _SPARE_CANDIDATES]
@@ -110,17 +113,21 @@ def _lemma_table(paragraphs: list[str], language: Language) -> tuple[list[str], 
     def column(word: str) -> int:
         return columns[language.form(word).lemma] if term_of(word, language).is_content else -1
 
-    rows = [
-        array("i", set(map(column, language.split(text))) - {-1})
-        for text in progress("Reading", paragraphs)
-    ]
+    texts = progress("Reading", paragraphs)
+    plain = (_LONG_NAME.sub(" ", text) if language.code == "en" else text for text in texts)
+    rows = [array("i", set(map(column, language.split(text))) - {-1}) for text in plain]
     starts, cells = starts_of(list(map(len, rows))), np.frombuffer(b"".join(rows), np.intc)
     table = csr_array((np.ones(len(cells), np.float32), cells, starts), (len(rows), len(columns)))
     return list(columns), table
 
 
 def _screen(
-    lemmas: list[str], table: csr_array, holders: csr_array, least: int, links: Linker
+    paragraphs: list[str],
+    lemmas: list[str],
+    table: csr_array,
+    holders: csr_array,
+    least: int,
+    links: Linker,
 ) -> list[int]:
     """The nouns that are common enough, in the order of a rough forecast of their scores."""
     promise, frequencies = dict[int, float](), np.diff(holders.indptr)
@@ -133,14 +140,19 @@ def _screen(
     # What every paragraph of the collection is about says nothing of any one word.
     usual = specific(sums).mean(0)
     for column in np.flatnonzero(frequencies >= least).tolist():
-        if not _is_common_noun(lemmas[column], links.lexicon):
+        word, rows = lemmas[column], _spread(_row(holders, column), _SCREENED)
+        if not _is_common_noun(word, links.lexicon):
             continue
-        meanings = specific(sums[_spread(_row(holders, column), _SCREENED)] - vectors[column])
-        fits = (meanings @ links.candidates(lemmas[column])[1].T).max(1)
+        if links.is_abstract(word):
+            name = re.compile(rf"[a-z,] {re.escape(word.title())}\b(?! [A-Z])")
+            rows = rows[[bool(name.search(paragraphs[row])) for row in rows.tolist()]]
+        meanings = specific(sums[rows] - vectors[column])
+        fits = (meanings @ links.candidates(word)[1].T).max(1)
         strays = meanings[fits < _STRAY]
         if len(strays) >= FEWEST_PARAGRAPHS:
-            trust = len(strays) / (len(strays) + _DOUBT)
-            promise[column] = trust * len(strays) / len(meanings) * focus(strays - usual)
+            share = len(strays) / min(frequencies[column], _SCREENED)
+            contrast = 1 if (fits > _FITTING).sum() >= FEWEST_PARAGRAPHS else _UNCONTRASTED
+            promise[column] = _trust(len(strays)) * share * contrast * focus(strays - usual)
     return sorted(promise, key=promise.__getitem__, reverse=True)
 
 
@@ -152,7 +164,16 @@ def _is_common_noun(word: str, lexicon: Lexicon) -> bool:
     if is_short or not nouns or nouns[0].synset.lexname == "noun.time":
         return False
     is_mostly_noun = 2 * sum(sense.count for sense in nouns) >= sum(sense.count for sense in senses)
-    return is_mostly_noun and not all(sense.synset.instance_hypernyms() for sense in nouns)
+    is_name = all(
+        sense.lemma[0].isupper() if lexicon.language == "en" else sense.synset.instance_hypernyms()
+        for sense in nouns
+    )
+    return is_mostly_noun and not is_name
+
+
+def _trust(count: int) -> float:
+    """A handful of paragraphs on one subject is as likely chance as a sense."""
+    return count / (count + _DOUBT)
 
 
 def _row(table: csr_array, number: int) -> np.ndarray:

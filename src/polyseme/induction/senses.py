@@ -13,7 +13,7 @@ from polyseme import notebook
 from polyseme.errors import InputError
 from polyseme.induction import concordance
 from polyseme.induction.concordance import Collocation, Line
-from polyseme.induction.gathering import Use
+from polyseme.induction.gathering import Use, capitalised
 from polyseme.induction.linking import Link, linker
 from polyseme.induction.model import Model
 from polyseme.lexicon import Lexicon, Synset
@@ -127,7 +127,9 @@ class InducedSense:
     def _linked(self) -> Link | None:
         if (lexicon := self._whole.lexicon) is None:
             return None
-        return linker(lexicon).link(self._whole.word, self._whole._meanings[self._is_member])
+        is_name = lexicon.language != "de" and capitalised(self.paragraphs) > 0.5
+        meanings = self._whole._meanings[self._is_member]
+        return linker(lexicon).link(self._whole.word, meanings, is_name=is_name)
 
     @cached_property
     def _by_typicality(self) -> list[Use]:

@@ -7,12 +7,8 @@ from .errors import NotFoundError as NotFoundError
 from .errors import PolysemeError as PolysemeError
 from .errors import PolysemeWarning as PolysemeWarning
 from .errors import StoreError as StoreError
-from .induction import Departure as Departure
-from .induction import InducedSense as InducedSense
-from .induction import InducedSenses as InducedSenses
 from .induction import departures as departures
 from .induction import induce as induce
-from .induction import lexicon_of as lexicon_of
 from .keywords import extract_keywords as extract_keywords
 from .keywords import index_texts as index_texts
 from .lattice import Context as Context

@@ -84,6 +84,8 @@ No rain, snow or hail tomorrow, but strong wind.
   Will it snow tomorrow? no
   Will it rain tomorrow? no
   Will it be windy tomorrow? yes
+No rain in Split or snow in Zagreb.
+  Is there snow in Zagreb? no
 Rain and snow are not expected today.
   Will it rain today? no
 Neither rain nor snow will fall today.

@@ -126,7 +126,7 @@ def _share_back(earlier: Clause, later: Clause) -> None:
     """What ends a clause also holds for a parallel one before it: "in Zadar and Split today"."""
     if later.has_verb or "thing" not in later.slots or later.join not in ("and", "or", "with"):
         return
-    is_parallel = earlier.settings <= later.settings and (later.join == "with" or earlier.settings)
-    for slot in later.settings - earlier.settings:
-        if not later.opens_with(slot) and (is_parallel or (later.join, slot) == ("with", "place")):
-            earlier.slots[slot] = later.slots[slot]
+    if earlier.settings <= later.settings and (later.join == "with" or earlier.settings):
+        for slot in later.settings - earlier.settings:
+            if not later.opens_with(slot):
+                earlier.slots[slot] = later.slots[slot]

@@ -12,7 +12,7 @@ from polyseme.errors import InputError, LimitError, NotFoundError
 from polyseme.lattice import MAX_CONCEPTS, Context, Lattice
 from polyseme.lattice.labels import listing
 from polyseme.lexicon import Lexicon, wordnet
-from polyseme.lexicon.draft import WHOLE, Draft, DraftSense, DraftSynset
+from polyseme.lexicon.draft import Draft, DraftSense
 from polyseme.matching.matcher import Matcher, matcher_of
 from polyseme.matching.synonymy import Synonymy
 
@@ -74,21 +74,17 @@ def synonym_sets(context: Context, language: str = "en") -> Lexicon:
             holders[attribute].append(number)
 
     draft = Draft(f"{context.name or 'context'} synonyms", language)
-    for number, (row, words) in enumerate(groups.items()):
+    for row, words in groups.items():
         shared = listing([str(context.attributes[attribute]) for attribute in sorted(row)], 12)
-        senses = list(map(DraftSense, words))
-        draft.synsets.append(DraftSynset(_id(number), "u", senses, f"overlaps {shared}"))
+        draft.add("u", map(DraftSense, words), f"overlaps {shared}")
+    for synset, row in zip(draft.synsets, rows, strict=True):
         rarest = min((holders[attribute] for attribute in row), key=len, default=[])
         nearest: list[int] = []
         for other in sorted((n for n in rarest if row < rows[n]), key=lambda n: len(rows[n])):
             if not any(rows[lower] < rows[other] for lower in nearest):
                 nearest.append(other)
-        draft.links += ((_id(number), "hypernyms", _id(other), WHOLE, WHOLE) for other in nearest)
+                draft.link(synset, "hypernyms", draft.synsets[other])
     return Lexicon(compile_draft(draft))
-
-
-def _id(number: int) -> str:
-    return f"{number + 1:08}-u"
 
 
 def _numbers(synonymy: Synonymy, words: Iterable[str]) -> np.ndarray:

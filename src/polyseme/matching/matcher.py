@@ -101,7 +101,7 @@ class Matcher:
         else:
             others = self._reading.neighbours(term.head, DISJOINT if term.modifiers else wanted)
         terms = [Term(other, other) for other in others if fold(other) != fold(term.text)]
-        return Table(self._table([term], terms, [wanted], context))
+        return Table(self._table([term], terms, [wanted], context, 1))
 
     def correspondences(
         self,
@@ -109,6 +109,7 @@ class Matcher:
         right: Iterable[str],
         relations: Iterable[str] = RELATIONS[:-1],
         context: str | None = None,
+        jobs: int | None = None,
     ) -> Iterator[Match]:
         """For each left term in turn, the right ones that it has these relations to, best first."""
         lefts, rights = (list(map(self._term, _names(side))) for side in (left, right))
@@ -120,10 +121,15 @@ class Matcher:
         if unknown := [term.text for term in lefts + rights if not self.knows(term.head)]:
             message = f"{self.lexicon.name} lacks {listing(unknown)}: each matches only its like."
             warnings.warn(message, PolysemeWarning, stacklevel=2)
-        return self._table(lefts, rights, list(map(relation_number, relations)), context)
+        return self._table(lefts, rights, list(map(relation_number, relations)), context, jobs)
 
     def _table(
-        self, lefts: list[Term], rights: list[Term], wanted: list[int], context: str | None
+        self,
+        lefts: list[Term],
+        rights: list[Term],
+        wanted: list[int],
+        context: str | None,
+        jobs: int | None,
     ) -> Iterator[Match]:
         terms = lefts + rights
 
@@ -134,7 +140,7 @@ class Matcher:
 
         heads = ([term.head for term in side] for side in (lefts, rights))
         parts = candidate_pairs(self._reading, *heads, with_disjoint=DISJOINT in wanted)
-        return chain.from_iterable(ordered_map(matched, parts, None if len(lefts) > 1 else 1))
+        return chain.from_iterable(ordered_map(matched, parts, jobs))
 
     def _matches(
         self,

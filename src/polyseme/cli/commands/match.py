@@ -30,6 +30,7 @@ _RELATIONS = ("equivalent", "narrower", "broader", "overlapping", "disjoint")
 @options.lexicon
 @options.language
 @options.encoding
+@options.jobs
 @options.as_json
 def match(
     words: tuple[str, ...],
@@ -45,6 +46,7 @@ def match(
     lexicon: str | None,
     language: str,
     encoding: str | None,
+    jobs: int | None,
     as_json: bool,
 ) -> None:
     """Say what A is to B, and why.
@@ -67,12 +69,12 @@ def match(
     source = options.open_lexicon(lexicon, language)
     matcher = Matcher(source, pos=pos, all_senses=all_senses, transitive=transitive)
     found: Iterable[Match]
+    wanted = dict.fromkeys(relations or _RELATIONS[:-1])
     if len(words) == 1:
-        wanted = dict.fromkeys(relations or _RELATIONS[:-1])
         found = (m for relation in wanted for m in matcher.matches(words[0], relation, context))
     elif left and right:
         terms = [read_terms(path, encoding, language) for path in (left, right)]
-        found = matcher.correspondences(terms[0], terms[1], relations or _RELATIONS[:-1], context)
+        found = matcher.correspondences(terms[0], terms[1], wanted, context, jobs)
     elif pairs:
         rows = read_pairs(pairs, encoding=encoding, language=language)
         found = matcher.pairs(((row.a[0], row.b[0]) for row in rows), context)

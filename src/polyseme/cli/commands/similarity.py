@@ -1,3 +1,5 @@
+import codecs
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -95,9 +97,6 @@ def _fact(value: object) -> str:
 
 
 def _print_matrix(path: str, reading: dict[str, Any], how: dict[str, Any], as_json: bool) -> None:
-    import io
-    import sys
-
     from polyseme.documents.tables import write_csv
     from polyseme.measures import similarity_blocks
     from polyseme.measures.pair_files import read_terms
@@ -114,8 +113,5 @@ def _print_matrix(path: str, reading: dict[str, Any], how: dict[str, Any], as_js
     if as_json:
         output.print_json({"word": word, "scores": scores} for word, scores in counted)
     else:
-        text = io.TextIOWrapper(sys.stdout.buffer, "utf-8", newline="")
-        try:
-            write_csv(text, ["", *words], ([word, *scores] for word, scores in counted))
-        finally:
-            text.detach()
+        text: Any = codecs.getwriter("utf-8")(sys.stdout.buffer)
+        write_csv(text, ["", *words], ([word, *scores] for word, scores in counted))

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 if TYPE_CHECKING:
-    from scipy.sparse import csr_array
+    from scipy.sparse import csc_array, csr_array
 
 
 class Ragged(NamedTuple):
@@ -28,6 +28,12 @@ class Ragged(NamedTuple):
         """Put each of `values` in the row that `rows` names, keeping their order."""
         order = np.argsort(rows, kind="stable")
         return cls(starts_of(np.bincount(rows, minlength=count)), values[order])
+
+    @classmethod
+    def of_matrix(cls, matrix: "csr_array | csc_array") -> Self:
+        """Where each row of a sparse matrix has entries, or each column of one by columns."""
+        fits = np.int32 if matrix.nnz < 2**31 else np.int64
+        return cls(np.asarray(matrix.indptr, fits), np.asarray(matrix.indices, np.int32))
 
     def row(self, number: int) -> np.ndarray:
         return self.values[self.starts[number] : self.starts[number + 1]]

@@ -38,7 +38,7 @@ class Frames(NamedTuple):
 
 def find_frames(items: csr_array, likeness: np.ndarray) -> Frames:
     lattice, count = _mine(items), len(likeness)
-    extents = Ragged(lattice.extents.starts.astype(np.int64), lattice.extents.values)
+    extents = lattice.extents
     cohesions = _cohesions(extents, likeness)
     usual, cohesions[0] = cohesions[0], 0  # The first set has every paragraph.
     order = np.argsort(-cohesions, kind="stable")
@@ -47,9 +47,7 @@ def find_frames(items: csr_array, likeness: np.ndarray) -> Frames:
     steps = labels.max() + 1 - int(_FRAMES * count**0.5)
     labels = renumbered(merge(likeness, labels).after(max(steps, 0))[labels])
     holders = items.tocsc()
-    own = _cohesions(
-        Ragged(holders.indptr.astype(np.int64), holders.indices.astype(np.int32)), likeness
-    )
+    own = _cohesions(Ragged.of_matrix(holders), likeness)
     topicalities = (own - usual).clip(0) / max(1 - usual, 0.01)
     return Frames(lattice, extents.matrix(count, np.float32), labels, topicalities)
 
@@ -57,7 +55,7 @@ def find_frames(items: csr_array, likeness: np.ndarray) -> Frames:
 def _mine(items: csr_array) -> Lattice:
     """At the lowest support that gives a manageable number of sets."""
     height, width = items.shape
-    context = Context(Ragged(items.indptr, items.indices), range(height), range(width))
+    context = Context(Ragged.of_matrix(items), range(height), range(width))
     support = min(height, 2 + height // 700)
     while True:
         try:

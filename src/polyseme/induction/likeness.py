@@ -42,9 +42,9 @@ class Likeness(NamedTuple):
 def compare(points: Points, blend: Blend) -> Likeness:
     count, terms, holders = points.height, points.sparse, points.sparse.tocsc()
     shared = _products(
-        Ragged(terms.indptr, terms.indices),
+        Ragged.of_matrix(terms),
         terms.data,
-        Ragged(holders.indptr, holders.indices),
+        Ragged.of_matrix(holders),
         holders.data,
     )
     cosines = points.dense @ points.dense.T + shared

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from polyseme.arrays import starts_of
+from polyseme.arrays import Ragged, starts_of
 from polyseme.documents.decoding import AnyPath
 from polyseme.errors import InputError
 from polyseme.induction.gathering import Texts, sources, without_markup
@@ -86,11 +86,11 @@ def departures(
     paragraphs = [without_markup(text) for _, own in sources(texts, None) for text in own]
     paragraphs = list(dict.fromkeys(paragraphs))
     lemmas, table = _lemma_table(paragraphs, rules)
-    holders = csr_array(table.T)
+    holders = Ragged.of_matrix(table.tocsc())
     ranked = _screen(paragraphs, lemmas, table, holders, min_paragraphs, linker(chosen))
 
     def examine(column: int) -> Departure:
-        rows = _spread(_row(holders, column), _INDUCED)
+        rows = _spread(holders.row(column), _INDUCED)
         held = [paragraphs[row] for row in rows.tolist()]
         senses = induce(
             lemmas[column], held, language=rules.code, lexicon=chosen, require_word=False, jobs=1
@@ -98,7 +98,7 @@ def departures(
         score = sum(sense.share * sense.departure * _trust(len(sense.numbers)) for sense in senses)
         if not any(sense.synset and (sense.similarity or 0) > _FITTING for sense in senses):
             score *= _UNCONTRASTED
-        return Departure(lemmas[column], score, len(_row(holders, column)), senses)
+        return Departure(lemmas[column], score, len(holders.row(column)), senses)
 
     columns = ranked[: _CANDIDATES_A_RESULT * top + _SPARE_CANDIDATES]
     found = progress("Inducing", ordered_map(examine, columns, jobs), total=len(columns))
@@ -125,12 +125,12 @@ def _screen(
     paragraphs: list[str],
     lemmas: list[str],
     table: csr_array,
-    holders: csr_array,
+    holders: Ragged,
     least: int,
     links: Linker,
 ) -> list[int]:
     """The nouns that are common enough, in the order of a rough forecast of their scores."""
-    promise, frequencies = dict[int, float](), np.diff(holders.indptr)
+    promise, frequencies = dict[int, float](), holders.lengths()
     if not lemmas:
         return []
     vectors = np.concatenate(
@@ -140,7 +140,7 @@ def _screen(
     # What every paragraph of the collection is about says nothing of any one word.
     usual = specific(sums).mean(0)
     for column in np.flatnonzero(frequencies >= least).tolist():
-        word, rows = lemmas[column], _spread(_row(holders, column), _SCREENED)
+        word, rows = lemmas[column], _spread(holders.row(column), _SCREENED)
         if not _is_common_noun(word, links.lexicon):
             continue
         if links.is_abstract(word):
@@ -174,10 +174,6 @@ def _is_common_noun(word: str, lexicon: Lexicon) -> bool:
 def _trust(count: int) -> float:
     """A handful of paragraphs on one subject is as likely chance as a sense."""
     return count / (count + _DOUBT)
-
-
-def _row(table: csr_array, number: int) -> np.ndarray:
-    return table.indices[table.indptr[number] : table.indptr[number + 1]]
 
 
 def _spread(numbers: np.ndarray, most: int) -> np.ndarray:

@@ -73,7 +73,7 @@ class SenseComponent:
         path, lexicon = Path(path), self.tagger.lexicon
         path.mkdir(parents=True, exist_ok=True)
         (path / _LEXICON).unlink(missing_ok=True)
-        if lexicon.fingerprint != ps.wordnet().fingerprint:
+        if not lexicon.is_bundled:
             lexicon.tables.store.save(path / _LEXICON)
         for name in _FOLDERS:
             if (held := getattr(self.tagger, name)) is not None:

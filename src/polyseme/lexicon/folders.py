@@ -67,5 +67,4 @@ class FolderFormat(NamedTuple):
 
 def copy_name(lexicon: Lexicon) -> str:
     """Empty for the WordNet that comes with the package."""
-    is_bundled = lexicon.fingerprint == wordnet().fingerprint
-    return "" if is_bundled else f"lexicon-{lexicon.fingerprint:08x}.store"
+    return "" if lexicon.is_bundled else f"lexicon-{lexicon.fingerprint:08x}.store"

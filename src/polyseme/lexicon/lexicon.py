@@ -42,6 +42,16 @@ class Lexicon:
         self.fingerprint = store.fingerprint
         self._counterparts: dict[int, np.ndarray] = {}
 
+    @property
+    def is_bundled(self) -> bool:
+        """Whether it is the WordNet 3.0 that comes with the package."""
+        return self.fingerprint == wordnet().fingerprint
+
+    @property
+    def has_princeton_synsets(self) -> bool:
+        """Whether the synsets, glosses and relations are WordNet 3.0's, in whatever language."""
+        return self.is_bundled or self.format == "omw"
+
     @classmethod
     def load(
         cls,

@@ -19,7 +19,7 @@ def candidate_pairs(
     sharing, words = None, np.array(rights, object)
     if not with_disjoint and len(lefts) > 1 and len(lefts) * len(rights) > _PAIRS_A_BATCH:
         matrix = reading.sharing(lefts, rights).tocsr().sorted_indices()
-        sharing = Ragged(matrix.indptr, matrix.indices)
+        sharing = Ragged.of_matrix(matrix)
 
     def row(number: int) -> np.ndarray:
         if sharing is None:

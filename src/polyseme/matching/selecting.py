@@ -8,7 +8,7 @@ import numpy as np
 
 from polyseme.arrays import Ragged
 from polyseme.errors import LimitError
-from polyseme.lexicon import Lexicon, wordnet
+from polyseme.lexicon import Lexicon
 from polyseme.spaces.embedder import embedder
 from polyseme.spaces.quantizing import SCALE
 from polyseme.spaces.senses import sense_vectors
@@ -33,7 +33,7 @@ def odds_in_context(
         raise LimitError(f"A context has at most {MAX_CONTEXT:,} characters. Give one paragraph.")
     mentions = _mentions(lexicon, context)
     odds = odds.copy()
-    if lexicon.fingerprint == wordnet().fingerprint:
+    if lexicon.is_bundled:
         for place, word in enumerate(words):
             if spans := [mentions[n] for n in lexicon.word_numbers(word) if n in mentions]:
                 ranked = _tagger().rank(context, *min(spans))

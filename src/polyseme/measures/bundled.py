@@ -2,13 +2,8 @@
 
 from pathlib import Path
 
-from polyseme.lexicon import Lexicon, wordnet
+from polyseme.lexicon import Lexicon
 from polyseme.storage import BUILT_DATA, Store
-
-
-def has_princeton_synsets(lexicon: Lexicon) -> bool:
-    """Whether the synsets, glosses and relations are WordNet 3.0's, in whatever language."""
-    return lexicon.fingerprint == wordnet().fingerprint or lexicon.format == "omw"
 
 
 def bundled_path(kind: str) -> Path:
@@ -17,4 +12,4 @@ def bundled_path(kind: str) -> Path:
 
 def bundled_table(kind: str, lexicon: Lexicon) -> Store | None:
     """The prebuilt table of this kind, if it holds for the lexicon."""
-    return Store.open(bundled_path(kind), kind, 1) if has_princeton_synsets(lexicon) else None
+    return Store.open(bundled_path(kind), kind, 1) if lexicon.has_princeton_synsets else None

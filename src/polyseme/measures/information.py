@@ -12,7 +12,7 @@ from polyseme.columns import filled
 from polyseme.errors import InputError, NotFoundError, PolysemeError
 from polyseme.lexicon import Lexicon, Synset, wordnet
 from polyseme.lexicon.layout import PARTS_OF_SPEECH
-from polyseme.measures.bundled import bundled_table, has_princeton_synsets
+from polyseme.measures.bundled import bundled_table
 from polyseme.measures.taxonomy import taxonomy_of
 from polyseme.storage import MAGIC, Store
 
@@ -173,4 +173,4 @@ def _content(counts: np.ndarray, totals: np.ndarray, lexicon: Lexicon) -> np.nda
 
 
 def _inventory(lexicon: Lexicon) -> int | str:
-    return "WordNet 3.0" if has_princeton_synsets(lexicon) else lexicon.fingerprint
+    return "WordNet 3.0" if lexicon.has_princeton_synsets else lexicon.fingerprint

@@ -3,8 +3,6 @@
 from functools import lru_cache
 from typing import Any
 
-import numpy as np
-
 from polyseme.arrays import Ragged
 from polyseme.lexicon import Lexicon
 from polyseme.measures.bundled import bundled_table
@@ -34,5 +32,5 @@ def compile_opposites(lexicon: Lexicon) -> Store:
     )
     opposed = csr_array((opposed + opposed.T) > itself)
     opposed.sort_indices()
-    rows = Ragged(opposed.indptr.astype(np.int32), opposed.indices.astype(np.int32))
+    rows = Ragged.of_matrix(opposed)
     return Store.of("opposites", 1, {"opposites": rows})

@@ -12,8 +12,9 @@ from polyseme.lexicon import Category
 from polyseme.measures.catalogue import PROFILE_MEASURES, known_name
 from polyseme.measures.measure import Scored
 from polyseme.measures.profile_terms import ProfileTerms
+from polyseme.spaces.products import dots
 from polyseme.spaces.profiles.association import Rows
-from polyseme.spaces.profiles.distances import DISTANCES, closeness, closest, dots, prepared
+from polyseme.spaces.profiles.distances import DISTANCES, closeness, closest, prepared
 from polyseme.spaces.profiles.profiles import Profiles
 
 _CLOSEST_WEIGHT = np.float32(0.2)
@@ -62,7 +63,7 @@ class Blend(ProfileMeasure):
         self, a: ProfileTerms, b: ProfileTerms, left: np.ndarray, right: np.ndarray
     ) -> Scored:
         best, rows, columns = closest(self._matrix, a.categories, b.categories, left, right)
-        cosines = dots(a.vectors, b.vectors, left, right)
+        cosines = dots(a.vectors, left, b.vectors, right)
         scores = cosines + _CLOSEST_WEIGHT * np.where(rows < 0, 0, best - cosines)
         return Scored(scores.clip(-1, 1), rows, columns)
 

@@ -87,7 +87,7 @@ def compile_taxonomy(lexicon: Lexicon) -> Store:
         raise _too_deep(lexicon)
     nodes.sort_indices()
     columns = {
-        "ancestors": Ragged(nodes.indptr.astype(np.int32), nodes.indices.astype(np.int32)),
+        "ancestors": Ragged.of_matrix(nodes),
         "distances": (nodes.data - 1).astype(np.uint8),
         "depths": depths,
     }

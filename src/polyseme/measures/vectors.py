@@ -18,7 +18,8 @@ from polyseme.measures.opposites import opposites_of
 from polyseme.measures.taxonomy import taxonomy_of
 from polyseme.measures.terms import Terms
 from polyseme.measures.vector_pairs import Space, synset_pair, synset_pairs, word_pairs
-from polyseme.measures.word_vectors import dots_with, with_vectors
+from polyseme.measures.word_vectors import with_vectors
+from polyseme.spaces.products import dots
 from polyseme.spaces.quantizing import unit
 from polyseme.spaces.senses import sense_vectors
 
@@ -80,7 +81,7 @@ class Relatedness(Measure):
         synsets = np.arange(len(self.lexicon), dtype=np.int32)
         vectors = self.prepare(term).vectors
         assert vectors is not None
-        nearness = dots_with(self._senses, synsets, vectors, np.zeros_like(synsets))
+        nearness = dots(self._senses, synsets, vectors, np.zeros_like(synsets))
         nearness[term.senses.values] = nearness.max()
         return nearness
 

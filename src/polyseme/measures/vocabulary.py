@@ -12,7 +12,6 @@ from polyseme.columns import is_missing
 from polyseme.errors import InputError, NotFoundError
 from polyseme.lexicon import Lexicon, Sense, Synset, wordnet
 from polyseme.lexicon.layout import PARTS_OF_SPEECH, pos_number
-from polyseme.measures.bundled import has_princeton_synsets
 from polyseme.measures.terms import Item, Items, Terms, label, numbered
 from polyseme.text.languages import get_language
 
@@ -24,7 +23,7 @@ class Vocabulary:
         self.source = source
         self.lexicon = lexicon
         self.pos = pos if pos is None else PARTS_OF_SPEECH[pos_number(pos)]
-        is_translation = source.language != "en" and has_princeton_synsets(source)
+        is_translation = source.language != "en" and source.has_princeton_synsets
         self._sources = [source, wordnet()] if is_translation else [source]
 
     @cached_property
@@ -148,8 +147,8 @@ class Vocabulary:
 @lru_cache(maxsize=16)
 def counterparts(source: Lexicon, target: Lexicon) -> np.ndarray | None:
     """The target's index for each synset of the source, or None where they are the same."""
-    if source.fingerprint == target.fingerprint or all(
-        map(has_princeton_synsets, (source, target))
+    if source.fingerprint == target.fingerprint or (
+        source.has_princeton_synsets and target.has_princeton_synsets
     ):
         return None
     mapping = source.counterparts(target)

@@ -11,6 +11,7 @@ from polyseme.lexicon import wordnet
 from polyseme.measures.glosses import gloss_word, own_glosses
 from polyseme.measures.terms import Terms
 from polyseme.spaces.embedder import embedder
+from polyseme.spaces.products import dots
 from polyseme.spaces.quantizing import SCALE, quantized, unit
 from polyseme.spaces.senses import sense_vectors
 
@@ -36,7 +37,7 @@ def with_vectors(terms: Terms, senses: np.ndarray, spelling: float, usage: float
     if terms.language == "en":
         lemmas = list(map(_lemma, terms.words))
         static = embedder().embed(lemma.replace("_", " ") for lemma in lemmas)
-        nearness = dots_with(senses, terms.senses.values, static, owners) / SCALE
+        nearness = dots(senses, terms.senses.values, static, owners) / SCALE
         weights *= np.exp(TYPICALITY * nearness)
         vectors += spelling * static + (usage * _usage(lemmas) if usage else 0)
     highest = np.zeros(len(terms))
@@ -72,7 +73,7 @@ def _texts_by_word() -> list[tuple[np.ndarray, Ragged]]:
 
     def users(bags: Ragged) -> Ragged:
         table = bags.matrix(len(words), bool).tocsc()
-        return Ragged(table.indptr.astype(np.int32), table.indices.astype(np.int32))
+        return Ragged.of_matrix(table)
 
     definitions, examples, words = own_glosses(wordnet())
     illustrated = np.flatnonzero(examples.lengths())
@@ -83,20 +84,6 @@ def _texts_by_word() -> list[tuple[np.ndarray, Ragged]]:
         (sense_vectors(wordnet()), users(definitions)),
         (vectors, users(examples.take(illustrated))),
     ]
-
-
-@kernel
-def dots_with(
-    senses: np.ndarray, synsets: np.ndarray, vectors: np.ndarray, rows: np.ndarray
-) -> np.ndarray:
-    """The dot product of each `senses[synsets[i]]` with `vectors[rows[i]]`."""
-    dots = np.empty(len(synsets), np.float32)
-    for pair in range(len(synsets)):
-        synset, row, total = synsets[pair], rows[pair], np.float32(0)
-        for axis in range(senses.shape[1]):
-            total += np.float32(senses[synset, axis]) * vectors[row, axis]
-        dots[pair] = total
-    return dots
 
 
 @kernel

@@ -50,7 +50,7 @@ class Analyzer:
         synsets = Ragged(tags.starts, np.ascontiguousarray(tags.values["synset"]))
         senses = _counted(synsets, len(self.senses.inventory))
         above = senses @ self._ancestors
-        kinds = Ragged(above.indptr, above.indices)
+        kinds = Ragged.of_matrix(above)
         fields = (words, map(" ".join, terms), self._spelled(synsets), self._spelled(kinds))
         return Analysis(
             list(map(Postings, *fields, packed)),

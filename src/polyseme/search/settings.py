@@ -51,7 +51,7 @@ def describe(analyzer: Analyzer, encoding: str | None) -> dict[str, Any]:
 
 def save_lexicon(analyzer: Analyzer, generation: Path) -> None:
     """Keep a copy of a user's lexicon, so that the index works wherever it is moved."""
-    if analyzer.lexicon and analyzer.lexicon.fingerprint != wordnet().fingerprint:
+    if analyzer.lexicon and not analyzer.lexicon.is_bundled:
         analyzer.lexicon.tables.store.save(generation / _LEXICON)
 
 

@@ -10,7 +10,7 @@ from polyseme.tagging import methods
 from polyseme.tagging.candidates import Finder, Method
 from polyseme.tagging.english.finder import EnglishFinder
 from polyseme.tagging.english.weights import bundled_weights
-from polyseme.tagging.inventories import is_bundled, is_english_wordnet
+from polyseme.tagging.inventories import is_english_wordnet
 from polyseme.text.codes import language_code
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ def choose_lexicon(
 
 
 def choose_finder(lexicon: Lexicon) -> Finder:
-    if is_bundled(lexicon):
+    if lexicon.is_bundled:
         return EnglishFinder(bundled_weights())
     from polyseme.tagging.linking import LinkedFinder
     from polyseme.tagging.lookup import LookupFinder
@@ -100,7 +100,7 @@ def choose_method(
     weights = bundled_weights()
     fast = methods.Fast(weights.queries, weights.judge)
     trained = methods.Accurate(fast) if name == "accurate" else fast
-    if is_bundled(lexicon):
+    if lexicon.is_bundled:
         return trained
     from polyseme.tagging.linking import Linked
 

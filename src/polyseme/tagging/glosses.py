@@ -12,7 +12,7 @@ from polyseme.arrays import Ragged
 from polyseme.lexicon import Lexicon, wordnet
 from polyseme.measures.glosses import own_glosses
 from polyseme.progress import progress
-from polyseme.tagging.inventories import gloss_language, is_bundled, is_linked
+from polyseme.tagging.inventories import gloss_language, is_linked
 from polyseme.text.languages import get_language
 
 
@@ -32,7 +32,7 @@ class GlossTerms:
         """The row of each of the lexicon's synsets, or -1."""
         self._numbers: dict[str, int] = defaultdict(count().__next__)
         self._known_terms = lru_cache(1 << 18)(self._look_up)
-        if is_bundled(self.source):
+        if self.source.is_bundled:
             self._read_bundled()
         else:
             self._read_own()

@@ -2,16 +2,12 @@
 
 import numpy as np
 
-from polyseme.lexicon import Lexicon, wordnet
-
-
-def is_bundled(lexicon: Lexicon) -> bool:
-    return lexicon.fingerprint == wordnet().fingerprint
+from polyseme.lexicon import Lexicon
 
 
 def is_linked(lexicon: Lexicon) -> bool:
     """Whether it is a wordnet whose synsets are mostly Princeton's too."""
-    if is_bundled(lexicon) or lexicon.format == "omw":
+    if lexicon.has_princeton_synsets:
         return True
     return lexicon.format in ("wndb", "lmf") and bool(np.mean(lexicon.counterparts() >= 0) > 0.5)
 

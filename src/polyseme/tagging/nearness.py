@@ -9,7 +9,7 @@ from polyseme.arrays import Ragged, starts_of
 from polyseme.kernels import kernel
 from polyseme.lexicon import Lexicon, Synset
 from polyseme.spaces.embedder import embedder
-from polyseme.spaces.profiles.distances import dots
+from polyseme.spaces.products import dots
 from polyseme.spaces.quantizing import SCALE, quantized, unit
 from polyseme.spaces.senses import sense_vectors
 from polyseme.tagging.candidates import Candidates
@@ -38,7 +38,7 @@ class Nearness:
         vectors = self._of(self._lexicon.tables.sense_synsets[found.senses[places.values]])
         contexts = context_vectors(around, self._word_vectors(around.words))
         cosines, rows = np.zeros(len(found.senses), np.float32), np.arange(len(vectors))
-        cosines[places.values] = dots(contexts, vectors, places.owners(), rows) / SCALE
+        cosines[places.values] = dots(vectors, rows, contexts, places.owners()) / SCALE
         return cosines
 
     def typicality(self, senses: np.ndarray) -> np.ndarray:

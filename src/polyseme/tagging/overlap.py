@@ -31,7 +31,7 @@ class Overlap:
         starts, related = terms.source.graph(*terms.source.relations)
         shares = np.full(len(related), _RELATED, np.float32)
         extended = own + csr_array((shares, related, starts), (own.shape[0],) * 2) @ own
-        self._glosses = _ragged(extended)
+        self._glosses = Ragged.of_matrix(extended)
         weights = np.sqrt(extended.data) * self._rarity[extended.indices]
         owners = self._glosses.owners()
         lengths = np.sqrt(np.bincount(owners, weights**2))
@@ -51,7 +51,7 @@ class Overlap:
             around.targets,
             around.neighbours,
             around.weights,
-            _ragged(words),
+            Ragged.of_matrix(words),
             (words.data * self._rarity[words.indices]).astype(np.float32),
             self._glosses,
             self._weights,
@@ -73,10 +73,6 @@ class Overlap:
         cells = shares, rows.clip(0), synsets.starts
         defined = csr_array(cells, (len(words), len(terms.source))) @ terms.definitions
         return defined if terms.is_translated else _RELATED * defined + terms.of_words(words)
-
-
-def _ragged(matrix: csr_array) -> Ragged:
-    return Ragged(matrix.indptr.astype(np.int32), matrix.indices.astype(np.int32))
 
 
 @kernel

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from polyseme.spaces.products import dots
 from polyseme.spaces.profiles import Profiles
 from polyseme.spaces.profiles.contexts import Contexts, around
 from polyseme.spaces.profiles.counts import NONE, Counts
-from polyseme.spaces.profiles.distances import dots
 from polyseme.spaces.quantizing import unit
 
 _REPETITION_REACH = 300
@@ -31,7 +31,7 @@ class Topics:
         if len(near.values):
             vectors = self._profiles.vectors
             topics = unit(near.matrix(len(vectors), np.float32) @ vectors)
-            fits[0, known] = dots(vectors, topics, words, order.astype(np.int32))
+            fits[0, known] = dots(vectors, words, topics, order.astype(np.int32))
             near = near.take(order)
             lifts = self._log_lifts(words[near.owners()], near.values.astype(np.int32))
             fits[1, known] = np.bincount(near.owners(), lifts, len(words))

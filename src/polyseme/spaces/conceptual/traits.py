@@ -46,7 +46,7 @@ def derived_traits(thesaurus: Thesaurus, is_used: np.ndarray) -> tuple[Ragged, l
     traits = hstack(blocks, format="csr")
     traits.eliminate_zeros()
     traits.sum_duplicates()
-    return Ragged(traits.indptr, traits.indices), names
+    return Ragged.of_matrix(traits), names
 
 
 def in_own_words(thesaurus: Thesaurus, is_used: np.ndarray) -> Thesaurus:

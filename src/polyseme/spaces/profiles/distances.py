@@ -83,14 +83,3 @@ def closest(
         scores[pair] = highest if cell >= 0 else np.nan
         rows[pair], columns[pair] = cell >> 16, cell & 0xFFFF if cell >= 0 else -1
     return scores, rows, columns
-
-
-@kernel
-def dots(first: np.ndarray, second: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-    products = np.empty(len(left), np.float32)
-    for pair in range(len(left)):
-        a, b, total = left[pair], right[pair], np.float32(0)
-        for axis in range(first.shape[1]):
-            total += first[a, axis] * second[b, axis]
-        products[pair] = total
-    return products

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from tqdm import tqdm
 
+DELAY = 2
+
 
 def progress(
     description: str,
@@ -17,5 +19,5 @@ def progress(
     """Iterate over the bar to go through `items`, or enter it and call its `update`."""
     from tqdm import tqdm
 
-    options: dict[str, Any] = {"unit_scale": True, "delay": 2, "leave": False, "disable": None}
+    options: dict[str, Any] = {"unit_scale": True, "delay": DELAY, "leave": False, "disable": None}
     return tqdm(items, description, total, unit=unit, **options)

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from polyseme.cli import commands
+from polyseme.cli import commands, output, waiting
 from polyseme.cli.groups import PackageGroup
 from polyseme.errors import PolysemeError, PolysemeWarning
 
@@ -18,7 +18,7 @@ class _Commands(PackageGroup):
     """Turns each error that a user can fix into one message."""
 
     def invoke(self, ctx: click.Context) -> Any:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), waiting.clock():
             warnings.simplefilter("once", PolysemeWarning)
             warnings.showwarning = _show_warning
             try:
@@ -43,7 +43,7 @@ def _is_interrupt(error: BaseException | None) -> bool:
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
-    click.echo(f"Warning: {message}", err=True)
+    output.note(f"Warning: {message}")
 
 
 @click.group(

@@ -7,6 +7,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice, repeat
 from typing import TYPE_CHECKING, Any
 
+import click
+
+from polyseme.cli import waiting
+
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
     from rich.text import Text
@@ -22,7 +26,13 @@ _WIDEST_COLUMN = 40
 
 def write(text: str) -> None:
     """Write UTF-8 to standard output, whatever the locale, for other programs to read."""
+    waiting.stop()
     sys.stdout.buffer.write(text.encode("utf-8", "backslashreplace"))
+
+
+def note(text: str) -> None:
+    """A line on standard error, in the place of any progress bar."""
+    click.echo("\r\x1b[K" * sys.stderr.isatty() + _CONTROL.sub(" ", text), err=True)
 
 
 def print_records(records: Iterable[Record], columns: Sequence[str], *, as_json: bool) -> None:
@@ -74,6 +84,7 @@ def synset_label(synset: "Synset") -> "Text":
 
 def show(renderable: "RenderableType") -> None:
     """Print a tree or styled text: wrapped and coloured on a terminal, and plain elsewhere."""
+    waiting.stop()
     console = _console()
     if console.is_terminal:
         console.print(renderable)
@@ -95,8 +106,7 @@ def _show_lines(lines: list[str], indent: int, has_header: bool) -> None:
     import shutil
     import textwrap
 
-    import click
-
+    waiting.stop()
     width = shutil.get_terminal_size().columns
     margin = " " * (indent if width - indent >= 24 else 4)
     wrapped = [textwrap.fill(line, width, subsequent_indent=margin) for line in lines]

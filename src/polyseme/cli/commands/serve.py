@@ -3,6 +3,7 @@ import sys
 import click
 
 import polyseme as ps
+from polyseme.cli import output, waiting
 
 
 @click.command()
@@ -47,6 +48,7 @@ def serve(
     from polyseme import web
 
     def announce(address: str) -> None:
+        waiting.stop()
         click.echo(f"The explorer is at {address} (Ctrl+C stops it).")
         if browser or (browser is None and sys.stdout.isatty()):
             click.launch(address)
@@ -59,5 +61,5 @@ def serve(
         )
     workspace = web.Workspace(tagger, index=index, profiles=profiles)
     if host not in ("127.0.0.1", "localhost", "::1"):
-        click.echo(f"Warning: there is no login. All who reach {host} can use it.", err=True)
+        output.note(f"Warning: there is no login. All who reach {host} can use it.")
     web.serve(workspace, host=host, port=port, hosts=hosts, on_ready=announce)

@@ -64,7 +64,7 @@ def similarity(
             why = "The profiles know too little of one of these words."
         else:
             why = "They have no common ancestor. The measure vector compares any two."
-        click.echo(why, err=True)
+        output.note(why)
 
 
 def _show_explanation(record: dict[str, Any]) -> None:

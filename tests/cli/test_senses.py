@@ -84,7 +84,9 @@ def test_the_scan(records, index):
         (["apple", "--sense", "9"], 'has no sense "9"'),
         (["apple", "--language", "de"], 'in the language "en"'),
         (["apple", "--concordance", "--collocations"], "Give one of"),
-        (["apple", "--save", "senses.pdf"], "which format"),
+        (["apple", "--save", "senses.pdf"], "ends in .csv"),
+        (["apple", "--sense", "1", "--save", "one.csv"], "writes every sense"),
+        (["apple", "--concordance", "--csv", "lines.xlsx"], "another format"),
     ],
 )
 def test_bad_input(cli, index, arguments, message):

@@ -190,6 +190,20 @@ def test_markup_never_reaches_a_label():
         assert not any(bit in said for bit in ("<", "span", "nbsp", "amp;", "hellip", "href"))
 
 
+def test_brackets_that_are_no_markup_stay():
+    texts = [f"<b>Sold</b> by &lt;Apple Corp> if a<b and c>d. {t}" for t in paragraphs(9)[0]]
+    assert (
+        induce("apple corp", texts)
+        .paragraphs[0]
+        .text.startswith("Sold by <Apple Corp> if a<b and c>d.")
+    )
+
+
+def test_another_language_is_noticed():
+    with pytest.warns(ps.PolysemeWarning, match="--language"):
+        induce("Bank", paragraphs(30, language="de")[0])
+
+
 def test_the_same_input_gives_the_same_senses(apple, pytestconfig):
     script = (
         "from polyseme.induction import induce; from tests.induction.corpus import paragraphs;"

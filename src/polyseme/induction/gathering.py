@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple, Protocol, runtime_checkable
 
+from lxml.html import defs
+
 from polyseme.columns import filled
 from polyseme.documents import Document
 from polyseme.documents.document import heading_of, split_paragraphs
@@ -15,7 +17,11 @@ from polyseme.errors import InputError
 from polyseme.induction.target import Span, Target
 from polyseme.progress import progress
 
-_TAG = re.compile(r"<(?:/?[A-Za-z][\w:-]*(?:\s[^<>]*)?/?>|!--|[a-z]+ [a-z]+=)")
+_TAG = re.compile(
+    rf"<(?:!--|/?(?:{'|'.join(sorted(defs.tags))})(?:\s*/?>|\s+[\w:-]+\s*=))", re.IGNORECASE
+)
+"""Only HTML's own elements count: news wires write names as <Acme Corp>."""
+_OTHER_BRACKET = re.compile(f"(?!{_TAG.pattern})<", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _ESCAPINGS = 4
 """Snippets are often escaped again by each program that they go through."""
@@ -104,7 +110,8 @@ def without_markup(text: str) -> str:
         text = text.encode(errors="replace").decode()
     for _ in range(_ESCAPINGS):
         if "<" in text and _TAG.search(text):
-            text = html_document("A text", "<body>" + text.replace("\0", " ")).text
+            markup = _OTHER_BRACKET.sub("&lt;", text.replace("\0", " "))
+            text = html_document("A text", f"<body>{markup}").text
         elif "&" in text and _ENTITY.search(text):
             text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
         else:

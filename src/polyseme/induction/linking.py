@@ -21,10 +21,11 @@ _LEAST_FOCUS = 0.35
 """Contexts that have no subject in common, such as those of "become", resemble no gloss."""
 _PRIOR = 0.015
 _ABSTRACT = re.compile(
-    r"(verb|adj|adv)\.|noun\.(?!animal|artifact|body|food|location|object|phenomenon|plant|substance)"
+    r"(verb|adj|adv)\.|noun\.(?!animal|artifact|body|food|object|plant|substance)"
 )
-_MOST_ABSTRACT = 0.7
-"""A word that has such senses more often, as "surplus" does, goes with any subject."""
+_MANY_KINDS = 15
+_MOST_GENERAL = 0.7
+"""A word whose sense is more often abstract, or has many hyponyms, goes with any subject."""
 
 
 class Link(NamedTuple):
@@ -62,6 +63,10 @@ class Linker:
     def _candidates(self, word: str) -> tuple[Sequence[int], np.ndarray]:
         """The word's synsets, and a unit row for each."""
         numbers = self.synset_numbers(word)
+        if (
+            self.lexicon.language != "en"
+        ):  # Verbs lie near all contexts, and no tagger rules them out.
+            numbers = [n for n in numbers if self.lexicon.synset(n).pos == "n"] or numbers
         vectors = specific(unit(sense_vectors(self.lexicon)[numbers]))
         own = specific(self.word_vectors([word]))[0]
         return numbers, unit(vectors - self._own_share * np.outer(vectors @ own, own))
@@ -76,15 +81,19 @@ class Linker:
         best = int((similarities - _PRIOR * np.log1p(ranks)).argmax())
         nearest, narrowness = max(similarities.max(), 0), focus(meanings)
         is_new = nearest < _LEAST_SIMILARITY and narrowness > _LEAST_FOCUS
-        is_new = is_new and (is_name or not self.is_abstract(word))
+        is_new = is_new and (is_name or not self.is_general(word))
         departure = narrowness * (1 - nearest / (2 * _LEAST_SIMILARITY)) if is_new else 0
         return Link(self.lexicon.synset(numbers[best]), float(similarities[best]), float(departure))
 
-    def is_abstract(self, word: str) -> bool:
-        senses = self.lexicon.senses(word)
-        abstract = [sense for sense in senses if _ABSTRACT.match(sense.synset.lexname)]
-        uses, all_uses = (sum(sense.count + 0.5 for sense in own) for own in (abstract, senses))
-        return uses > _MOST_ABSTRACT * all_uses
+    def is_general(self, word: str) -> bool:
+        """Whether it goes with any subject, as "surplus" and "structure" do."""
+        general = total = 0.0
+        for sense in self.lexicon.senses(word):
+            synset, uses = sense.synset, sense.count + 0.5
+            total += uses
+            if _ABSTRACT.match(synset.lexname) or len(synset.hyponyms()) >= _MANY_KINDS:
+                general += uses
+        return general > _MOST_GENERAL * total
 
 
 @lru_cache(maxsize=8)

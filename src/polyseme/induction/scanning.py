@@ -143,7 +143,7 @@ def _screen(
         word, rows = lemmas[column], _spread(holders.row(column), _SCREENED)
         if not _is_common_noun(word, links.lexicon):
             continue
-        if links.is_abstract(word):
+        if links.is_general(word):
             name = re.compile(rf"[a-z,] {re.escape(word.title())}\b(?! [A-Z])")
             rows = rows[[bool(name.search(paragraphs[row])) for row in rows.tolist()]]
         meanings = specific(sums[rows] - vectors[column])

@@ -148,7 +148,9 @@ class InducedSense:
 
     def _entry(self) -> dict[str, Any]:
         """Examples from the whole of its typical part cover more than the very best would."""
-        uses = [use for use in self._by_typicality if use.end]
+        uses, word = [use for use in self._by_typicality if use.end], self._whole.word.casefold()
+        # A glossary may not know the word in a form that was found by its stem.
+        uses = [use for use in uses if use.text[use.start : use.end].casefold() == word] or uses
         uses = uses[: max(_SAVED_EXAMPLES, 2 * len(uses) // 3)]
         places = np.unique(np.linspace(0, len(uses) - 1, min(len(uses), _SAVED_EXAMPLES)).round())
         words = self._model.namer.words(self._scores, _SAVED_WORDS)

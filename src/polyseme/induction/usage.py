@@ -14,6 +14,7 @@ from polyseme.tagging.english.finder import EnglishFinder
 from polyseme.tagging.english.reading import Reading
 from polyseme.tagging.english.weights import bundled_weights
 from polyseme.tagging.methods.fast import Fast
+from polyseme.tagging.tagger import warn_of_language
 from polyseme.text.tokens import CASE, LOWER_CASE, TITLE_CASE, UPPER_CASE
 
 _SHARES = 0.03, 0.11, 0.03
@@ -37,6 +38,9 @@ class Usage(NamedTuple):
 
     @classmethod
     def read(cls, reading: Reading, target: Target) -> Self:
+        finder, method = _tagger()
+        if finder.looks_foreign(reading):
+            warn_of_language("en")
         spans = enumerate(map(target.find, reading.texts))
         marks = [Mark(text, *span) for text, span in spans if span]
         texts, states = np.array([mark.text for mark in marks], int), reading.syntax.states
@@ -51,7 +55,6 @@ class Usage(NamedTuple):
         is_name = has_capital[lasts] & is_alone & ~reading.layout.opens_sentence[firsts]
         usage.capitals[texts] = np.c_[is_name, cases[lasts] == LOWER_CASE]
         if len(synsets) > 1:
-            finder, method = _tagger()
             found = finder.find_marked(reading, marks)
             rows = texts[found.marks][found.owners()]
             is_it = wordnet().tables.sense_synsets[found.senses, None] == synsets

@@ -165,12 +165,7 @@ class Tagger:
         for (decisions, looks_foreign), batch in zip(tagged, kept, strict=True):
             if looks_foreign and not has_warned:
                 has_warned = True
-                warnings.warn(
-                    f'This text does not look like the language "{self.lexicon.language}". '
-                    "Name its language with --language (language= in Python).",
-                    PolysemeWarning,
-                    stacklevel=3,
-                )
+                warn_of_language(self.lexicon.language)
             for number, (offset, text, is_last, _) in enumerate(batch):
                 yield Part(self.lexicon, self.coarse, decisions, number, text, offset), is_last
 
@@ -214,3 +209,12 @@ def _checked(text: Any) -> str:
         hint = " For a list of tokens, use tag_tokens." if isinstance(text, list) else ""
         raise InputError(f"A text must be a string, not {type(text).__name__}.{hint}")
     return text
+
+
+def warn_of_language(language: str) -> None:
+    warnings.warn(
+        f'This text does not look like the language "{language}". '
+        "Name its language with --language (language= in Python).",
+        PolysemeWarning,
+        stacklevel=4,
+    )

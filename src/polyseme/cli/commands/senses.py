@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _SHOWN_CHILDREN, _SHOWN_WORDS, _SHOWN_EXAMPLES = 5, 8, 2
 _WIDTH = 60
+_GLOSSARIES = (".csv", ".tsv", ".json", ".xlsx")
 
 granularity_option = click.option(
     "--granularity",
@@ -95,6 +96,7 @@ def senses(
 
     Each is linked to the nearest synset of the lexicon, or marked as new.
     """
+    from polyseme.documents.decoding import format_suffix
     from polyseme.induction import departures, induce, lexicon_of
 
     if scan == bool(words):
@@ -103,6 +105,13 @@ def senses(
         raise InputError(
             "Give one of --concordance, --collocations and --scan at most, and --sense with a WORD."
         )
+    if save and (label or format_suffix(save) not in _GLOSSARIES):
+        raise InputError(
+            f"--save writes every sense, to a file whose name ends in {', '.join(_GLOSSARIES)}. "
+            "To keep only some, delete the others' rows."
+        )
+    if table and format_suffix(table) in _GLOSSARIES[1:]:
+        raise InputError(f"--csv writes CSV, and {table} names another format. End it in .csv.")
     overwriting.check_outputs([table, save], [folder, *files, lexicon], force=force)
     texts = _texts(folder, files, language, encoding)
     shared: dict[str, Any] = {"language": language, "lexicon": lexicon, "jobs": jobs}
@@ -137,7 +146,7 @@ def senses(
             output.show(_tree(found, chosen, depth))
     if save and induced:
         lexicon_of(induced).export(save)
-        click.echo(f"Saved {sum(map(len, induced))} senses to {save}.", err=True)
+        output.note(f"Saved {sum(map(len, induced))} senses to {save}.")
 
 
 def _texts(
@@ -176,7 +185,7 @@ def _print(
     from polyseme.storage import replacing
 
     if not records:
-        click.echo("Nothing was found.", err=True)
+        output.note("Nothing was found.")
     if table is None:
         output.print_records(records, columns, as_json=as_json)
         return

@@ -127,3 +127,14 @@ def test_any_string_can_be_looked_up(wn, word):
 def test_root_hypernyms(wn):
     entity = wn.synset("entity.n.01")
     assert wn.synset("paris.n.01").root_hypernyms() == entity.root_hypernyms() == [entity]
+
+
+def test_a_function_in_place_of_a_relation_is_refused(wn):
+    with pytest.raises(ps.InputError, match="by its name"):
+        wn.synset("dog.n.01").closure(lambda synset: synset.hypernyms())
+
+
+def test_a_word_repeated_in_json_has_both_senses(tmp_path):
+    (path := tmp_path / "terms.json").write_text('{"PM": "project manager", "PM": "maintenance"}')
+    definitions = [synset.definition for synset in ps.Lexicon.load(path).synsets("PM")]
+    assert definitions == ["project manager", "maintenance"]

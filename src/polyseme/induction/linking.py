@@ -63,9 +63,8 @@ class Linker:
     def _candidates(self, word: str) -> tuple[Sequence[int], np.ndarray]:
         """The word's synsets, and a unit row for each."""
         numbers = self.synset_numbers(word)
-        if (
-            self.lexicon.language != "en"
-        ):  # Verbs lie near all contexts, and no tagger rules them out.
+        if self.lexicon.language != "en":
+            # There, a verb's vector lies near all contexts.
             numbers = [n for n in numbers if self.lexicon.synset(n).pos == "n"] or numbers
         vectors = specific(unit(sense_vectors(self.lexicon)[numbers]))
         own = specific(self.word_vectors([word]))[0]

@@ -185,6 +185,8 @@ class Synset(_Row):
         Links between senses count for their synsets. "hypernyms" and "hyponyms" take in instances,
         and "meronyms", "holonyms" and "domains" take in all their kinds.
         """
+        if not isinstance(relation, str):  # NLTK's `closure` takes a function.
+            raise InputError('Give the relation by its name, as in closure("hypernyms").')
         relations = self.lexicon.resolve_relation(relation)
         if depth is not None and depth < 1:
             raise InputError(f"The depth must be at least 1, not {depth}.")

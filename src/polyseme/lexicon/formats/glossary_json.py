@@ -63,7 +63,7 @@ def _cell(value: Any) -> str:
 
 def _values(source: Source) -> list[Any]:
     text = "\n".join(line for _, line in source.lines())
-    values, end, decoder = [], 0, json.JSONDecoder()
+    values, end, decoder = [], 0, json.JSONDecoder(object_pairs_hook=_with_repeats)
     try:
         while start := _VISIBLE.search(text, end):
             value, end = decoder.raw_decode(text, start.start())
@@ -75,6 +75,14 @@ def _values(source: Source) -> list[Any]:
     except (RecursionError, ValueError) as error:
         raise InputError(f"{source.path} has JSON too deep or too long for a glossary.") from error
     return values
+
+
+def _with_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """People repeat a word to give it a second sense, and `dict` would keep only the last."""
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        found[key] = [*_listed(found[key]), *_listed(value)] if key in found else value
+    return found
 
 
 def _has(value: Any, keys: Collection[str]) -> bool:

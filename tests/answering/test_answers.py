@@ -50,6 +50,19 @@ ENGLISH = f"""
   When will bura blow? tomorrow
   When is it windy? today, tomorrow
   Where will bura blow? unknown
+Rain: none.
+  Is there rain? no
+Rain today: no.
+  Is there rain? no
+  Is there rain tomorrow? unknown
+Rainfall: 0 mm.
+  Is there rain? no
+Rain: none today, snow: 10.0 cm, hail: 0.
+  Is there rain? no
+  Is there snow? yes
+  Is there hail? no
+Snow: 0 to 5 cm.
+  Is there snow? yes
 There will be precipitation today.
   Will it rain today? unknown
 No rain today.

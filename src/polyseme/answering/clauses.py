@@ -71,9 +71,19 @@ def _completed(segments: list[Clause]) -> list[Clause]:
             waiting = []
         elif not clauses or waiting or _sets_scene(segment, following):
             waiting.append(segment)
+        elif _is_verdict(clauses[-1], segment):
+            last, new = clauses[-1], _repeated(clauses[-1], segment)
+            clauses[-1] = replace(new, joins=last.joins, has_verb=last.has_verb, tense=last.tense)
         else:
             clauses.append(_repeated(clauses[-1], segment))
     return clauses + ([_in_scene(waiting[-1], waiting[:-1])] if waiting else [])
+
+
+def _is_verdict(last: Clause, segment: Clause) -> bool:
+    """Whether the last clause was only its label: "rain: none today", "rain, possibly"."""
+    if any(unit.before[-1:] == (":",) for unit in segment.negations):
+        return not segment.settings & last.settings
+    return segment.join == "comma" and not segment.slots
 
 
 def _sets_scene(segment: Clause, following: Clause) -> bool:

@@ -91,6 +91,8 @@ class UnitReader:
                 end = tokens[last - 1].end
                 before = tuple(keys[max(first - 2, 0) : first])
                 unit = Unit(entry.word or text[start:end], entry.roles, start, end, before)
+                if before[-1:] == (":",) and keys[first : first + 3] in (["0"], ["0", "."]):
+                    unit.roles = frozenset(["negation"])  # Elsewhere a zero may be a temperature.
                 if is_english and not entry.roles.isdisjoint(_WORDS):
                     unit.pos, unit.is_past = syntax_of(keys, first, last)
                 yield unit

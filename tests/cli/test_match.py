@@ -31,6 +31,16 @@ def test_files(records, tmp_path):
     assert "lacks xqzzy" in pairs[1]["reason"]
 
 
+def test_unknown_and_missing_words_are_counted(cli):
+    warning = cli("match", "--pairs", "-", input="a,b\nzzqq,dog\n,cat\nzzqq oak,tree\n").stderr
+    assert "2 of 3 pairs" in warning and "'zzqq'" in warning
+
+
+def test_an_empty_result_is_explained(cli):
+    found = cli("match", "dog", "animal", "--relation", "broader")
+    assert (found.stdout, found.stderr) == ("", "Nothing has the relation broader.\n")
+
+
 @pytest.mark.parametrize("arguments", [[], ["a", "b", "c"], ["dgo", "cat"], ["--left", "x"]])
 def test_bad_input(cli, arguments):
     assert cli("match", *arguments).exit_code == 2

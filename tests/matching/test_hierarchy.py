@@ -37,6 +37,18 @@ WORDS = "dog puppy canine pet car van truck rain storm wind knife weapon tool cu
         ("customerName", "equivalent", "client_name"),
         ("birth_date", "equivalent", "date of birth"),
         ("poodle owner", "narrower", "dog owner"),
+        ("not red car", "disjoint", "red car"),
+        ("not red sports car", "narrower", "sports car"),
+        ("house without dog", "narrower", "house without poodle"),
+        ("price without tax", "disjoint", "price with tax"),
+        ("price without tax", "narrower", "price"),
+        ("price before tax", "overlapping", "price after tax"),
+        ("price before tax", "disjoint", "tax"),
+        ("ship_from", "overlapping", "ship_to"),
+        ("ship_to_address", "narrower", "address"),
+        ("created_at", "overlapping", "created_by"),
+        ("address_1", "overlapping", "address_2"),
+        ("address_1", "equivalent", "address1"),
     ],
 )
 def test_the_senses_that_a_person_would_mean(a, relation, b):

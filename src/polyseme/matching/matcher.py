@@ -26,7 +26,8 @@ from polyseme.matching.relations import (
     relation_of,
 )
 from polyseme.matching.synonymy import Synonymy
-from polyseme.matching.terms import Term, parse_term
+from polyseme.matching.terms import Modifier, Term, parse_term
+from polyseme.measures.scorer import Side, Tally
 from polyseme.measures.taxonomy import taxonomy_of
 from polyseme.notebook import Table
 from polyseme.parallel import ordered_map
@@ -65,7 +66,7 @@ class Matcher:
         else:
             self._reading = Synonymy(self.lexicon, pos, transitive)
         self._pos = pos
-        self._relation = lru_cache(1 << 16)(lambda a, b: next(self.pairs([(a, b)])).relation)
+        self._relation = lru_cache(1 << 16)(self._word_relation)
 
     def __call__(self, a: str | Synset, b: str | Synset, context: str | None = None) -> Match:
         """What `a` is to `b`, in the senses that the text of `context` suggests, if it is given."""
@@ -84,13 +85,19 @@ class Matcher:
     ) -> Iterator[Match]:
         """A match for each pair. A word that the lexicon lacks matches only itself.
 
-        A missing value becomes "", which is disjoint from everything.
+        A missing value becomes "", which is disjoint from everything. One warning counts both.
         """
         names = ((_name(a), _name(b)) for a, b in rows_of(pairs))
+        tally = Tally("pairs", "were matched by spelling alone")
         while batch := list(islice(names, _PAIRS_A_BATCH)):
             places: dict[str, int] = defaultdict(count().__next__)
             left, right = np.array([(places[a], places[b]) for a, b in batch]).T
-            yield from self._matches(list(map(self._term, places)), left, right, context)
+            terms = list(map(self._term, places))
+            is_known = np.array([self.knows(term.head) for term in terms])
+            unknown = [terms[n].text for n in np.flatnonzero(~is_known)]
+            tally.add(*(Side(terms, order, is_known, unknown) for order in (left, right)))
+            yield from self._matches(terms, left, right, context)
+        tally.report()
 
     def matches(self, word: str | Synset, relation: str, context: str | None = None) -> list[Match]:
         """Every other word to which `word` has this relation, best first: the paper's f_match."""
@@ -156,6 +163,9 @@ class Matcher:
         if any(term.modifiers for term in terms):
             for row in np.flatnonzero(relations <= BROADER).tolist():
                 a, b = terms[left[row]], terms[right[row]]
+                if self._denies(a, b) or self._denies(b, a):
+                    relations[row], heads.scores[row] = DISJOINT, 0.0
+                    continue
                 a_within_b = relations[row] != BROADER and self._implies(a, b)
                 b_within_a = relations[row] != NARROWER and self._implies(b, a)
                 if relations[row] <= NARROWER and not a_within_b:
@@ -190,10 +200,20 @@ class Matcher:
 
     def _implies(self, a: Term, b: Term) -> bool:
         """Whether `a` says all that the modifiers of `b` do."""
-        return all(
-            any(self._relation(ours, theirs) in ("equivalent", "narrower") for ours in a.modifiers)
-            for theirs in b.modifiers
-        )
+        return all(any(self._entails(m, theirs) for m in a.modifiers) for theirs in b.modifiers)
+
+    def _denies(self, a: Term, b: Term) -> bool:
+        """Whether `a` negates something that the modifiers of `b` say."""
+        denied = (Modifier("", ours.word) for ours in a.modifiers if ours.is_negated)
+        return any(self._entails(theirs, ours) for ours in denied for theirs in b.modifiers)
+
+    def _entails(self, a: Modifier, b: Modifier) -> bool:
+        within = "broader" if a.is_negated else "narrower"  # What is not red is not crimson.
+        return a.link == b.link and self._relation(a.word, b.word) in ("equivalent", within)
+
+    def _word_relation(self, a: str, b: str) -> str:
+        terms = [Term(a, a), Term(b, b)]
+        return next(self._matches(terms, np.array([0]), np.array([1]), None)).relation
 
     def _explain(self, a: Term, b: Term, relation: int, synsets: list[int]) -> str:
         if not (a.head and b.head):
@@ -203,7 +223,7 @@ class Matcher:
             reason = f"{self.lexicon.name} lacks {' and '.join(unknown)}{twins}."
         else:
             reason = self._reading.explain(a.head, b.head, relation, synsets)
-        modified = ((" and ".join(term.modifiers), term.head) for term in (a, b) if term.modifiers)
+        modified = ((" and ".join(map(str, t.modifiers)), t.head) for t in (a, b) if t.modifiers)
         limits = (f" The sense of {head} is narrowed by {words}." for words, head in modified)
         return reason + ("".join(dict.fromkeys(limits)) if relation != DISJOINT else "")
 

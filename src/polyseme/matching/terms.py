@@ -1,24 +1,42 @@
 """Terms that a lexicon lacks as a whole, such as `customerName`: a head and its modifiers."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from polyseme.text.folding import fold
 
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[a-z]{3})(?=\d+$)")
 _BREAK = re.compile(r"[\s_\-./:,()\[\]]+")
-_LINKS = {"of", "for", "in", "with", "at", "on", "by"}
+_PLAIN_LINKS = {"of", "for", "in", "with", "at", "on", "by"}
+"""They add nothing: a date of birth is a birth date."""
+_LINKS = _PLAIN_LINKS | {"from", "to", "before", "after", "since", "until", "per", "without"}
+_NEGATIONS = {"no", "non", "not"}
+_ADDRESSED = {"bill", "reply", "ship", "sold"}
+"""A ship-to address is an address, unlike a flight to Paris."""
 _ARTICLES = {"a", "an", "the"}
 _HEAD_FIRST = {"ar", "es", "fr", "he", "it", "pt"}
 _LONGEST_LEMMA = 5
+
+
+class Modifier(NamedTuple):
+    link: str
+    """A negation, or a preposition that matters. Only modifiers with the same one compare."""
+    word: str
+
+    @property
+    def is_negated(self) -> bool:
+        return self.link in ("not", "without")
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, self))
 
 
 class Term(NamedTuple):
     text: str
     head: str
     """Folded, unless the lexicon has it as it is written."""
-    modifiers: tuple[str, ...] = ()
+    modifiers: tuple[Modifier, ...] = ()
 
 
 def parse_term(text: str, knows: Callable[[str], bool], language: str) -> Term:
@@ -28,12 +46,29 @@ def parse_term(text: str, knows: Callable[[str], bool], language: str) -> Term:
     words = [fold(word) for word in _BREAK.split(_HUMP.sub(" ", text)) if word]
     if not words or knows(" ".join(words)):
         return Term(text, " ".join(words))
-    end = len(words)
-    if language == "en":
+    end, is_english = len(words), language == "en"
+    if is_english:
         words = [w for n, w in enumerate(words, 1) if w not in _ARTICLES or n == len(words)]
-        end = next((n for n, word in enumerate(words) if n and word in _LINKS), len(words))
+        first = 2 if words[0] in _ADDRESSED and words[1:-1][:1] in (["to"], ["from"]) else 1
+        end = next((n for n in range(first, len(words)) if words[n] in _LINKS), len(words))
+    while end > 1 and words[end - 1].isdigit():
+        end -= 1
     sizes = range(min(end, _LONGEST_LEMMA), 0, -1)
     spans = [(0, size) if language in _HEAD_FIRST else (end - size, end) for size in sizes]
     start, stop = next((s for s in spans if knows(" ".join(words[s[0] : s[1]]))), spans[-1])
-    others = words[:start] + words[stop:end] + words[end + 1 :]
-    return Term(text, " ".join(words[start:stop]), tuple(others))
+    if is_english and start and words[start - 1] in _NEGATIONS:
+        start -= 1  # What is "not red" is no kind of red.
+    sides = words[:start], words[stop:]
+    modifiers = (m for side in sides for m in _modifiers(side, is_english))
+    return Term(text, " ".join(words[start:stop]), tuple(modifiers))
+
+
+def _modifiers(words: list[str], is_english: bool) -> Iterator[Modifier]:
+    """A preposition holds up to the next, and a negation for one word."""
+    link = ""
+    for number, word in enumerate(words, 1):
+        if is_english and word in _LINKS | _NEGATIONS and number < len(words):
+            link = "" if word in _PLAIN_LINKS else "not" if word in _NEGATIONS else word
+        else:
+            yield Modifier(link, word)
+            link = "" if link == "not" else link

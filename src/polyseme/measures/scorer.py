@@ -33,8 +33,8 @@ class Side(NamedTuple):
 class Tally:
     """Counts what a batch could not find, to say so once at its end."""
 
-    def __init__(self, unit: str) -> None:
-        self._unit = unit
+    def __init__(self, unit: str, outcome: str = "got no score") -> None:
+        self._unit, self._outcome = unit, outcome
         self._total = self._missed = 0
         self._examples: list[str] = []
 
@@ -49,7 +49,7 @@ class Tally:
     def report(self) -> None:
         if self._missed:
             warnings.warn(
-                f"{self._missed:,} of {self._total:,} {self._unit} got no score because of an "
+                f"{self._missed:,} of {self._total:,} {self._unit} {self._outcome} because of an "
                 f"unknown word, such as {', '.join(repr(word[:40]) for word in self._examples)}.",
                 PolysemeWarning,
                 stacklevel=3,

@@ -1,5 +1,5 @@
 from collections.abc import Iterable
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 
 import click
 
@@ -82,6 +82,9 @@ def match(
         found = [matcher(words[0], words[1], context)]
     kept = (m for m in found if not relations or m.relation in relations)
     best = (m for _, group in groupby(kept, lambda m: m.a) for m in islice(group, top))
-    counted = progress("Explaining", best, unit=" matches")
+    if (first := next(best, None)) is None:
+        output.note(f"Nothing has the relation {' or '.join(wanted)}.")
+        return
+    counted = progress("Explaining", chain([first], best), unit=" matches")
     columns = ["a", "relation", "b", "score", "reason"]
     output.print_records((m.to_dict() for m in counted), columns, as_json=as_json)

@@ -16,3 +16,10 @@ def test_standard_input_in_croatian(records):
 def test_the_text_is_needed(cli):
     assert cli("ask", "Is there rain?", "No rain.").stdout.startswith("no\n")
     assert cli("ask", "Is there rain?").exit_code == 2
+
+
+def test_a_files_name_as_the_text_gets_a_warning(cli, tmp_path):
+    (path := tmp_path / "forecast.txt").write_text("Rain.")
+    for command in (["ask", "Is there rain?"], ["tag"]):
+        assert cli(*command, path).stderr.count("put -f before it") == 1
+        assert cli(*command, "The rain " * 1000).stderr == ""

@@ -1,10 +1,13 @@
 """Options that mean the same in every command."""
 
+import os
+import warnings
 from collections.abc import Iterable, Sequence
 
 import click
 
 import polyseme as ps
+from polyseme.errors import PolysemeWarning
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
 encoding = click.option("--encoding", help="The files' encoding, where it is not found rightly.")
@@ -40,6 +43,9 @@ def documents(
     if (text is None) == (not files):
         raise ps.InputError("Give either a TEXT or -f PATH.")
     if text is not None:
+        if os.path.isfile(text):  # noqa: PTH113 (Path.is_file fails on a long text.)
+            message = f'"{text}" is taken as the text itself. To read that file, put -f before it.'
+            warnings.warn(message, PolysemeWarning, stacklevel=2)
         return [ps.Document("", text)]
     return ps.read_documents(files, encoding=encoding, language=language)
 

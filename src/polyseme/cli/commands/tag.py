@@ -84,7 +84,8 @@ def tag(
     if words:
         if kind in ("conllu", "all-words"):
             raise ps.InputError(f"--input {kind} reads a file. Name it with -f.")
-        tagged = tag_documents(tagger, [ps.Document("", text)], kind, jobs=jobs, mapper=mapper)
+        documents = options.documents(text, files, encoding, tagger.lexicon.language)
+        tagged = tag_documents(tagger, documents, kind, jobs=jobs, mapper=mapper)
     elif files or not sys.stdin.isatty():
         tagged = tag_files(tagger, files or ["-"], kind, encoding, jobs=jobs, mapper=mapper)
     else:

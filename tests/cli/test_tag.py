@@ -210,3 +210,14 @@ def test_another_language_warns_once(cli, kind):
     text = "Ich saß am Ufer des Flusses und zahlte den Scheck ein. " * 1000
     result = cli("tag", "--input", kind, input=text)
     assert (result.exit_code, result.stderr.count("--language")) == (0, 1)
+
+
+def test_progress_moves_within_a_block_and_for_a_pipe(cli, tmp_path, monkeypatch):
+    steps = []
+    monkeypatch.setattr("tqdm.tqdm.update", lambda bar, step: steps.append(step))
+    tagged = cli("tag", "--json", input=BANKS).stdout
+    assert steps == [tagged.count("\n")]
+    (tmp_path / "long.txt").write_text(BANKS * 20_000)
+    for document in ps.read_documents(tmp_path / "long.txt"):
+        assert document.text == BANKS * 20_000
+    assert len(set(steps)) > 40

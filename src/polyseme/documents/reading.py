@@ -37,6 +37,8 @@ DEEPEST_ARCHIVE = 3
 Chunks = Callable[[], Iterator[str]]
 """Reads a long text again from its start."""
 
+_STEP = 1 << 15
+"""Characters between moves of the bar. A whole block can take a slow reader many seconds."""
 _SPREAD_JSON = re.compile(r"\s*(?:\[|\{[ \t]*[\r\n])")
 """An array, or an object over several lines."""
 _BINARY = {
@@ -124,9 +126,13 @@ class Reader:
 
         def again() -> Iterator[str]:
             with open_metered(file.path) as (stream, meter):
+                done = 0
                 for chunk in decode_stream(stream, name, self.encoding, self.language):
-                    yield chunk
-                    advance(meter.file.tell())
+                    size = meter.file.tell() - done
+                    for start in range(0, len(chunk), _STEP):
+                        advance(done + size * start // len(chunk))
+                        yield chunk[start : start + _STEP]
+                    done += size
 
         try:
             with open_metered(file.path) as (stream, meter):

@@ -41,10 +41,15 @@ def tag_files(
                 else all_words.read_all_words(file)
                 for file in files
             )
-            yield from tag_tokenized(tagger, progress("Tagging", texts), found, **running)
+            tagged = tag_tokenized(tagger, texts, found, **running)
         else:
             documents = read_documents(files, encoding=encoding, language=language)
-            yield from tag_documents(tagger, documents, found, **running)
+            tagged = tag_documents(tagger, documents, found, **running)
+        # The reader's bar cannot follow a pipe, or a file that it reads at once.
+        with progress("Tagging", unit=" words") as bar:
+            for passage in tagged:
+                yield passage
+                bar.update(len(passage.words))
 
 
 def tag_documents(

@@ -156,6 +156,16 @@ def test_damage_is_named_and_a_rebuild_mends_it(docs, tmp_path, pattern):
     assert len(Index.build(docs, out, rebuild=True)) == 3
 
 
+def test_a_file_is_the_same_by_any_path(docs, monkeypatch):
+    monkeypatch.chdir(docs.parent)
+    out = Index.build("docs", docs.parent / "index").path
+    assert Index.build(docs, out, keep=True).report.unchanged == 3
+    monkeypatch.chdir(docs)
+    write(docs / "pear.jsonl", {"pear": "Now it is a quince."})
+    report = Index.build([".", "../docs"], out, keep=True).report
+    assert (report.documents, report.added, report.updated) == (3, 0, 1)
+
+
 def test_a_rebuild_of_a_damaged_index_keeps_its_language(docs, tmp_path):
     out = Index.build(docs, tmp_path / "index", language="id").path
     next(out.glob("*/catalog.store")).unlink()

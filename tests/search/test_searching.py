@@ -121,6 +121,39 @@ def test_nonsense_finds_nothing(index, query):
     assert index.search(query) == []
 
 
+def test_the_pieces_of_an_unknown_word_find_nothing(tmp_path):
+    index = Index.build([Document("codes", "zzq qx zz xcv qwr")], tmp_path)
+    assert index.search("zzqx") == index.search("the qwrtp xcvb") == []
+    assert ids(index.search("zzq")) == ["codes"]
+
+
+def test_a_whole_number_matches_however_it_is_written(tmp_path):
+    (tmp_path / "a.csv").write_text("id,text,year\na,One,1958.0\nb,Two,1958\nc,Six,1958.5\n")
+    index = Index.build(tmp_path / "a.csv", tmp_path / "index")
+    for year in (1958, 1958.0, "1958", "1958.0"):
+        assert sorted(ids(index.search(where={"year": year}))) == ["a", "b"]
+
+
+def test_an_own_sense_is_ranked_by_confidence_and_tagged_as_needed(tmp_path, monkeypatch):
+    firm = {"word": "apple", "sense": "firm", "definition": "a maker of computers and software"}
+    fruit = {"word": "apple", "sense": "fruit", "definition": "sweet fruit of an orchard tree"}
+    lexicon = ps.Lexicon.from_records([firm, fruit])
+    texts = {f"fruit{n}": "A sweet apple from the orchard." for n in range(700)}
+    texts["vague"] = "Apple again."
+    texts["sure"] = "New computers, software, laptops and a faster processor came from Apple."
+    index = Index.build([Document(*pair) for pair in texts.items()], tmp_path)
+    for method in ("meaning", "bm25"):
+        hits = index.search("apple", lexicon=lexicon, sense="firm", method=method)
+        assert ids(hits) == ["sure", "vague"] and hits[0].why == ['has "Apple" as firm']
+    assert index.search("orchard software", lexicon=lexicon, sense="firm").senses == []
+    tagged, pipe = [], ps.Tagger.pipe
+    monkeypatch.setattr(
+        ps.Tagger, "pipe", lambda self, texts: pipe(self, (tagged.append(t) or t for t in texts))
+    )
+    assert len(index.search(lexicon=lexicon, sense="fruit")) == 10
+    assert 10 <= len(tagged) < 500
+
+
 @given(st.text(st.characters(exclude_characters='"“”„«」')))
 def test_nothing_but_quotes_is_syntax(index, text):
     assert "soup" in ids(index.search(f"-soup* NOT (year:[ {text}"))

@@ -13,7 +13,7 @@ import numpy as np
 
 from polyseme.documents import Document
 from polyseme.documents.decoding import AnyPath
-from polyseme.documents.files import File, find_files, printable
+from polyseme.documents.files import File, find_files
 from polyseme.documents.folder import (
     Generation,
     claimed,
@@ -30,7 +30,7 @@ from polyseme.lexicon import Lexicon
 from polyseme.parallel import Mapper
 from polyseme.search.analysis import Analyzer
 from polyseme.search.catalog import Catalog, Draft, FileRecord
-from polyseme.search.entries import Intake
+from polyseme.search.entries import Intake, recorded_name
 from polyseme.search.settings import choose_analyzer, describe, save_lexicon
 from polyseme.search.vectors import Vectors, place_paragraphs
 
@@ -110,9 +110,9 @@ class _Update:
     ) -> Report:
         before = self._last and open_generation(self._folder, lambda last: Catalog(last.path))
         known = before.file_records() if before else {}
-        fresh = [file for file in files if not _is_unchanged(file, known)]
-        named, changed = ({printable(file.path) for file in some} for some in (files, fresh))
-        kept = {p: r for p, r in known.items() if p not in changed and (keep or p in named)}
+        named = {recorded_name(file): file for file in files}
+        fresh = {p: file for p, file in named.items() if not _is_unchanged(file, known.get(p))}
+        kept = {p: r for p, r in known.items() if p not in fresh and (keep or p in named)}
         if before and not fresh and not documents and kept == known:
             return self._report(before, known, refitted=False)
 
@@ -120,7 +120,7 @@ class _Update:
         draft = Draft.of(before, kept) if before else Draft(len(self._analyzer.senses.inventory))
         del before  # Its mapped pages would count against the memory of the whole run.
         intake = Intake(self._reader, draft, self._meta["next"])
-        writer = self._write(path, intake.parts(fresh, documents), draft, mapper)
+        writer = self._write(path, intake.parts([*fresh.values()], documents), draft, mapper)
         writer.finish([known[name].number for name in known.keys() - kept] + intake.failed)
         draft.save(path)
         records, failed = draft.files, intake.failed
@@ -206,6 +206,5 @@ def _last_generation(folder: Path, rebuild: bool) -> Generation | None:
         return None
 
 
-def _is_unchanged(file: File, known: dict[str, FileRecord]) -> bool:
-    record = known.get(printable(file.path))
+def _is_unchanged(file: File, record: FileRecord | None) -> bool:
     return record is not None and (record.size, record.modified) == (file.size, file.modified)

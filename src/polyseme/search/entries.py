@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from pathlib import Path
 
 from polyseme.batching import packed
 from polyseme.documents import Document, Paragraph
@@ -45,7 +46,7 @@ class Intake:
             yield from self._of_document(document, number)
         if self.next > number:
             # A stream, such as standard input, never replaces what came that way before.
-            name = printable(file.path) if file.size or file.modified else f"{file.path} {number}"
+            name = recorded_name(file) if file.size or file.modified else f"{file.path} {number}"
             self._draft.files[name] = FileRecord(number, file.size, file.modified)
 
     def _of_document(self, document: Document, file: int) -> Iterator[Entry]:
@@ -59,6 +60,12 @@ class Intake:
             passage = Passage(id, start, _whole(text), fields, _whole(heading))
             self.next += 1
             yield Entry((self.next - 1, first, file), passage, keys)
+
+
+def recorded_name(file: File) -> str:
+    """The same however the way to the file's folder is written."""
+    path = Path(file.path)
+    return printable(str(path.parent.resolve() / path.name))
 
 
 def _size(entry: Entry) -> int:

@@ -1,13 +1,14 @@
 """An index, open for searching."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from tantivy import Query
+from tantivy import Occur, Query
 
 from polyseme.documents.decoding import AnyPath
 from polyseme.documents.folder import Generation, open_generation
@@ -25,7 +26,11 @@ from polyseme.search.senses import TAG
 from polyseme.search.settings import saved_analyzer
 from polyseme.search.vectors import Vectors
 
+if TYPE_CHECKING:
+    from polyseme.search.own_senses import OwnSenses
+
 METHODS = ("meaning", "bm25")
+_WHOLE = re.compile(r"(-?\d+)(?:\.0)?")
 
 Synsets = str | Synset | Iterable[str | Synset] | None
 
@@ -99,14 +104,18 @@ class Index:
         """
         _check(query, top, offset, method)
         filters = [self._field_filter(*pair) for pair in (where or {}).items()]
-        if lexicon is not None:
-            word, own = self._own_senses(lexicon, sense)
-            query, sense, filters = query.strip() or word, None, [own, *filters]
+        if own := None if lexicon is None else self._own_senses(lexicon, sense):
+            query, sense = query.strip() or own.words[0], None
+            filters.append(
+                Query.boolean_query([(Occur.Should, self._having(w)) for w in own.words])
+            )
         senses, kinds = self._synsets(sense), self._synsets(kind_of)
         if not (query.strip() or senses or kinds or filters):
             raise InputError("The query is empty. Give some words, a sense, a kind or a field.")
         by_meaning = method == "meaning"
-        request = Request(query, self._analyzer, language, senses, kinds, by_meaning=by_meaning)
+        request = Request(
+            query, self._analyzer, language, senses, kinds, own, by_meaning=by_meaning
+        )
         filters += [*map(self._store.phrase, request.phrases), *self._any("kinds", kinds)]
         conditions = filters + self._any("senses", senses)
         ranking = (
@@ -126,7 +135,7 @@ class Index:
 
         With a `limit`, they are spread evenly over those that there are.
         """
-        numbers = self._catalog.numbers if word is None else self._holding(word)
+        numbers = self._catalog.numbers if word is None else self._meeting(self._having(word))
         if limit is not None and limit < len(numbers):
             numbers = numbers[np.linspace(0, len(numbers) - 1, max(limit, 0)).astype(int)]
         return self._store.passages(numbers.tolist())
@@ -146,13 +155,15 @@ class Index:
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self).open, (self.path,)
 
-    def _holding(self, word: str) -> np.ndarray:
+    def _having(self, word: str) -> Query:
         store, wording, rules = self._store, self._analyzer.wording(word), self._analyzer.language
         if not wording:
             raise InputError(f'"{word}" holds no word. Give one.')
         terms = rules.form(rules.split(word)[0]).terms if len(wording) == 1 else ()
-        query = store.term("lemmas", terms[0]) if terms else store.phrase(wording)
-        return np.sort(store.best(query, store.count(query)))
+        return store.term("lemmas", terms[0]) if terms else store.phrase(wording)
+
+    def _meeting(self, query: Query) -> np.ndarray:
+        return np.sort(self._store.best(query, self._store.count(query)))
 
     def _synsets(self, names: Synsets) -> list[int]:
         names = _listed(names)
@@ -163,16 +174,12 @@ class Index:
             )
         return [self.lexicon.synset(name).index for name in names]
 
-    def _own_senses(self, lexicon: Lexicon | AnyPath, names: Synsets) -> tuple[str, Query]:
-        """A word of these senses, and the paragraphs that have one of them."""
+    def _own_senses(self, lexicon: Lexicon | AnyPath, names: Synsets) -> "OwnSenses":
         from polyseme.search.own_senses import OwnSenses
 
         if not (names := _listed(names)):
             raise InputError("A lexicon only says what --sense means. Name one of its senses too.")
-        own = OwnSenses(lexicon, names, self.language)
-        numbers = np.unique(np.concatenate([self._holding(word) for word in own.words]))
-        kept = own.holding(numbers, self._store.passages(numbers.tolist()))
-        return own.words[0], self._store.any_term("number", kept)
+        return OwnSenses(lexicon, names, self.language, self._store)
 
     def _any(self, field: str, synsets: list[int]) -> list[Query]:
         return [self._store.any_term(field, list(map(str, synsets)))] if synsets else []
@@ -183,7 +190,11 @@ class Index:
             hint = did_you_mean(name.casefold(), self._field_names) or known
             raise NotFoundError(f'The index has no field "{name}".{hint}')
         is_many = isinstance(wanted, Iterable) and not isinstance(wanted, str)
-        keys = [field_key(name, value) for value in (wanted if is_many else [wanted])]
+        values = list(wanted) if is_many else [wanted]
+        # pandas writes 1958 as 1958.0 where its column has a gap.
+        wholes = filter(None, (_WHOLE.fullmatch(str(value).strip()) for value in values))
+        values += [whole[1] + end for whole in wholes for end in ("", ".0")]
+        keys = [field_key(name, value) for value in values]
         return self._store.any_term("fields", keys)
 
     def _read(self, request: Request, row: int) -> tuple[Passage, list[Match]]:
@@ -191,6 +202,11 @@ class Index:
         return passage, matches_in(passage, tags, request)
 
     def _count_senses(self, request: Request, filters: list[Query]) -> list[SenseCount]:
+        if request.own and any(clue.senses for clue in request.clues):
+            numbers = self._meeting(all_of(filters))
+            kept = numbers[request.own.confidences(numbers.tolist()) > 0]
+            filters = [self._store.any_term("number", kept.tolist())]
+
         def count(synset: int) -> int:
             everywhere = int(self._catalog.frequencies[synset])
             if not (filters and everywhere):

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from polyseme.errors import LimitError
 from polyseme.search.analysis import Analyzer
 from polyseme.search.nearness import Nearness
-from polyseme.search.senses import Reading, mean_vector
+from polyseme.search.senses import Reading, has_vector, mean_vector
 from polyseme.spaces.quantizing import unit
+
+if TYPE_CHECKING:
+    from polyseme.search.own_senses import OwnSenses
 
 LONGEST_QUERY = 10_000
 
@@ -29,7 +32,7 @@ class Clue(NamedTuple):
 
 
 class Request:
-    """A hit must have one of `senses`, and a synset at or below one of `kinds`."""
+    """A hit must have one of `senses` or of `own`, and a synset at or below one of `kinds`."""
 
     def __init__(
         self,
@@ -38,16 +41,20 @@ class Request:
         language: str | None,
         senses: list[int],
         kinds: list[int],
+        own: "OwnSenses | None",
         *,
         by_meaning: bool,
     ) -> None:
         if len(text) > LONGEST_QUERY:
             raise LimitError(f"The query has over {LONGEST_QUERY:,} characters. Shorten it.")
         self._text = text = text.encode(errors="replace").decode()
-        self.analyzer, self.senses, self.kinds = analyzer, senses, kinds
-        self.clues = _merged(
-            self._clues(analyzer.senses.read(text, language) if by_meaning else [])
-        )
+        self.analyzer, self.senses, self.kinds, self.own = analyzer, senses, kinds, own
+        clues = _merged(self._clues(analyzer.senses.read(text, language) if by_meaning else []))
+        # What the index's lexicon makes of the user's own word would lead to the wrong sense.
+        rules = analyzer.language
+        words = rules.split(" ".join(own.words)) if own else []
+        overruled = {term for word in words for term in rules.form(word).terms[:1]}
+        self.clues = [c._replace(senses={}) if c.term in overruled else c for c in clues]
         self.nearness = Nearness([clue.senses for clue in self.clues], analyzer.senses.inventory)
         self.wording = analyzer.wording(text)
         quoted = (analyzer.wording("".join(groups)) for groups in _QUOTED.findall(text))
@@ -55,16 +62,19 @@ class Request:
         """Normal forms, which a hit must have in this order."""
         if not self.clues and not self.phrases:  # "To be or not to be" has stop words only.
             self.phrases = [[word] for word in dict.fromkeys(self.wording)]
-        self.is_strict = bool(self.phrases or senses or kinds or not text.strip())
+        has_own = any(clue.term in overruled for clue in clues)
+        self.is_strict = bool(self.phrases or senses or kinds or has_own or not text.strip())
         """Whether meeting its conditions is enough to make a paragraph a hit."""
 
-    def vector(self) -> np.ndarray:
-        """Its direction in the general space."""
+    def vector(self, *, is_indexed: bool) -> np.ndarray:
+        """Its direction in the general space. It has none if no word of it is known anywhere."""
         senses = self.analyzer.senses
         vector = senses.query_vector(self._text, [clue.senses for clue in self.clues])
         if chosen := dict.fromkeys(self.senses + self.kinds, 1.0):
             return unit(vector + mean_vector(senses.inventory, [chosen]))
-        return vector
+        if is_indexed or self.is_strict or self.nearness or not vector.any():
+            return vector
+        return vector * any(has_vector(clue.word) for clue in self.clues)
 
     def _clues(self, found: list[Reading]) -> list[Clue]:
         text, rules, clues = self._text, self.analyzer.language, []

@@ -22,6 +22,8 @@ WHOLE_POWER = 4
 """Holding all of a query is worth far more than holding most of it: that finds a known item."""
 WORDING_WEIGHT = 0.5
 GENERAL_WEIGHT = 0.2
+CONFIDENCE_WEIGHT = 8
+"""Of the tagger's confidence in a sense of the user's own lexicon."""
 FEEDBACK_WEIGHT = 0.75
 FEEDBACK_PARAGRAPHS = 5
 _FEEDBACK_SOFTNESS = 0.3
@@ -53,7 +55,15 @@ class WordRanking:
         limit, ceiling = _FIRST_ROUND, np.inf
         while len(given) < len(self.catalog.firsts):
             rows, is_last = self._candidates(limit, given)
+            if own := self.request.own:
+                confidences = own.confidences(self.catalog.numbers[rows].tolist())
+                rows, confidences = rows[confidences > 0], confidences[confidences > 0]
+                if not is_last and 2 * len(rows) < _FIRST_ROUND:
+                    limit *= 3
+                    continue
             scores, is_hit = self._score(rows)
+            if own:
+                scores += CONFIDENCE_WEIGHT * confidences
             order = np.argsort(-scores, kind="stable")
             order = order[is_hit[order] | self.request.is_strict]
             best = order[np.sort(np.unique(documents[rows[order]], return_index=True)[1])]
@@ -96,7 +106,7 @@ class MeaningRanking(WordRanking):
         self, request: Request, conditions: list[Query], store: ParagraphStore, vectors: Vectors
     ) -> None:
         super().__init__(request, conditions, store, vectors.catalog)
-        self.vectors, self.general = vectors, request.vector()
+        self.vectors, self.general = vectors, request.vector(is_indexed=bool(self.keys))
         learned = self.vectors.space.project_one(self.words.terms, self.words.term_weights)
         # The space knows nothing of rare names and codes, so a query for them must not lean on it.
         self._trust = min(float(np.linalg.norm(learned)) / _USUAL_SHARE, 1.25) ** 2

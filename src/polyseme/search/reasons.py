@@ -45,8 +45,13 @@ class _Matches:
 
     def __iter__(self) -> Iterator[Match]:
         literal = [*self._phrases(), *self._words()]
+        sought = {match[:2]: match.sought for match in literal}
+        own = self._request.own.spans(self._text) if self._request.own else {}
+        for span, name in own.items():
+            reason = f'has "{self._text[slice(*span)]}" as {name}'
+            yield Match(*span, reason, sought.get(span, name))
         yield from literal
-        yield from self._senses({match[:2] for match in literal})
+        yield from self._senses({*sought, *own})
         yield from self._kinds()
 
     def _phrases(self) -> Iterator[Match]:

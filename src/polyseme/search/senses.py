@@ -13,7 +13,8 @@ from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon, wordnet
 from polyseme.lexicon.layout import SEPARATOR
 from polyseme.spaces.quantizing import unit
-from polyseme.spaces.senses import sense_vectors
+from polyseme.spaces.senses import bundled_store, sense_vectors
+from polyseme.text.folding import fold, without_accents
 from polyseme.text.languages import Language, get_language
 
 if TYPE_CHECKING:
@@ -183,6 +184,13 @@ class CandidateSenses:
     @cached_property
     def _english(self) -> TaggedSenses:
         return TaggedSenses(self.inventory)
+
+
+def has_vector(word: str) -> bool:
+    """Whether the embedder knows the word. It pieces a vector together for any other."""
+    return (
+        word in wordnet() or bundled_store().strings("words").find(without_accents(fold(word))) >= 0
+    )
 
 
 def mean_vector(inventory: Lexicon, meant: Sequence[dict[int, float]]) -> np.ndarray:

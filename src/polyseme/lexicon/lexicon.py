@@ -91,14 +91,17 @@ class Lexicon:
 
     @classmethod
     def from_records(
-        cls, records: Iterable[Mapping[str, Any]], name: str = "glossary", language: str = "en"
+        cls,
+        records: Iterable[Mapping[str, Any]],
+        name: str = "glossary",
+        language: str | None = None,
     ) -> "Lexicon":
         """A glossary from rows such as `{"word": ..., "definition": ..., "examples": [...]}`."""
         from polyseme.lexicon.formats.glossary import read_records
         from polyseme.lexicon.formats.source import Source
         from polyseme.lexicon.loading import compiled
 
-        source = Source(Path(name), name, language_code(language))
+        source = Source(Path(name), name, language and language_code(language))
         return compiled(read_records(records, source))
 
     def export(self, path: str | os.PathLike[str], format: str | None = None) -> None:

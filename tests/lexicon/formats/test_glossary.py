@@ -44,6 +44,27 @@ def test_export_reads_back(load, tmp_path, suffix):
     assert contents(ps.Lexicon.load(tmp_path / f"out{suffix}")) == contents(glossary)
 
 
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".json", ".xlsx", ".txt", ".xml"])
+def test_an_export_keeps_its_language(tmp_path, suffix):
+    record = {"word": "Schloss", "definition": "ein Bau", "synonyms": "Palast"}
+    ps.Lexicon.from_records([record], language="de").export(path := tmp_path / f"de{suffix}")
+    assert ps.Lexicon.load(path).synsets("Schlösser")
+    assert ps.Lexicon.load(path, language="German").language == "de"
+    with pytest.raises(ps.InputError, match="language"):
+        ps.Lexicon.load(path, language="hr")
+
+
+@pytest.mark.parametrize("cells", [("Python", "Python"), ("de", "fr")])
+def test_a_column_that_names_no_one_language_is_ignored(load, cells):
+    rows = "word,definition,language\nlist,items in order,{}\nset,distinct items,{}\n"
+    assert load("a.csv", rows.format(*cells)).language == "en"
+
+
+def test_a_numbered_sense_is_found_by_its_number(load):
+    glossary = load("a.csv", "word,sense,definition\napple,2,a firm\napple,1,a fruit\n")
+    assert [glossary.synset(number).definition for number in "12"] == ["a fruit", "a firm"]
+
+
 @pytest.mark.parametrize(
     ("name", "content"),
     [

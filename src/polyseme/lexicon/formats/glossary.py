@@ -26,6 +26,7 @@ COLUMNS = {
     "synonyms": ("synonyms", "synonym", "aliases", "alias", "variants", "expansion"),
     "category": ("category", "domain", "field", "topic"),
     "broader": ("broader", "hypernym", "hypernyms", "parent"),
+    "language": ("language",),
 }
 """Each column, with the headings that it may have."""
 
@@ -69,7 +70,9 @@ def _draft(table: Table, source: Source) -> Draft:
     problems: Problems = defaultdict(list)
     columns, example_columns = _columns(table, source)
     entries: dict[tuple[str, str, str], _Entry] = {}
+    languages = set()
     for row, words, cell in _rows(table, columns):
+        languages.add(cell["language"].lower())
         pos = POS_NAMES.get(fold(cell["pos"]).rstrip("."), "u")
         label, definition = " ".join(cell["sense"].split()), " ".join(cell["definition"].split())
         key = (fold(words[0]), pos, label.casefold() or fold(definition))
@@ -88,6 +91,8 @@ def _draft(table: Table, source: Source) -> Draft:
             synset.definition = "; ".join(filter(None, [synset.definition, definition]))
         elif not is_new and before == len(entry.examples) + len(synset.senses):
             problems["a duplicate definition was merged with the first"].append(row.line)
+    if len(stated := languages - {""}) == 1:
+        draft.language = source.language_given(*stated)
     _check(entries.values(), problems, has_definitions=columns["definition"] is not None)
     _complete(draft, entries.values(), problems)
     _report(table.name, problems)
@@ -121,6 +126,8 @@ def _complete(draft: Draft, entries: Collection[_Entry], problems: Problems) -> 
         synset.examples = list(entry.examples)
         if label and not label.isdecimal():
             synset.name = label if uses[label] == 1 else f"{synset.senses[0].lemma}.{label}"
+        elif label and uses[label] == 1:
+            synset.id = label
         for name in (synset.name, label):
             by_name.setdefault(name.casefold(), synset)
     by_word = {fold(s.lemma): synset for synset in reversed(draft.synsets) for s in synset.senses}

@@ -14,12 +14,13 @@ from polyseme.progress import progress
 
 def write(lexicon: Lexicon, file: IO[bytes], kind: str) -> None:
     """`kind` is csv, tsv, json or xlsx."""
-    records = _records(lexicon)
+    columns = [column for column in COLUMNS if column != "language" or lexicon.language != "en"]
+    rows = ([record[column] for column in columns] for record in _records(lexicon))
     if kind == "json":
-        file.write(json.dumps(list(records), ensure_ascii=False, indent=1).encode() + b"\n")
+        records = [dict(zip(columns, row, strict=True)) for row in rows]
+        file.write(json.dumps(records, ensure_ascii=False, indent=1).encode() + b"\n")
         return
-    rows = ([record[column] for column in COLUMNS] for record in records)
-    write_rows("Glossary", list(COLUMNS), rows, file, kind)
+    write_rows("Glossary", columns, rows, file, kind)
 
 
 def write_rows(
@@ -47,6 +48,7 @@ def _records(lexicon: Lexicon) -> Iterator[dict[str, Any]]:
                 "synonyms": lemmas[1:],
                 "category": synset.lexname,
                 "broader": [above.name for above in synset.related("hypernyms") if above.lemmas],
+                "language": lexicon.language,
             }
 
 

@@ -14,11 +14,14 @@ from polyseme.lexicon.lexicon import Lexicon
 
 _TOKEN = re.compile(r"\\.?|=>|[^\\=,]+|.")
 _SPECIAL = re.compile(r"[\\,=]|^#")
+_LANGUAGE = "# language: "
 
 
 def read(source: Source) -> Draft:
     draft = Draft(source.name, source.language or "en", format="solr")
     for number, line in source.lines():
+        if number == 1 and line.startswith(_LANGUAGE):
+            draft.language = source.language_given(line.removeprefix(_LANGUAGE))
         if not line.strip(", \t") or line.lstrip().startswith("#"):
             continue
         sides = _sides(line)
@@ -30,7 +33,9 @@ def read(source: Source) -> Draft:
 
 def lines(lexicon: Lexicon) -> Iterator[str]:
     """A line for each set of two or more synonyms."""
-    return lines_of(items_of(lemmas.replace("_", " ")) for lemmas in lexicon.tables.lemmas)
+    if lexicon.language != "en":
+        yield f"{_LANGUAGE}{lexicon.language}\n"
+    yield from lines_of(items_of(lemmas.replace("_", " ")) for lemmas in lexicon.tables.lemmas)
 
 
 def lines_of(synonyms: Iterable[list[str]]) -> Iterator[str]:

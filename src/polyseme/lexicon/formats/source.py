@@ -11,6 +11,7 @@ from polyseme.documents.decoding import BLOCK, decode_stream, open_bytes, open_m
 from polyseme.documents.limits import Counted
 from polyseme.errors import InputError, LimitError
 from polyseme.progress import progress
+from polyseme.text.codes import language_code
 
 LARGEST = 1 << 30
 """The most that a lexicon may hold once it is unpacked, in bytes."""
@@ -49,6 +50,18 @@ class Source:
             chunks = decode_stream(stream, name, self.encoding, self.language or "en")
             for number, line in enumerate(split_lines(chunks, name), 1):
                 yield number, line.rstrip("\r\n")
+
+    def language_given(self, stated: str) -> str:
+        """The language of a file that states this one. What is no language code says nothing."""
+        code = language_code(stated)
+        if not (code.isascii() and code.isalpha() and len(code) in (2, 3)):
+            return self.language or "en"
+        if self.language not in (None, code):
+            raise InputError(
+                f'{self.path} says that it is in the language "{code}", not "{self.language}". '
+                f"Give --language {code}, or correct the file."
+            )
+        return code
 
     def check_size(self, size: int) -> None:
         if size > LARGEST:

@@ -1,6 +1,7 @@
 """Running the parts of a job on a Dask cluster."""
 
 import asyncio
+import gc
 import time
 import uuid
 import warnings
@@ -163,6 +164,9 @@ def _client_of(address: str | Client, patience: float) -> Any:
     # Without an address, Dask would start a cluster of its own.
     if not isinstance(address, str) or ":" not in address:
         raise InputError(refusal)
+    # A client that failed to connect closes when it is collected. If that happens on the new
+    # client's thread, it waits for a lock that Dask holds until that thread has started.
+    gc.collect()
     try:
         return Client(address, timeout=patience, set_as_default=False)  # type: ignore[no-untyped-call]
     except (TypeError, ValueError, OverflowError) as error:

@@ -191,7 +191,9 @@ def test_markup_never_reaches_a_label():
 
 
 def test_brackets_that_are_no_markup_stay():
-    texts = [f"<b>Sold</b> by &lt;Apple Corp> if a<b and c>d. {t}" for t in paragraphs(9)[0]]
+    texts = [
+        f"<B>Sold</B> <o:p>by</o:p> &lt;Apple Corp> if a<b and c>d. {t}" for t in paragraphs(9)[0]
+    ]
     assert (
         induce("apple corp", texts)
         .paragraphs[0]

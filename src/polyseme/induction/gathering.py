@@ -17,11 +17,10 @@ from polyseme.errors import InputError
 from polyseme.induction.target import Span, Target
 from polyseme.progress import progress
 
-_TAG = re.compile(
-    rf"<(?:!--|/?(?:{'|'.join(sorted(defs.tags))})(?:\s*/?>|\s+[\w:-]+\s*=))", re.IGNORECASE
-)
-"""Only HTML's own elements count: news wires write names as <Acme Corp>."""
-_OTHER_BRACKET = re.compile(f"(?!{_TAG.pattern})<", re.IGNORECASE)
+_ELEMENT = rf"[a-z][a-z0-9:-]*|(?i:{'|'.join(sorted(defs.tags))})"
+_TAG = re.compile(rf"<(?:!--|/?(?:{_ELEMENT})(?:\s*/?>|\s+[\w:-]+\s*=))")
+"""An element is in lower case, or HTML's own: news wires write names as <Acme Corp> and <ACM>."""
+_OTHER_BRACKET = re.compile(f"(?!{_TAG.pattern})<")
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _ESCAPINGS = 4
 """Snippets are often escaped again by each program that they go through."""

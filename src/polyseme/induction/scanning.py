@@ -39,7 +39,7 @@ _DOUBT = 30
 _FITTING, _UNCONTRASTED = 0.35, 0.4
 """If none of a word's uses is so near a synset, it may only be keeping to one subject."""
 _BATCH = 2000
-_LONG_NAME = re.compile(r"\b[A-Z][\w.'’-]*(?: [A-Z][\w'’-]*)+")
+_LONG_NAME = re.compile(r"\b[A-Z]\w*(?: [A-Z]\w*)+")
 """In English, such as "James Baker". Its words have no senses of their own there."""
 
 

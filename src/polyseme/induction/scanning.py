@@ -35,7 +35,7 @@ _SCREENED = 150
 _INDUCED = 600
 """The most paragraphs of a word that each step looks at."""
 _CANDIDATES_A_RESULT, _SPARE_CANDIDATES = 3, 20
-_DOUBT = 30
+_DOUBT = 100
 _FITTING, _UNCONTRASTED = 0.35, 0.4
 """If none of a word's uses is so near a synset, it may only be keeping to one subject."""
 _BATCH = 2000

@@ -74,3 +74,10 @@ def test_solr_reads_and_writes(load, tmp_path):
 def test_a_broken_solr_line(load, line):
     with pytest.raises(ps.InputError, match=r"s\.txt, line 2"):
         load("s.txt", f"a, b\n{line}\n")
+
+
+def test_a_lexicon_without_synonyms_makes_no_synonym_file(tmp_path):
+    lexicon = ps.Lexicon.from_records([{"word": "PM", "definition": "project manager"}])
+    with pytest.raises(ps.InputError, match="no synonyms"):
+        lexicon.export(tmp_path / "synonyms.txt")
+    assert not list(tmp_path.iterdir())

@@ -7,6 +7,7 @@ teh, hte => the
 import re
 from collections.abc import Iterable, Iterator
 
+from polyseme.errors import InputError
 from polyseme.lexicon.draft import Draft, DraftSense
 from polyseme.lexicon.formats.source import Source
 from polyseme.lexicon.layout import items_of
@@ -33,9 +34,12 @@ def read(source: Source) -> Draft:
 
 def lines(lexicon: Lexicon) -> Iterator[str]:
     """A line for each set of two or more synonyms."""
+    synonyms = [items_of(lemmas.replace("_", " ")) for lemmas in lexicon.tables.lemmas]
+    if all(len(words) < 2 for words in synonyms):
+        raise InputError(f"{lexicon.name} has no synonyms to list. Export it as .csv or .json.")
     if lexicon.language != "en":
         yield f"{_LANGUAGE}{lexicon.language}\n"
-    yield from lines_of(items_of(lemmas.replace("_", " ")) for lemmas in lexicon.tables.lemmas)
+    yield from lines_of(synonyms)
 
 
 def lines_of(synonyms: Iterable[list[str]]) -> Iterator[str]:

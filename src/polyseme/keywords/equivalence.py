@@ -67,11 +67,11 @@ def equivalents(
 @lru_cache(8)
 def _pairing_names(fields: Fields) -> list[str]:
     """A field that has a meaning of another language's wordnet goes by its English name."""
-    english, names = Fields.load(), list(fields.names)
+    names = list(fields.names)
     for field in range(len(fields)) if fields.language != "en" else ():
         twins = (_counterpart(Meaning(fields, n)) for n in fields.members.row(field).tolist())
         if (twin := next((twin for twin in twins if twin >= 0), -1)) >= 0:
-            names[field] = Meaning(english, twin).field.name
+            names[field] = Meaning(Fields.load(), twin).field.name
     return list(map(fold, names))
 
 

@@ -71,11 +71,12 @@ def dominance(
         occurrences += len(tokens)
         windows = contexts.token_windows(tokens)
         has_context = (windows[:, 0] < windows[:, 1]) | (windows[:, 2] < windows[:, 3])
+        tokens, windows = tokens[has_context], windows[has_context]
         if method == "pooled":
             near = around(windows, contexts.words).values
             scores = profiles.evidence[near[:, None], numbers].clip(0)
         else:
-            scores = _posteriors(contexts, tokens[has_context], numbers, weights)
+            scores = _posteriors(contexts, tokens, windows, numbers, weights)
         totals += _votes(scores) if votes else scores.sum(axis=0)
     if not totals.any():
         where = "only with no known word near it" if occurrences else "nowhere"
@@ -112,7 +113,11 @@ def _occurrences(contexts: Contexts, word: str) -> np.ndarray:
 
 
 def _posteriors(
-    contexts: Contexts, tokens: np.ndarray, categories: np.ndarray, weights: np.ndarray
+    contexts: Contexts,
+    tokens: np.ndarray,
+    windows: np.ndarray,
+    categories: np.ndarray,
+    weights: np.ndarray,
 ) -> np.ndarray:
     profiles, count, size = contexts.profiles, len(tokens), len(categories)
     weights, say = np.tile(weights, (count, 1)), TEMPERING
@@ -121,7 +126,7 @@ def _posteriors(
         weights, say = weights * np.exp(_GENERAL_SAY * fits), _OWN_SAY
     cells = weights.ravel(), np.tile(categories, count), np.arange(count * size + 1)
     priors = csr_array(cells, (count * size, len(profiles.thesaurus)))
-    windows, groups = contexts.token_windows(tokens), np.arange(count + 1) * size
+    groups = np.arange(count + 1) * size
     return contexts.posteriors(windows, priors, groups, say).reshape(count, size)
 
 

@@ -100,7 +100,9 @@ def _counted(
         for lemma in lemmas_of(spelling):
             totals[lemma] += count
     for (spelling, synset), count in tagged.items():
-        for lemma in lemmas_of(spelling) if not _is_mistaken(lexicon, spelling, synset) else ():
+        if _is_mistaken(lexicon, spelling, synset):
+            continue
+        for lemma in lemmas_of(spelling):
             uses[synset][lemma] += count
     return totals, uses
 

@@ -19,6 +19,13 @@ files = click.option(
     metavar="PATH",
     help="A file, a folder, or - for standard input. May be repeated.",
 )
+granularity = click.option(
+    "--granularity",
+    default=0.5,
+    show_default=True,
+    type=click.FloatRange(0, 1),
+    help="Where to cut the tree: 0 gives one sense, and 1 the finest.",
+)
 jobs = click.option("--jobs", type=click.IntRange(min=1), help="Cores to use.  [default: all]")
 language = click.option(
     "--language", default="en", show_default=True, metavar="CODE", help="The text's language."

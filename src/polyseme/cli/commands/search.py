@@ -5,7 +5,6 @@ import click
 
 import polyseme as ps
 from polyseme.cli import options, output
-from polyseme.cli.commands.senses import granularity_option
 from polyseme.errors import InputError
 from polyseme.progress import progress
 
@@ -40,7 +39,7 @@ _HITS_A_GROUP = 3
 )
 @click.option("--lexicon", metavar="NAME|PATH", help="The lexicon of --sense, if not the index's.")
 @click.option("--group", is_flag=True, help="Sort the hits by the senses induced from them.")
-@granularity_option
+@options.granularity
 @click.option("--where", multiple=True, metavar="FIELD=VALUE", help="Keep only such documents.")
 @click.option(
     "--senses", "only_senses", is_flag=True, help="List the query's senses, not its hits."
@@ -77,7 +76,7 @@ def search(
         asked = read_queries(queries, encoding=encoding, language=index.language)
     for id, text in progress("Searching", asked.items()) if queries else asked.items():
         if queries and not text.strip():
-            click.echo(f"Warning: the query {id!r} is empty.", err=True)
+            output.note(f"Warning: the query {id!r} is empty.")
             continue
         results = index.search(text, top, offset=(page - 1) * top, **settings)
         if only_senses:
@@ -123,14 +122,15 @@ def _show_hits(hits: list["Hit"]) -> None:
     from rich.padding import Padding
 
     if not hits:
-        return click.echo("Nothing was found.", err=True)
+        output.note("Nothing was found.")
+        return
     lines: list[Text | Padding] = []
     for hit in hits:
         heading = output.plain(f"{hit.rank}. ").append(output.plain(hit.id, "bold cyan"))
         heading.append(f"  {hit.score:.3f}", "dim").append(output.plain(f"  {hit.title}", "bold"))
         why = output.plain("; ".join(hit.why), "dim italic")
         lines += heading, *(Padding.indent(text, 3) for text in (_snippet(hit), why))
-    return output.show(Group(*lines))
+    output.show(Group(*lines))
 
 
 def _show_senses(senses: list["SenseCount"]) -> None:

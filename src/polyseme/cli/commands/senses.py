@@ -18,20 +18,12 @@ _SHOWN_CHILDREN, _SHOWN_WORDS, _SHOWN_EXAMPLES = 5, 8, 2
 _WIDTH = 60
 _GLOSSARIES = (".csv", ".tsv", ".json", ".xlsx")
 
-granularity_option = click.option(
-    "--granularity",
-    default=0.5,
-    show_default=True,
-    type=click.FloatRange(0, 1),
-    help="Where to cut the tree: 0 gives one sense, and 1 the finest.",
-)
-
 
 @click.command()
 @click.argument("words", metavar="[WORD]", nargs=-1)
 @click.option("--index", "folder", metavar="DIR", help="An index that `polyseme index` has made.")
 @options.files
-@granularity_option
+@options.granularity
 @click.option(
     "--depth",
     default=2,

@@ -1,7 +1,6 @@
 import click
 
 from polyseme.cli import options, output
-from polyseme.cli.commands.senses import granularity_option
 
 
 @click.command()
@@ -13,7 +12,7 @@ from polyseme.cli.commands.senses import granularity_option
     show_default=True,
     help="The part of CoarseWSD-20.",
 )
-@granularity_option
+@options.granularity
 @options.language
 @options.encoding
 @options.as_json

@@ -1,6 +1,5 @@
-import codecs
-import sys
 from collections.abc import Iterator
+from types import SimpleNamespace
 from typing import Any
 
 import click
@@ -113,5 +112,5 @@ def _print_matrix(path: str, reading: dict[str, Any], how: dict[str, Any], as_js
     if as_json:
         output.print_json({"word": word, "scores": scores} for word, scores in counted)
     else:
-        text: Any = codecs.getwriter("utf-8")(sys.stdout.buffer)
+        text: Any = SimpleNamespace(write=output.write)
         write_csv(text, ["", *words], ([word, *scores] for word, scores in counted))

@@ -16,7 +16,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _FAST_MATH = {"reassoc", "contract", "nsz", "arcp"}
 
 # A kernel calls this to return an array, and crashes if Ctrl-C makes it raise. A cache's hits run
-# no Python code, so the interrupt waits.
+# no Python code, so the interrupt waits. The command line also covers a kernel's first call.
 with suppress(AttributeError):
     serialize._numba_unpickle = cache(serialize._numba_unpickle)
 

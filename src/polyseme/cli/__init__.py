@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from polyseme.cli import commands, output, waiting
+from polyseme.cli import commands, interrupts, output, waiting
 from polyseme.cli.groups import PackageGroup
 from polyseme.errors import PolysemeError, PolysemeWarning
 
@@ -18,28 +18,18 @@ class _Commands(PackageGroup):
     """Turns each error that a user can fix into one message."""
 
     def invoke(self, ctx: click.Context) -> Any:
-        with warnings.catch_warnings(), waiting.clock():
+        with warnings.catch_warnings(), interrupts.survived(), waiting.clock():
             warnings.simplefilter("once", PolysemeWarning)
             warnings.showwarning = _show_warning
             try:
                 return super().invoke(ctx)
             except PolysemeError as error:
                 raise _BadInput(str(error)) from error
-            except SystemError as error:
-                if _is_interrupt(error):  # Numba reports Ctrl-C during a kernel in this way.
-                    raise click.Abort from None
-                raise
             except BrokenPipeError:
                 raise  # Click ends quietly, as `polyseme ... | head` should.
             except OSError as error:
                 place = f"{error.filename}: " if error.filename else ""
                 raise _BadInput(f"{place}{error.strerror or error}.") from error
-
-
-def _is_interrupt(error: BaseException | None) -> bool:
-    return error is not None and (
-        isinstance(error, KeyboardInterrupt) or _is_interrupt(error.__cause__)
-    )
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:

@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from polyseme.induction.meanings import focus, specific
 from polyseme.lexicon import Lexicon, Synset
@@ -14,7 +13,7 @@ from polyseme.spaces.quantizing import unit
 from polyseme.spaces.senses import sense_vectors
 from polyseme.tagging.headwords import Headwords
 from polyseme.tagging.inventories import gloss_language, is_linked
-from polyseme.tagging.nearness import english_vectors
+from polyseme.tagging.nearness import english_vectors, row_sums
 
 _LEAST_SIMILARITY = 0.26
 _LEAST_FOCUS = 0.35
@@ -53,9 +52,7 @@ class Linker:
             return english_vectors(words)
         synsets = self._headwords.synsets(words)
         shares = 1 / synsets.lengths()[synsets.owners()].astype(np.float32)
-        shape = len(words), len(shares)
-        table = csr_array((shares, np.arange(len(shares)), synsets.starts), shape)
-        return table @ unit(sense_vectors(self.lexicon)[synsets.values])
+        return row_sums(synsets, shares, unit(sense_vectors(self.lexicon)[synsets.values]))
 
     def synset_numbers(self, word: str) -> Sequence[int]:
         return self.lexicon.synset_numbers(word) or self._headwords.synsets([word]).values.tolist()

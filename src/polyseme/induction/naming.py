@@ -20,6 +20,8 @@ class Namer:
         self._contexts, self._frames = contexts, frames
         self._totals = np.maximum(contexts.items.sum(0), 1)
         self._merits = contexts.item_merits() * np.sqrt(frames.topicalities + _EVERYDAY)
+        intents, self._set_merits = frames.lattice.intents, np.zeros(len(frames.lattice))
+        np.maximum.at(self._set_merits, intents.owners(), self._merits[intents.values])
         self._spelling = cache(contexts.spelling)
 
     def scores(self, is_member: np.ndarray) -> np.ndarray:
@@ -37,9 +39,7 @@ class Namer:
         """A label that is not `taken` and avoids the terms `above`, and its own terms."""
         lattice = self._frames.lattice
         intents, inside = lattice.intents, self._frames.extents @ is_member.astype(np.float32)
-        merits = np.zeros(len(lattice))
-        np.maximum.at(merits, intents.owners(), self._merits[intents.values])
-        ranks = inside**2 / lattice.supports * merits
+        ranks = inside**2 / lattice.supports * self._set_merits
         for closed in np.argsort(-ranks, kind="stable")[:_SETS_TRIED].tolist():
             if not ranks[closed]:
                 break

@@ -55,7 +55,7 @@ class Nearness:
         owners = synsets.owners()
         weights = 1 / (1 + self._priors * (np.arange(len(owners)) - synsets.starts[owners]))
         shares = weights / np.bincount(owners, weights)[owners] / SCALE
-        return _sums(synsets, shares, self._of(synsets.values))
+        return row_sums(synsets, shares, self._of(synsets.values))
 
     def _of(self, synsets: np.ndarray) -> np.ndarray:
         """Glosses are embedded as they are met. Threads can only write the same values."""
@@ -70,7 +70,7 @@ def english_vectors(words: list[str]) -> np.ndarray:
     """Each is as long as its word is telling."""
     tokens = tokenize(words)
     known = look_up(tokens, embedder().tables, inventory())
-    return _sums(Ragged(tokens.text_starts, known.rows), known.weights, known.vectors)
+    return row_sums(Ragged(tokens.text_starts, known.rows), known.weights, known.vectors)
 
 
 def context_vectors(around: Surroundings, words: np.ndarray) -> np.ndarray:
@@ -88,10 +88,11 @@ def _gloss_vectors(synsets: list[Synset]) -> np.ndarray:
     examples = [synset.examples for synset in synsets]
     rows = Ragged(starts_of(list(map(len, examples))), np.empty(0))
     uses = embed(chain.from_iterable(examples))
-    return quantized(_DEFINITION * definitions + _sums(rows, np.ones(len(uses)), uses))
+    return quantized(_DEFINITION * definitions + row_sums(rows, np.ones(len(uses)), uses))
 
 
-def _sums(rows: Ragged, weights: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+def row_sums(rows: Ragged, weights: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    """For each of `rows`, the weighted sum of its run of `vectors`."""
     cells = weights.astype(np.float32), np.arange(len(vectors)), rows.starts
     return csr_array(cells, (len(rows.starts) - 1, len(vectors))) @ vectors
 

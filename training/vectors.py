@@ -68,7 +68,7 @@ def reduce(glosses: np.ndarray, words: np.ndarray) -> tuple[np.ndarray, np.ndarr
     """Centre each set, and project both on the axes along which common meanings differ most."""
     glosses, words = glosses - glosses.mean(0), words - words.mean(0)
     tables = ps.wordnet().tables
-    is_used = np.bincount(tables.sense_synsets, tables.sense_counts) > 0
+    is_used = tables.synset_counts() > 0
     sample = np.concatenate([glosses[is_used], glosses[::4], words[:20_000]])
     variances, axes = np.linalg.eigh((sample.T @ sample).astype(np.float64))
     projection = (axes / variances.clip(1e-9) ** (WHITENING / 2))[:, ::-1][:, :DIMENSIONS]

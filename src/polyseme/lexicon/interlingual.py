@@ -42,7 +42,7 @@ def put_on_princeton(draft: Draft, princeton: Tables) -> None:
     """
     synsets = _wordless(princeton)
     vacant = {synset.ili: number for number, synset in enumerate(synsets)}
-    counts = np.bincount(princeton.sense_synsets, princeton.sense_counts).astype(int).tolist()
+    counts = princeton.synset_counts().astype(int).tolist()
     for own in draft.synsets:
         if (number := vacant.pop(own.ili, -1)) < 0:
             synsets.append(own)

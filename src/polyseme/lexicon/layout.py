@@ -64,6 +64,10 @@ class Tables:
         names = (name for name, value in vars(Tables).items() if isinstance(value, _Column))
         return {name: getattr(self, name) for name in names}
 
+    def synset_counts(self) -> np.ndarray:
+        """For each synset, the sum of its senses' counts."""
+        return np.bincount(self.sense_synsets, self.sense_counts, len(self.synset_pos))
+
     # By synset
     ids = _Column(Strings)
     names = _Column(Strings)

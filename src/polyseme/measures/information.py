@@ -66,7 +66,7 @@ class InformationContent:
     def from_tagged_counts(cls, lexicon: Lexicon) -> Self:
         """Use the lexicon's own sense counts. With none, a synset counts those below it."""
         tables = lexicon.tables
-        own = np.bincount(tables.sense_synsets, tables.sense_counts, len(lexicon))
+        own = tables.synset_counts()
         return cls._from_own_counts(own, lexicon, smoothing=1.0)
 
     @classmethod

@@ -19,7 +19,7 @@ _RARE_STEP = 4
 
 def build_thesaurus() -> None:
     lexicon, tables = wordnet(), wordnet().tables
-    is_tagged = np.bincount(tables.sense_synsets, tables.sense_counts) > 0
+    is_tagged = tables.synset_counts() > 0
     sample = np.flatnonzero(is_tagged | (np.arange(len(lexicon)) % _RARE_STEP == 0))
     thesaurus = _clustered(lexicon, sense_vectors(lexicon), sample)
     columns = {"synset_categories": thesaurus.synset_categories}

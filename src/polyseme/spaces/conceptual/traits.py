@@ -58,7 +58,7 @@ def in_own_words(thesaurus: Thesaurus, is_used: np.ndarray) -> Thesaurus:
     if lexicon.language == "en" or thesaurus.names != Thesaurus.load().names:
         return thesaurus
     tables, twins, fields = lexicon.tables, lexicon.counterparts(), thesaurus.synset_categories
-    uses = np.bincount(english.tables.sense_synsets, english.tables.sense_counts)[twins]
+    uses = english.tables.synset_counts()[twins]
     ambiguities = np.bincount(tables.sense_words)[tables.sense_words]
     named = [set(name.split(", ")) for name in thesaurus.names]
 

@@ -176,7 +176,7 @@ class Vocabulary:
         if self._lexicon.tables.sense_counts.any():
             return np.ones(len(self._lexicon))
         english = wordnet().tables
-        uses = np.r_[np.bincount(english.sense_synsets, english.sense_counts), 0]
+        uses = np.r_[english.synset_counts(), 0]
         return np.sqrt(1 + uses[self._lexicon.counterparts()])
 
     @cached_property

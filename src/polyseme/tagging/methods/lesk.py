@@ -124,6 +124,6 @@ def _frequencies(lexicon: Lexicon) -> np.ndarray:
     frequencies[senses] += 2 / (1 + np.arange(len(senses)) - starts[tables.word_senses.owners()])
     if lexicon.language != "en" and is_linked(lexicon):
         english = wordnet().tables
-        counts = np.append(np.bincount(english.sense_synsets, english.sense_counts), 0)
+        counts = np.append(english.synset_counts(), 0)
         frequencies += counts[lexicon.counterparts()[tables.sense_synsets]]
     return frequencies

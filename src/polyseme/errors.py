@@ -1,4 +1,8 @@
-"""What Polyseme raises. Every message names the cause and, where there is one, the fix."""
+"""What Polyseme raises. Every message names the cause and, where there is one, the fix.
+
+A message names an option by its parameter, as in `encoding=` or `prune=True`, with the backticks.
+The command line shows its own flag in that place.
+"""
 
 from collections.abc import Iterable
 
@@ -25,6 +29,10 @@ class StoreError(PolysemeError):
 
 class PolysemeWarning(UserWarning):
     """The work went on, but the user should know something about its result."""
+
+
+class PolysemeNotice(PolysemeWarning):
+    """Nothing is wrong: it tells of a choice that was made for the user."""
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:

@@ -6,8 +6,9 @@ from typing import Any
 import click
 
 from polyseme.cli import commands, interrupts, output, waiting
+from polyseme.cli.flags import with_flags
 from polyseme.cli.groups import PackageGroup
-from polyseme.errors import PolysemeError, PolysemeWarning
+from polyseme.errors import PolysemeError, PolysemeNotice, PolysemeWarning
 
 
 class _BadInput(click.ClickException):
@@ -17,23 +18,33 @@ class _BadInput(click.ClickException):
 class _Commands(PackageGroup):
     """Turns each error that a user can fix into one message."""
 
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        """Notes the command that will run, which may lie in a group, for its flags' sake."""
+        _, command, rest = resolved = super().resolve_command(ctx, args)
+        while isinstance(command, click.Group) and rest:
+            command, rest = command.get_command(ctx, rest[0]), rest[1:]
+        ctx.meta["command"] = command
+        return resolved
+
     def invoke(self, ctx: click.Context) -> Any:
+        def worded(message: Exception | str) -> str:
+            return with_flags(str(message), ctx.meta.get("command"))
+
+        def show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+            output.note("Warning: " * (not isinstance(message, PolysemeNotice)) + worded(message))
+
         with warnings.catch_warnings(), interrupts.survived(), waiting.clock():
             warnings.simplefilter("once", PolysemeWarning)
-            warnings.showwarning = _show_warning
+            warnings.showwarning = show_warning
             try:
                 return super().invoke(ctx)
             except PolysemeError as error:
-                raise _BadInput(str(error)) from error
+                raise _BadInput(worded(error)) from error
             except BrokenPipeError:
                 raise  # Click ends quietly, as `polyseme ... | head` should.
             except OSError as error:
                 place = f"{error.filename}: " if error.filename else ""
                 raise _BadInput(f"{place}{error.strerror or error}.") from error
-
-
-def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
-    output.note(f"Warning: {message}")
 
 
 @click.group(

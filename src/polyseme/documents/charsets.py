@@ -46,7 +46,7 @@ def encoding_of(block: bytes, name: str, language: str) -> str:
     )
     best, scores = found[0]["encoding"], {one["encoding"]: one["confidence"] for one in found}
     if best is None:
-        raise InputError(f"{name} is not text. If it is, name its encoding with --encoding.")
+        raise InputError(f"{name} is not text. If it is, name its encoding with `encoding=`.")
     if best.startswith("utf"):
         return best
     if _is_mostly_utf8(block):

@@ -101,7 +101,7 @@ def decode_stream(
             decoder.decode(b"", final=True)
     except UnicodeError as error:
         raise InputError(
-            f"{name} is not all {encoding} text. Name its encoding with --encoding."
+            f"{name} is not all {encoding} text. Name its encoding with `encoding=`."
         ) from error
 
 

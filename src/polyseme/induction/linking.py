@@ -12,7 +12,6 @@ from polyseme.lexicon import Lexicon, Synset
 from polyseme.spaces.quantizing import unit
 from polyseme.spaces.senses import sense_vectors
 from polyseme.tagging.headwords import Headwords
-from polyseme.tagging.inventories import gloss_language, is_linked
 from polyseme.tagging.nearness import english_vectors, row_sums
 
 _LEAST_SIMILARITY = 0.26
@@ -42,13 +41,11 @@ class Linker:
         self.candidates = lru_cache(64)(self._candidates)
         # A synset's vector holds the word itself, which leans to senses that the lexicon may lack.
         # This much of it is taken out. In a wordnet, the synset's relations have diluted it.
-        self._own_share = (
-            1.0 if not is_linked(lexicon) else 0.5 if lexicon.language == "en" else 0.0
-        )
+        self._own_share = 1.0 if not lexicon.is_linked else 0.5 if lexicon.language == "en" else 0.0
 
     def word_vectors(self, words: list[str]) -> np.ndarray:
         """A foreign word lies amid its senses. Without English glosses, its spelling stands in."""
-        if self.lexicon.language == "en" or gloss_language(self.lexicon) != "en":
+        if self.lexicon.language == "en" or self.lexicon.gloss_language != "en":
             return english_vectors(words)
         synsets = self._headwords.synsets(words)
         shares = 1 / synsets.lengths()[synsets.owners()].astype(np.float32)

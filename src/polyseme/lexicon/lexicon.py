@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +51,29 @@ class Lexicon:
     def has_princeton_synsets(self) -> bool:
         """Whether the synsets, glosses and relations are WordNet 3.0's, in whatever language."""
         return self.is_bundled or self.format == "omw"
+
+    @property
+    def is_wordnet(self) -> bool:
+        """Whether its synsets can have counterparts in other wordnets."""
+        return self.format in ("wndb", "lmf", "omw")
+
+    @cached_property
+    def is_linked(self) -> bool:
+        """Whether it is a wordnet whose synsets are mostly Princeton's too."""
+        if self.has_princeton_synsets:
+            return True
+        return self.is_wordnet and bool(np.mean(self.counterparts() >= 0) > 0.5)
+
+    @property
+    def is_english_wordnet(self) -> bool:
+        return self.language == "en" and self.is_linked
+
+    @property
+    def gloss_language(self) -> str:
+        """Princeton's glosses serve a linked wordnet. A bilingual dictionary has translations."""
+        if self.language == "en" or self.is_linked:
+            return "en"
+        return self.about.get("translation_language") or self.language
 
     @classmethod
     def load(

@@ -68,7 +68,7 @@ class Thesaurus:
     def from_lexicon(cls, lexicon: Lexicon) -> "Thesaurus":
         """A wordnet gets the default categories. Any other has its own, or one for each synset."""
         tables = lexicon.tables
-        if is_wordnet(lexicon) and (same := lexicon.counterparts()).max() >= 0:
+        if lexicon.is_wordnet and (same := lexicon.counterparts()).max() >= 0:
             default = _default()
             return cls(lexicon, default.names, np.r_[default.synset_categories, np.int32(-1)][same])
         has_words = np.diff(tables.sense_starts) > 0
@@ -152,10 +152,6 @@ class Category:
 
     def __str__(self) -> str:
         return self.name
-
-
-def is_wordnet(lexicon: Lexicon) -> bool:
-    return lexicon.format in ("wndb", "lmf", "omw")
 
 
 def distinct(names: Iterable[str]) -> list[str]:

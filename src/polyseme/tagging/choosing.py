@@ -10,7 +10,6 @@ from polyseme.tagging import methods
 from polyseme.tagging.candidates import Finder, Method
 from polyseme.tagging.english.finder import EnglishFinder
 from polyseme.tagging.english.weights import bundled_weights
-from polyseme.tagging.inventories import is_english_wordnet
 from polyseme.text.codes import language_code
 
 if TYPE_CHECKING:
@@ -73,7 +72,7 @@ def choose_finder(lexicon: Lexicon) -> Finder:
     from polyseme.tagging.linking import LinkedFinder
     from polyseme.tagging.lookup import LookupFinder
 
-    if is_english_wordnet(lexicon):
+    if lexicon.is_english_wordnet:
         return LinkedFinder(lexicon, choose_finder(wordnet()))
     return LookupFinder(lexicon)
 
@@ -90,9 +89,9 @@ def choose_method(
         return methods.FirstSense(lexicon)
     if name == "joint-lesk":
         return methods.JointLesk(lexicon)
-    if name == "lesk" or (name == "fast" and not is_english_wordnet(lexicon)):
+    if name == "lesk" or (name == "fast" and not lexicon.is_english_wordnet):
         return methods.Lesk(lexicon, priors=priors)
-    if not is_english_wordnet(lexicon):
+    if not lexicon.is_english_wordnet:
         raise InputError(
             f'The method "accurate" knows the senses of English wordnets, not those of '
             f"{lexicon.name}. Leave out --method."

@@ -8,7 +8,6 @@ import numpy as np
 from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon, Sense, Synset
 from polyseme.tagging.candidates import Candidates, Method
-from polyseme.tagging.inventories import gloss_language
 
 
 def family(sense: Sense) -> Synset:
@@ -36,7 +35,7 @@ class Coarse:
         if kind == "supersense" and not any(lexicon.lexnames):
             raise InputError(f'{lexicon.name} has no supersenses. Give it a column "category".')
         is_undefined = lexicon.language == "en" and not any(lexicon.tables.definitions)
-        if kind == "family" and (is_undefined or gloss_language(lexicon) != "en"):
+        if kind == "family" and (is_undefined or lexicon.gloss_language != "en"):
             raise InputError(f"Families need English glosses, which {lexicon.name} does not have.")
         self._method = method
         self._group = cache(lambda sense: hash(LABELS[kind](Sense(lexicon, sense)) or sense))

@@ -12,7 +12,6 @@ from polyseme.arrays import Ragged
 from polyseme.lexicon import Lexicon, wordnet
 from polyseme.measures.glosses import own_glosses
 from polyseme.progress import progress
-from polyseme.tagging.inventories import gloss_language, is_linked
 from polyseme.text.languages import get_language
 
 
@@ -24,9 +23,9 @@ class GlossTerms:
     examples: csr_array
 
     def __init__(self, lexicon: Lexicon) -> None:
-        self.language = get_language(gloss_language(lexicon))
+        self.language = get_language(lexicon.gloss_language)
         self.is_translated = self.language is not get_language(lexicon.language)
-        borrows = self.is_translated and is_linked(lexicon)
+        borrows = self.is_translated and lexicon.is_linked
         self.source = wordnet() if borrows else lexicon
         self.rows = lexicon.counterparts(self.source)
         """The row of each of the lexicon's synsets, or -1."""

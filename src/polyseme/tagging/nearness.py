@@ -16,7 +16,6 @@ from polyseme.tagging.candidates import Candidates
 from polyseme.tagging.english.inventory import inventory
 from polyseme.tagging.english.syntax import look_up
 from polyseme.tagging.headwords import Headwords
-from polyseme.tagging.inventories import is_linked
 from polyseme.tagging.surroundings import Surroundings
 from polyseme.text.tokens import tokenize
 
@@ -28,7 +27,7 @@ class Nearness:
 
     def __init__(self, lexicon: Lexicon, *, priors: bool = True) -> None:
         self._lexicon, self._headwords, self._priors = lexicon, Headwords(lexicon), priors
-        is_wordnet, shape = is_linked(lexicon), (len(lexicon), embedder().dimensions)
+        is_wordnet, shape = lexicon.is_linked, (len(lexicon), embedder().dimensions)
         self._vectors = sense_vectors(lexicon) if is_wordnet else np.zeros(shape, np.int8)
         self._is_embedded = np.full(len(lexicon), is_wordnet)
 

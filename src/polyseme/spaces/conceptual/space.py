@@ -11,7 +11,6 @@ from scipy.sparse import csr_array, vstack
 
 from polyseme.documents import Document
 from polyseme.errors import InputError, NotFoundError, PolysemeWarning
-from polyseme.lexicon.thesaurus import is_wordnet
 from polyseme.parallel import ordered_map
 from polyseme.progress import progress
 from polyseme.spaces.conceptual.adapting import FEWEST_TEXTS, adapt_texts, word_cosines
@@ -187,7 +186,7 @@ class ConceptSpace:
         is_known = (np.diff(priors.indptr) > 0)[weights.indices]
         known, total = weights.data[is_known].sum(), weights.data.sum()
         is_foreign = total >= _FEWEST_WORDS and 0 < known < _LEAST_KNOWN * total
-        if is_foreign and is_wordnet(self.fields.lexicon):
+        if is_foreign and self.fields.lexicon.is_wordnet:
             message = f"Only {known / total:.0%} of the words are known. {self._advice}"
             warnings.warn(message, PolysemeWarning, stacklevel=4)
         if by_rarity:

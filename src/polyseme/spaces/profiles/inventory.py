@@ -11,7 +11,6 @@ from polyseme.arrays import Ragged, starts_of
 from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon, Synset, Thesaurus, added_lexicons, wordnet
 from polyseme.lexicon.layout import pos_number
-from polyseme.lexicon.thesaurus import is_wordnet
 from polyseme.text.languages import Language, get_language
 
 MOST_CATEGORIES = 8
@@ -55,7 +54,7 @@ class Inventory:
         """The categories of synsets of any lexicon: their own, or else those of their words."""
         own = self.thesaurus.lexicon
         if lexicon.fingerprint != own.fingerprint:
-            if not (is_wordnet(lexicon) and is_wordnet(own)):
+            if not (lexicon.is_wordnet and own.is_wordnet):
                 return self._through_words([Synset(lexicon, n) for n in synsets.tolist()])
             synsets = lexicon.counterparts(own)[synsets]
         categories = np.where(synsets >= 0, self.thesaurus.synset_categories[synsets], -1)
@@ -95,7 +94,7 @@ class Inventory:
             return near + [word for word in said if not language.form(word).is_stop]
         if translations := synset.translations:
             return translations
-        english = synset.counterpart() if is_wordnet(synset.lexicon) else None
+        english = synset.counterpart() if synset.lexicon.is_wordnet else None
         return english.lemmas if english else []
 
     def _pieces(self, word: str) -> Sequence[str]:
@@ -111,7 +110,7 @@ def bilingual_for(language: str, thesaurus: Thesaurus, given: Lexicon | None) ->
     """The lexicon that leads from a corpus's language to the thesaurus, if one is needed."""
 
     def leads_there(lexicon: Lexicon) -> bool:
-        target = wordnet().language if is_wordnet(lexicon) else None
+        target = wordnet().language if lexicon.is_wordnet else None
         return lexicon.about.get("translation_language", target) == thesaurus.language
 
     if given is not None:
@@ -146,7 +145,7 @@ def sense_weights(
     rows = known[lemmas.owners()[owners]]
     ranks = np.arange(len(owners)) - senses.starts[owners]
     # Only wordnets list a word's senses by how common they are.
-    weights = tables.sense_counts[senses.values] + 1 / (1 + ranks * is_wordnet(lexicon))
+    weights = tables.sense_counts[senses.values] + 1 / (1 + ranks * lexicon.is_wordnet)
     if pos is not None:
         fits = (pos[rows] == _ANY_POS) | (pos[rows] == tables.synset_pos[synsets])
         weights[~fits] *= _OTHER_POS_WEIGHT

@@ -12,7 +12,6 @@ import numpy as np
 
 from polyseme.lexicon import Lexicon, wordnet
 from polyseme.tagging.candidates import Candidates
-from polyseme.tagging.inventories import gloss_language, is_english_wordnet, is_linked
 from polyseme.tagging.nearness import Nearness
 from polyseme.tagging.overlap import Overlap
 from polyseme.tagging.surroundings import Surroundings, surroundings
@@ -107,13 +106,13 @@ def _are_capitalised(words: Iterable[str]) -> np.ndarray:
 
 
 def _weights(lexicon: Lexicon, priors: bool) -> Weights:
-    if is_english_wordnet(lexicon):
+    if lexicon.is_english_wordnet:
         return _WORDNET if priors else _WORDNET_NO_PRIORS
-    if is_linked(lexicon):
+    if lexicon.is_linked:
         return _TRANSLATED
     if lexicon.language == "en":
         return _GLOSSARY
-    return _DICTIONARY if gloss_language(lexicon) == "en" else _FOREIGN_GLOSSARY
+    return _DICTIONARY if lexicon.gloss_language == "en" else _FOREIGN_GLOSSARY
 
 
 def _frequencies(lexicon: Lexicon) -> np.ndarray:
@@ -122,7 +121,7 @@ def _frequencies(lexicon: Lexicon) -> np.ndarray:
     starts, senses = tables.word_senses
     frequencies = tables.sense_counts.astype(np.float32)
     frequencies[senses] += 2 / (1 + np.arange(len(senses)) - starts[tables.word_senses.owners()])
-    if lexicon.language != "en" and is_linked(lexicon):
+    if lexicon.language != "en" and lexicon.is_linked:
         english = wordnet().tables
         counts = np.append(english.synset_counts(), 0)
         frequencies += counts[lexicon.counterparts()[tables.sense_synsets]]

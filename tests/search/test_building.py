@@ -16,7 +16,7 @@ import polyseme as ps
 from polyseme.documents import Document
 from polyseme.documents.folder import claimed
 from polyseme.documents.store import ParagraphWriter
-from polyseme.search import Index, settings
+from polyseme.search import Index
 
 pytestmark = pytest.mark.filterwarnings("ignore:This text does not look like")
 
@@ -135,17 +135,7 @@ def test_a_second_writer_is_refused_while_readers_go_on(docs, tmp_path):
         assert found(Index.open(out), "plum") == ["plum"]
 
 
-def test_another_analysis_is_refused_and_then_made_again(docs, tmp_path, monkeypatch):
-    with monkeypatch.context() as patched:
-        patched.setattr(settings, "ANALYSIS_VERSION", 0)
-        Index.build(docs, tmp_path / "index")
-    with pytest.raises(ps.StoreError, match="another version of the text analysis"):
-        Index.open(tmp_path / "index")
-    with pytest.raises(ps.InputError, match="--keep"):
-        Index.build(docs, tmp_path / "index", keep=True)
-    assert Index.build(docs, tmp_path / "index").report.added == 3
-
-
+@pytest.mark.filterwarnings("ignore:The damaged index")
 @pytest.mark.parametrize("pattern", ["manifest.store", "*/catalog.store", "*/tantivy/*.term"])
 def test_damage_is_named_and_a_rebuild_mends_it(docs, tmp_path, pattern):
     out = Index.build(docs, tmp_path / "index").path
@@ -169,7 +159,8 @@ def test_a_file_is_the_same_by_any_path(docs, monkeypatch):
 def test_a_rebuild_of_a_damaged_index_keeps_its_language(docs, tmp_path):
     out = Index.build(docs, tmp_path / "index", language="id").path
     next(out.glob("*/catalog.store")).unlink()
-    assert Index.build(docs, out, rebuild=True).language == "id"
+    with pytest.warns(ps.PolysemeWarning, match="only what this run is given"):
+        assert Index.build(docs, out, rebuild=True).language == "id"
 
 
 @posix_only

@@ -115,6 +115,7 @@ def test_an_old_index_can_be_added_to(folder):
     assert added.search("owl")[0].id == "new"
 
 
+@pytest.mark.filterwarnings("ignore:The damaged index")
 def test_a_damaged_index_can_be_rebuilt(folder):
     next(folder.glob("index/*/tantivy/*.term")).write_bytes(b"")
     documents = [ps.Document("new", "An owl hooted.")]

@@ -59,7 +59,7 @@ def open_generation(path: AnyPath, opener: Callable[[Generation], Opened]) -> Op
 
 
 @contextmanager
-def claimed(folder: Path) -> Iterator[None]:
+def claimed(folder: Path, *, wait: bool = False) -> Iterator[None]:
     """Be the only writer of an index folder, which is made if there is none."""
     from filelock import FileLock, Timeout
 
@@ -70,8 +70,9 @@ def claimed(folder: Path) -> Iterator[None]:
             f"{folder} exists and is not a Polyseme index. Name a new or empty folder."
         )
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / INDEX_MARK).touch()
-    lock = FileLock(folder / _LOCK, timeout=0)
+    if not is_ours:
+        (folder / INDEX_MARK).touch()
+    lock = FileLock(folder / _LOCK, timeout=-1 if wait else 0)
     try:
         lock.acquire()
     except Timeout:

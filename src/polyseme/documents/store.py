@@ -175,7 +175,7 @@ class ParagraphWriter:
         with _failure_reported():
             self._writer.add_document(stored)
 
-    def finish(self, dropped_files: Iterable[int]) -> None:
+    def finish(self, dropped_documents: Sequence[int]) -> None:
         """A merge takes seconds and cannot be stopped, so Ctrl-C leaves it behind on a thread."""
         finished: Future[None] = Future()
 
@@ -188,8 +188,9 @@ class ParagraphWriter:
                 finished.set_exception(error)
 
         with _failure_reported():
-            for file in dropped_files:
-                self._writer.delete_documents_by_query(Query.term_query(self._schema, "file", file))
+            if dropped_documents:
+                dropped = Query.term_set_query(self._schema, "document", dropped_documents)
+                self._writer.delete_documents_by_query(dropped)
             Thread(target=commit, daemon=True).start()
             finished.result()
 
@@ -251,7 +252,8 @@ def _damage_reported() -> Iterator[None]:
         if not (is_panic or isinstance(error, ValueError | TypeError | LookupError)):
             raise
         raise StoreError(
-            f"The index is damaged ({error}). Run `polyseme index --rebuild`."
+            f"The index is damaged ({error}). Index all its files with `rebuild=True` and "
+            "`prune=True`."
         ) from error
 
 

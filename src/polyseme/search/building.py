@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -11,6 +11,8 @@ from typing import Any
 
 import numpy as np
 
+from polyseme.batching import packed
+from polyseme.columns import is_frame
 from polyseme.documents import Document
 from polyseme.documents.decoding import AnyPath
 from polyseme.documents.files import File, find_files
@@ -24,14 +26,16 @@ from polyseme.documents.folder import (
 )
 from polyseme.documents.frames import as_corpus
 from polyseme.documents.reading import Reader, Skipped
+from polyseme.documents.records import text_and_id_keys
 from polyseme.documents.store import Entry, ParagraphWriter
 from polyseme.errors import InputError, PolysemeWarning, StoreError
 from polyseme.lexicon import Lexicon
 from polyseme.parallel import Mapper
 from polyseme.search.analysis import Analyzer
-from polyseme.search.catalog import Catalog, Draft, FileRecord
-from polyseme.search.entries import Intake, recorded_name
-from polyseme.search.settings import choose_analyzer, describe, save_lexicon
+from polyseme.search.catalog import Catalog, Draft, Listing
+from polyseme.search.entries import IN_MEMORY, Arrival, Intake, is_stream
+from polyseme.search.retention import Holdings, Outcome, Policy, Scope, decide
+from polyseme.search.settings import choose_analyzer, describe, reads_alike, save_lexicon
 from polyseme.search.vectors import Vectors, place_paragraphs
 
 Sources = AnyPath | Iterable[AnyPath] | Iterable[Document]
@@ -39,11 +43,15 @@ Sources = AnyPath | Iterable[AnyPath] | Iterable[Document]
 REFIT_SHARE = 0.2
 """The space is learned again once this share of the paragraphs that it knew has come or gone."""
 _ALWAYS_REFIT = 2000
+_PART_CHARACTERS = 200_000
 
 
 @dataclass
 class Report:
-    """What a run did. `added`, `updated`, `removed` and `unchanged` count files."""
+    """What a run did. `added`, `updated`, `removed` and `unchanged` count files.
+
+    `kept` counts the documents that stay although the run could not find them in their files.
+    """
 
     documents: int
     paragraphs: int
@@ -51,6 +59,7 @@ class Report:
     updated: int
     removed: int
     unchanged: int
+    kept: int
     refitted: bool
     skipped: list[str]
     duplicates: list[str]
@@ -66,21 +75,25 @@ def build_index(
     lexicon: Lexicon | AnyPath | None,
     encoding: str | None,
     keep: bool,
+    prune: bool,
     rebuild: bool,
     mapper: Mapper,
 ) -> Report:
     """See `Index.build`."""
-    skipped = Skipped()
-    files, documents = _files_or_documents(sources, skipped)
+    if keep and prune:
+        raise InputError("Give either `keep=True` or `prune=True`.")
+    skipped, policy = Skipped(), Policy(keep, prune, _has_row_ids(sources))
+    paths, documents = _paths_or_documents(sources)
+    scope = Scope(paths, find_files(paths, skipped.add))
     with claimed(out):
-        last = _last_generation(out, rebuild)
+        last, before = _last_state(out, rebuild)
         analyzer = choose_analyzer(language, lexicon, last)
         settings = describe(analyzer, encoding or (last and last.meta["settings"]["encoding"]))
-        rebuild = rebuild or bool(last and last.meta["settings"] != settings)
-        if rebuild and keep:
-            raise InputError(f"{out} must be made again from all its files. Leave out --keep.")
-        update = _Update(out, None if rebuild else last, analyzer, settings, skipped)
-        report = update.run(files, documents, keep, mapper)
+        reader = Reader(settings["encoding"], analyzer.language.code, skipped.add)
+        update = Update(last, before, analyzer, settings, rebuild=rebuild)
+        report = update.run(out, scope, reader, documents, policy, skipped, mapper)
+    for notice in update.outcome.notices():
+        warnings.warn(notice, PolysemeWarning, stacklevel=3)
     skipped.warn_of_count()
     if repeated := report.duplicates:
         listed = ", ".join(repeated[:5]) + (", ..." if len(repeated) > 5 else "")
@@ -89,60 +102,124 @@ def build_index(
     return report
 
 
-class _Update:
-    """One run of the writer."""
+class Update:
+    """One run of the writer.
+
+    It adds to a copy of the last generation if that has the same settings. If not, it starts
+    afresh, and analyses the stored paragraphs of the documents that stay.
+    """
 
     def __init__(
         self,
-        folder: Path,
         last: Generation | None,
+        before: Holdings | None,
         analyzer: Analyzer,
         settings: dict[str, Any],
-        skipped: Skipped,
+        *,
+        rebuild: bool,
     ) -> None:
-        self._folder, self._last, self._analyzer, self._skipped = folder, last, analyzer, skipped
-        self._reader = Reader(settings["encoding"], analyzer.language.code, skipped.add)
-        self._meta: dict[str, Any] = {"settings": settings, "next": 0, "fields": []}
-        self._meta |= last.meta if last else {}
+        earlier = last.meta["settings"] if last else settings
+        self._base = last if earlier == settings and not rebuild else None
+        self._before, self._analyzer = before, analyzer
+        self._reads_alike = reads_alike(earlier, settings)
+        self._known = before.records if before else {}
+        self.meta: dict[str, Any] = {"settings": settings, "next": 0, "fields": []}
+        self.meta |= self._base.meta if self._base else {}
+        self.outcome, self._read, self._is_placed = Outcome(), set[str](), True
 
     def run(
-        self, files: list[File], documents: Iterable[Document], keep: bool, mapper: Mapper
+        self,
+        folder: Path,
+        scope: Scope,
+        reader: Reader,
+        documents: Iterable[Document],
+        policy: Policy,
+        skipped: list[str],
+        mapper: Mapper,
     ) -> Report:
-        before = self._last and open_generation(self._folder, lambda last: Catalog(last.path))
-        known = before.file_records() if before else {}
-        named = {recorded_name(file): file for file in files}
-        fresh = {p: file for p, file in named.items() if not _is_unchanged(file, known.get(p))}
-        kept = {p: r for p, r in known.items() if p not in fresh and (keep or p in named)}
-        if before and not fresh and not documents and kept == known:
-            return self._report(before, known, refitted=False)
+        fresh = [file for name, file in scope.files.items() if not self._is_unchanged(name, file)]
+        if self._base:
+            open_generation(folder, lambda last: Catalog(last.path))  # To name any damage.
 
-        path = new_generation(self._folder, self._last)
-        draft = Draft.of(before, kept) if before else Draft(len(self._analyzer.senses.inventory))
-        del before  # Its mapped pages would count against the memory of the whole run.
-        intake = Intake(self._reader, draft, self._meta["next"])
-        writer = self._write(path, intake.parts([*fresh.values()], documents), draft, mapper)
-        writer.finish([known[name].number for name in known.keys() - kept] + intake.failed)
+        def weigh(arrivals: dict[str, Arrival], ids: dict[int, str]) -> None:
+            if self._before:
+                self.outcome = decide(self._before, scope, arrivals, ids, policy)
+            self._read = {n for n, each in arrivals.items() if each.digests and not each.has_failed}
+            has_old = self.outcome.is_addressed and any(map(self._staying, self._known))
+            if not (self._read or has_old):
+                cause = skipped[0] if skipped else "Check the path."
+                raise InputError(f"There are no documents to index. {cause}")
+
+        def entries(intake: Intake, draft: Draft) -> Iterator[Entry]:
+            yield from intake.read(fresh, reader)
+            yield from intake.take(Arrival(IN_MEMORY), documents)
+            weigh(intake.arrivals, draft.ids)
+
+        if self._base and not fresh and not documents:
+            weigh({}, {})
+            if not self.outcome.dropped:
+                return self._report(self._base.path, skipped, refitted=False)
+        path = self.write(folder, mapper, entries)
+        return self._report(path, skipped, refitted=not self._is_placed)
+
+    def write(
+        self,
+        folder: Path,
+        mapper: Mapper,
+        read: Callable[[Intake, Draft], Iterable[Entry]] = lambda *_: (),
+    ) -> Path:
+        """Switch to a generation of what is `read`, and of the earlier documents that stay."""
+        path = new_generation(folder, self._base)
+        inventory = self._analyzer.senses.inventory
+        draft = Draft.of(Catalog(self._base.path)) if self._base else Draft(len(inventory))
+        intake, writer = Intake(draft, self.meta["next"], self._known), ParagraphWriter(path)
+        self._analyse(
+            chain(read(intake, draft), self._carried(intake, draft)), writer, draft, mapper
+        )
+        dropped = [n for each in intake.arrivals.values() if each.has_failed for n in each.digests]
+        dropped += self.outcome.dropped if self._base else ()
+        writer.finish(dropped)
+        draft.drop(dropped)
         draft.save(path)
-        records, failed = draft.files, intake.failed
         fields = {str(name).strip().casefold() for name in intake.field_names}
-        self._meta |= {"next": intake.next, "fields": sorted(fields.union(self._meta["fields"]))}
+        self.meta |= {"next": intake.next, "fields": sorted(fields.union(self.meta["fields"]))}
         del draft, intake
-        if failed:
-            Draft.of(Catalog(path), records).save(path)
-        catalog = Catalog(path)
-        refitted = self._place(path, catalog)
-        if not self._last:
+        self._before = None  # Its mapped pages would count against the memory of what follows.
+        self._is_placed = self._place(path, Catalog(path))
+        if not self._base:
             save_lexicon(self._analyzer, path)
-        switch_to(Generation(path, self._meta))
-        return self._report(catalog, known, refitted)
+        switch_to(Generation(path, self.meta))
+        return path
 
-    def _write(
-        self, path: Path, parts: Iterator[list[Entry]], draft: Draft, mapper: Mapper
-    ) -> ParagraphWriter:
-        writer, waiting = ParagraphWriter(path), deque[list[Entry]]()
+    def _is_unchanged(self, name: str, file: File) -> bool:
+        record = self._known.get(name) if self._base and not is_stream(file) else None
+        return record is not None and (record.size, record.modified) == (file.size, file.modified)
+
+    def _staying(self, name: str) -> list[int]:
+        documents = self._before.documents(name) if self._before else []
+        return [number for number in documents if number not in self.outcome.dropped]
+
+    def _carried(self, intake: Intake, draft: Draft) -> Iterator[Entry]:
+        """Record the files that keep earlier documents. A fresh start takes their paragraphs."""
+        for name, record in self._known.items():
+            if not (self._before and (staying := self._staying(name))):
+                continue
+            new = draft.files.get(name)
+            record = new.outdated() if new else record if self._reads_alike else record.outdated()
+            if not self._base:
+                yield from intake.carry(name, record, map(self._before.passages, staying))
+                continue
+            draft.files[name] = record
+            if new:
+                draft.refile(staying, new.number)
+
+    def _analyse(
+        self, entries: Iterable[Entry], writer: ParagraphWriter, draft: Draft, mapper: Mapper
+    ) -> None:
+        waiting = deque[list[Entry]]()
 
         def texts() -> Iterator[list[str]]:
-            for part in parts:
+            for part in packed(entries, _size, _PART_CHARACTERS):
                 waiting.append(part)
                 yield [passage.heading + passage.text for _, passage, _ in part]
 
@@ -151,60 +228,68 @@ class _Update:
             for entry, postings in zip(part, analysis.postings, strict=True):
                 writer.add(entry, postings)
             draft.add([entry.numbers for entry in part], analysis)
-        if not draft.files:
-            cause = self._skipped[0] if self._skipped else "Check the path."
-            raise InputError(f"There are no documents to index. {cause}")
-        return writer
 
     def _place(self, path: Path, catalog: Catalog) -> bool:
-        """Give the paragraphs their vectors, and tell whether the space was learned again."""
-        if self._last:
-            before = Catalog(self._last.path)
+        """Give the paragraphs their vectors, and tell whether the earlier space still served."""
+        if self._base:
+            before = Catalog(self._base.path)
             kept = np.flatnonzero(np.isin(before.numbers, catalog.numbers))
-            self._meta["changed"] += len(before) + len(catalog) - 2 * len(kept)
-            is_stale = self._meta["changed"] > REFIT_SHARE * self._meta["fitted"]
+            self.meta["changed"] += len(before) + len(catalog) - 2 * len(kept)
+            is_stale = self.meta["changed"] > REFIT_SHARE * self.meta["fitted"]
             if not is_stale and len(catalog) > _ALWAYS_REFIT:
-                place_paragraphs(path, catalog, (Vectors(self._last.path, before), kept))
-                return False
+                place_paragraphs(path, catalog, (Vectors(self._base.path, before), kept))
+                return True
         place_paragraphs(path, catalog)
-        self._meta |= {"fitted": len(catalog), "changed": 0}
-        return True
+        self.meta |= {"fitted": len(catalog), "changed": 0}
+        return False
 
-    def _report(self, catalog: Catalog, known: dict[str, FileRecord], refitted: bool) -> Report:
-        records = catalog.file_records()
-        unchanged = len(records.items() & known.items())
+    def _report(self, path: Path, skipped: list[str], refitted: bool) -> Report:
+        listing, known = Listing(path), self._known
+        records = listing.file_records()
+        updated = len(records.keys() & known.keys() & self._read)
         return Report(
-            documents=len(catalog.ids),
-            paragraphs=len(catalog),
+            documents=len(listing.ids),
+            paragraphs=len(listing),
             added=len(records.keys() - known.keys()),
-            updated=len(records.keys() & known.keys()) - unchanged,
+            updated=updated,
             removed=len(known.keys() - records.keys()),
-            unchanged=unchanged,
+            unchanged=len(records.keys() & known.keys()) - updated,
+            kept=self.outcome.held.total(),
             refitted=refitted,
-            skipped=self._skipped,
-            duplicates=[id for id, count in Counter(catalog.ids).items() if count > 1],
+            skipped=skipped,
+            duplicates=[id for id, count in Counter(listing.ids).items() if count > 1],
         )
 
 
-def _files_or_documents(sources: Any, skipped: Skipped) -> tuple[list[File], Iterable[Document]]:
+def _paths_or_documents(sources: Any) -> tuple[list[str], Iterable[Document]]:
     sources = as_corpus(sources)
     items: Iterator[Any]
     items = iter([sources] if isinstance(sources, str | os.PathLike) else sources)
     head = list(islice(items, 1))
     if head and isinstance(head[0], Document):
         return [], chain(head, items)
-    return find_files(chain(head, items), skipped.add), ()
+    return list(map(os.fspath, chain(head, items))), ()
 
 
-def _last_generation(folder: Path, rebuild: bool) -> Generation | None:
-    """A rebuild takes only the settings from it, and does without if the manifest is damaged."""
+def _has_row_ids(sources: Any) -> bool:
+    if is_frame(sources):
+        return text_and_id_keys(sources.columns)[1] is None
+    return bool(getattr(sources, "ndim", 0))
+
+
+def _last_state(folder: Path, rebuild: bool) -> tuple[Generation | None, Holdings | None]:
+    """A rebuild does without what is damaged."""
+    last = None
     try:
-        return current_generation(folder)
+        last = current_generation(folder)
+        return last, open_generation(folder, Holdings) if last else None
     except StoreError:
         if not rebuild:
             raise
-        return None
+        message = f"The damaged index {folder} is made anew, and holds only what this run is given."
+        warnings.warn(message, PolysemeWarning, stacklevel=4)
+        return last, None
 
 
-def _is_unchanged(file: File, record: FileRecord | None) -> bool:
-    return record is not None and (record.size, record.modified) == (file.size, file.modified)
+def _size(entry: Entry) -> int:
+    return len(entry.passage.heading) + len(entry.passage.text) + 50

@@ -4,7 +4,7 @@ A paragraph's features are its senses, numbered as in the lexicon, and its terms
 them in the order in which they were first seen.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -44,6 +44,14 @@ class FileRecord(NamedTuple):
     size: int
     modified: int
 
+    @property
+    def is_stream(self) -> bool:
+        return not (self.size or self.modified)
+
+    def outdated(self) -> "FileRecord":
+        """One that no file matches, so that the next run that is given the file reads it."""
+        return self if self.is_stream else self._replace(modified=-1)
+
 
 def save_part(generation: Path, name: str, columns: dict[str, Column]) -> None:
     """Each large array has a store of its own, so that only one at a time is copied."""
@@ -54,24 +62,35 @@ def open_part(generation: Path, name: str) -> Store:
     return Store.open(generation / f"{name}.store", name, FORMAT_VERSION)
 
 
-class Catalog:
+class Listing:
+    """Which document and which file each paragraph is from."""
+
     def __init__(self, generation: Path) -> None:
         self._store = store = open_part(generation, "catalog")
-        self.numbers, self.documents, self.files, self.lengths, self.frequencies = map(
-            store.array, ("numbers", "documents", "files", "lengths", "frequencies")
+        self.numbers, self.documents, self.files = map(
+            store.array, ("numbers", "documents", "files")
         )
-        self.ids, self.terms = store.strings("ids"), store.strings("terms")
-        self.firsts = store.array("firsts")
+        self.ids, self.firsts = store.strings("ids"), store.array("firsts")
         """The number of each document, beside its id."""
+
+    def file_records(self) -> dict[str, FileRecord]:
+        records = map(FileRecord._make, self._store.array("records").tolist())
+        return dict(zip(self._store.strings("paths"), records, strict=True))
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+
+class Catalog(Listing):
+    def __init__(self, generation: Path) -> None:
+        super().__init__(generation)
+        self.lengths, self.frequencies = map(self._store.array, ("lengths", "frequencies"))
+        self.terms = self._store.strings("terms")
         features = open_part(generation, "features")
         self.features, self.counts = features.ragged("features"), features.array("counts")
         self.general = open_part(generation, "general").array("vectors")
         self.sense_count = len(self.frequencies) - len(self.terms)
         self.mean_length = max(float(self.lengths.mean()), 1.0)
-
-    def file_records(self) -> dict[str, FileRecord]:
-        records = map(FileRecord._make, self._store.array("records").tolist())
-        return dict(zip(self._store.strings("paths"), records, strict=True))
 
     def term_feature(self, term: str) -> int | None:
         """None if no paragraph has the term."""
@@ -107,9 +126,6 @@ class Catalog:
         matrix.eliminate_zeros()
         return matrix
 
-    def __len__(self) -> int:
-        return len(self.numbers)
-
 
 class Draft:
     """A catalog that is being written."""
@@ -123,14 +139,12 @@ class Draft:
         self._columns = [bytearray() for _ in _TYPES]
 
     @classmethod
-    def of(cls, catalog: Catalog, files: dict[str, FileRecord]) -> Self:
-        """What a catalog has of these files."""
+    def of(cls, catalog: Catalog) -> Self:
+        """All that a catalog has, but for its file records."""
         draft = cls(catalog.sense_count)
-        draft.files = dict(files)
         draft._terms = {term: number for number, term in enumerate(catalog.terms)}
         draft.ids = dict(zip(catalog.firsts.tolist(), catalog.ids, strict=True))
-        kept = np.isin(catalog.files, [record.number for record in files.values()])
-        for rows in blocks(np.flatnonzero(kept)):
+        for rows in blocks(np.arange(len(catalog))):
             features, counts = catalog.entries(rows)
             by_row = (catalog.numbers, catalog.documents, catalog.files, catalog.lengths)
             own = (column[rows] for column in by_row)
@@ -145,12 +159,31 @@ class Draft:
         by_row = (*np.array(numbers).T, analysis.lengths, np.diff(counts.indptr))
         self._append(*by_row, features, np.minimum(counts.data, 255), analysis.general)
 
+    def drop(self, documents: Collection[int]) -> None:
+        if not documents:
+            return
+        rows = self._rows()
+        kept = ~np.isin(rows.documents, list(documents))
+        kept_entries = np.repeat(kept, rows.sizes)
+        general = rows.general.reshape(len(kept), -1)
+        self._columns = [bytearray() for _ in _TYPES]
+        by_row = (column[kept] for column in rows[:5])
+        self._append(*by_row, rows.features[kept_entries], rows.counts[kept_entries], general[kept])
+
+    def refile(self, documents: Collection[int], file: int) -> None:
+        """Count these documents among those of another file."""
+        rows = self._rows()
+        rows.files[np.isin(rows.documents, list(documents))] = file
+
+    def _rows(self) -> _Columns:
+        return _Columns(*map(np.frombuffer, self._columns, _TYPES))
+
     def _append(self, *columns: np.ndarray) -> None:
         for column, values, dtype in zip(self._columns, columns, _TYPES, strict=True):
             column += np.asarray(values, dtype).tobytes()
 
     def save(self, generation: Path) -> None:
-        rows = _Columns(*map(np.frombuffer, self._columns, _TYPES))
+        rows = self._rows()
         frequencies = np.zeros(self._sense_count + len(self._terms), np.int32)
         for start in range(0, len(rows.features), 1 << 22):
             block = rows.features[start : start + (1 << 22)]

@@ -1,10 +1,10 @@
 """Reading files and documents into the numbered paragraphs that an index takes."""
 
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import chain, count
 from pathlib import Path
 
-from polyseme.batching import packed
 from polyseme.documents import Document, Paragraph
 from polyseme.documents.document import heading_of
 from polyseme.documents.files import File, printable
@@ -13,53 +13,84 @@ from polyseme.documents.store import Entry, Passage, field_keys
 from polyseme.errors import InputError
 from polyseme.search.catalog import Draft, FileRecord
 
-_PART_CHARACTERS = 200_000
+IN_MEMORY = File("<documents>", True)
+"""Stands for the file of documents that have none."""
+
+
+@dataclass
+class Arrival:
+    """What this run read of one file or stream."""
+
+    file: File
+    digests: dict[int, int] = field(default_factory=dict)
+    """Of each document's text and fields, by its number."""
+    has_errors: bool = False
+    has_failed: bool = False
+    """Reading broke off, so none of its documents is indexed."""
 
 
 class Intake:
     """Numbers paragraphs from `next` on, and notes their documents and files in a draft."""
 
-    def __init__(self, reader: Reader, draft: Draft, next: int) -> None:
-        self._reader, self._draft, self.next = reader, draft, next
+    def __init__(self, draft: Draft, next: int, known: Container[str]) -> None:
+        self._draft, self.next, self._known = draft, next, known
         self.field_names = {"id"}
-        self.failed: list[int] = []
-        """The files that turned out to be unreadable after some paragraphs had been read."""
+        self.arrivals: dict[str, Arrival] = {}
 
-    def parts(self, files: list[File], documents: Iterable[Document]) -> Iterator[list[Entry]]:
-        """Batches that are each worth a call to the analyser."""
-        return packed(self._entries(files, documents), _size, _PART_CHARACTERS)
+    def read(self, files: list[File], reader: Reader) -> Iterator[Entry]:
+        def report(error: InputError) -> None:
+            arrival.has_errors = True
+            reader.on_error(error)
 
-    def _entries(self, files: list[File], documents: Iterable[Document]) -> Iterator[Entry]:
+        reporting = replace(reader, on_error=report)
         for file, advance in with_progress(files):
-            first = self.next
+            arrival = Arrival(file)
             try:
-                yield from self._of_file(file, self._reader.read(file, advance))
+                yield from self.take(arrival, reporting.read(file, advance))
             except InputError as error:
-                self._reader.on_error(error)
-                if self.next > first:
-                    self.failed.append(first)
-        yield from self._of_file(File("<documents>", True), documents)
+                arrival.has_failed = True
+                report(error)
 
-    def _of_file(self, file: File, documents: Iterable[Document]) -> Iterator[Entry]:
-        number = self.next
+    def take(self, arrival: Arrival, documents: Iterable[Document]) -> Iterator[Entry]:
+        file, number = arrival.file, self.next
+        name = recorded_name(file)
+        if is_stream(file):  # It has a record of its own each time.
+            names = (printable(f"{file.path} {place}") for place in count(number))
+            name = next(name for name in names if name not in self._known)
+        self.arrivals[name] = arrival
         for document in documents:
-            yield from self._of_document(document, number)
+            first, digest = self.next, 0
+            arrival.digests[first] = digest
+            for entry in self._of_document(_passages(document), number):
+                digest = _folded(digest, entry.passage, entry.keys)
+                yield entry
+            arrival.digests[first] = digest
         if self.next > number:
-            # A stream, such as standard input, never replaces what came that way before.
-            name = recorded_name(file) if file.size or file.modified else f"{file.path} {number}"
             self._draft.files[name] = FileRecord(number, file.size, file.modified)
 
-    def _of_document(self, document: Document, file: int) -> Iterator[Entry]:
-        """An empty document has an empty paragraph."""
-        first, id, fields = self.next, printable(str(document.id)), document.fields
-        self._draft.ids[first] = id
-        self.field_names.update(fields)
-        keys, paragraphs = field_keys(id, fields), document.paragraphs()
-        for start, text in chain([next(paragraphs, Paragraph(0, ""))], paragraphs):
-            heading = heading_of(text, fields) if self.next == first else ""
-            passage = Passage(id, start, _whole(text), fields, _whole(heading))
+    def carry(
+        self, name: str, record: FileRecord, stored: Iterable[Iterable[Passage]]
+    ) -> Iterator[Entry]:
+        """Take a file's documents from an earlier generation, beside any that were just read."""
+        number = self._draft.files[name].number if name in self._draft.files else self.next
+        self._draft.files[name] = record._replace(number=number)
+        for passages in stored:
+            yield from self._of_document(passages, number)
+
+    def _of_document(self, passages: Iterable[Passage], file: int) -> Iterator[Entry]:
+        first = self.next
+        for passage in passages:
+            if self.next == first:
+                self._draft.ids[first] = passage.id
+                self.field_names.update(passage.fields)
+                keys = field_keys(passage.id, passage.fields)
             self.next += 1
             yield Entry((self.next - 1, first, file), passage, keys)
+
+
+def is_stream(file: File) -> bool:
+    """Whether it has no size and date to be known again by, as standard input has none."""
+    return file.path == "-" or not (file.size or file.modified or Path(file.path).is_file())
 
 
 def recorded_name(file: File) -> str:
@@ -68,8 +99,24 @@ def recorded_name(file: File) -> str:
     return printable(str(path.parent.resolve() / path.name))
 
 
-def _size(entry: Entry) -> int:
-    return len(entry.passage.heading) + len(entry.passage.text) + 50
+def digest_of(passages: Iterable[Passage]) -> int:
+    """Equal, within one process, for documents that differ only in their ids."""
+    digest = 0
+    for passage in passages:
+        digest = _folded(digest, passage, field_keys(passage.id, passage.fields))
+    return digest
+
+
+def _folded(digest: int, passage: Passage, keys: list[str]) -> int:
+    return hash((digest or tuple(keys[1:]), passage.start, passage.text))
+
+
+def _passages(document: Document) -> Iterator[Passage]:
+    """An empty document has an empty paragraph."""
+    id, fields, paragraphs = printable(str(document.id)), document.fields, document.paragraphs()
+    for place, (start, text) in enumerate(chain([next(paragraphs, Paragraph(0, ""))], paragraphs)):
+        heading = "" if place else heading_of(text, fields)
+        yield Passage(id, start, _whole(text), fields, _whole(heading))
 
 
 def _whole(text: str) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 from tantivy import Occur, Query
 
 from polyseme.documents.decoding import AnyPath
-from polyseme.documents.folder import Generation, open_generation
+from polyseme.documents.folder import Generation
 from polyseme.documents.store import ParagraphStore, Passage, all_of, field_key
 from polyseme.errors import InputError, NotFoundError, did_you_mean
 from polyseme.lexicon import Lexicon, Synset
@@ -19,6 +19,7 @@ from polyseme.parallel import Mapper, ordered_map
 from polyseme.search.building import Report, Sources, build_index
 from polyseme.search.catalog import Catalog
 from polyseme.search.hits import Hit, Results, SenseCount
+from polyseme.search.migration import open_current
 from polyseme.search.query import Request
 from polyseme.search.ranking import MeaningRanking, WordRanking
 from polyseme.search.reasons import Match, matches_in
@@ -38,8 +39,8 @@ Synsets = str | Synset | Iterable[str | Synset] | None
 class Index:
     """A collection as it was when opened, whatever a writer does later. Threads can share one."""
 
-    def __init__(self, generation: Generation) -> None:
-        self.path: Path = generation.path.parent
+    def __init__(self, generation: Generation, path: Path) -> None:
+        self.path: Path = path
         self._analyzer = saved_analyzer(generation)
         self._store, self._catalog = ParagraphStore(generation.path), Catalog(generation.path)
         self._vectors = Vectors(generation.path, self._catalog)
@@ -54,7 +55,8 @@ class Index:
 
     @classmethod
     def open(cls, path: AnyPath) -> Self:
-        return open_generation(path, cls)
+        """An index from another version of the text analysis is first migrated."""
+        return open_current(Path(path), partial(cls, path=Path(path).absolute()))
 
     @classmethod
     def build(
@@ -66,18 +68,23 @@ class Index:
         lexicon: Lexicon | AnyPath | None = None,
         encoding: str | None = None,
         keep: bool = False,
+        prune: bool = False,
         rebuild: bool = False,
         jobs: int | None = None,
         mapper: Mapper | None = None,
     ) -> Self:
         """Make an index of files and folders, or of `Document`s, or bring one up to date.
 
-        Only new and changed files are read, unless `rebuild` is set. What `paths` no longer holds
-        is dropped, unless `keep` is set. `language`, `lexicon` and `encoding` default to those of
-        the last run. A `mapper`, which works like `map`, runs the analysis in place of threads.
+        Only new and changed files are read, unless `rebuild` is set. Files that have gone from
+        `paths` are dropped, unless `keep` is set or they are over half of a path's documents.
+        Everything else stays, unless `prune` is set. A `Document` replaces an earlier one with its
+        id. `language`, `lexicon` and `encoding` default to those of the last run. A `mapper`, which
+        works like `map`, runs the analysis in place of threads.
         """
         mapper = mapper or partial(ordered_map, jobs=jobs)
-        report = build_index(paths, Path(out), language, lexicon, encoding, keep, rebuild, mapper)
+        report = build_index(
+            paths, Path(out), language, lexicon, encoding, keep, prune, rebuild, mapper
+        )
         index = cls.open(out)
         index.report = report
         return index

@@ -6,7 +6,7 @@ from zlib import crc32
 
 from polyseme.documents.decoding import AnyPath
 from polyseme.documents.folder import Generation
-from polyseme.errors import InputError, StoreError
+from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon, added_lexicons, wordnet
 from polyseme.search.analysis import Analyzer
 from polyseme.spaces.senses import bundled_store
@@ -38,15 +38,29 @@ def choose_analyzer(
     return Analyzer(code, chosen)
 
 
+def analysis_marks() -> dict[str, Any]:
+    """The settings that come with the release."""
+    return {"analysis": ANALYSIS_VERSION, "vectors": _vectors_mark()}
+
+
+def is_current(generation: Generation) -> bool:
+    """Whether its paragraphs were analysed as this release analyses a query."""
+    return analysis_marks().items() <= generation.meta["settings"].items()
+
+
 def describe(analyzer: Analyzer, encoding: str | None) -> dict[str, Any]:
     """An index can be updated in place for as long as this stays the same."""
-    return {
-        "analysis": ANALYSIS_VERSION,
-        "vectors": _vectors_mark(),
+    return analysis_marks() | {
         "language": analyzer.language.code,
         "lexicon": analyzer.lexicon.fingerprint if analyzer.lexicon else None,
         "encoding": encoding,
     }
+
+
+def reads_alike(settings: dict[str, Any], others: dict[str, Any]) -> bool:
+    """Whether a file gives the same paragraphs under both."""
+    names = {*settings, *others} - {*analysis_marks(), "lexicon"}
+    return all(settings.get(name) == others.get(name) for name in names)
 
 
 def save_lexicon(analyzer: Analyzer, generation: Path) -> None:
@@ -56,13 +70,7 @@ def save_lexicon(analyzer: Analyzer, generation: Path) -> None:
 
 
 def saved_analyzer(generation: Generation) -> Analyzer:
-    settings = generation.meta["settings"]
-    if (settings["analysis"], settings["vectors"]) != (ANALYSIS_VERSION, _vectors_mark()):
-        raise StoreError(
-            f"The index {generation.path.parent} was made with another version of the text "
-            "analysis. Run `polyseme index` on its files again."
-        )
-    code, copy = settings["language"], generation.path / _LEXICON
+    code, copy = generation.meta["settings"]["language"], generation.path / _LEXICON
     if copy.exists():
         return Analyzer(code, Lexicon.load(copy))
     return Analyzer(code, wordnet() if code == "en" else None)

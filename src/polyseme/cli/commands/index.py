@@ -16,7 +16,8 @@ from polyseme.cli.scheduling import scheduler_option
     "--language", metavar="CODE", help="The text's language.  [default: as before, or en]"
 )
 @options.lexicon
-@click.option("--keep", is_flag=True, help="Keep what the index has of files that are not named.")
+@click.option("--keep", is_flag=True, help="Keep even the files that have gone from the paths.")
+@click.option("--prune", is_flag=True, help="Drop all that these paths do not hold, however much.")
 @click.option("--rebuild", is_flag=True, help="Read every file again, changed or not.")
 @options.encoding
 @options.jobs
@@ -26,6 +27,7 @@ def index(as_json: bool, **settings: Any) -> None:
     """Index files, folders and archives for `search`.
 
     Run it again to add new files, update changed ones and drop those that are gone.
+    What came from other paths stays, and so does what cannot be read.
     """
     report = ps.Index.build(**settings).report
     assert report

@@ -116,7 +116,7 @@ PART = bz2.compress(BOMB[:200_000])
 )
 def test_compression_bombs_are_refused(written, monkeypatch, name, pack, read):
     monkeypatch.setattr(limits, "_HARMLESS", 1 << 20)
-    with pytest.raises(ps.LimitError, match="500 times its size"):
+    with pytest.raises(ps.LimitError, match="200 times its size"):
         read(written(name, pack(BOMB)))
 
 

@@ -115,7 +115,7 @@ def test_an_index_of_a_frame_has_its_ids_and_fields(tmp_path):
     index = ps.Index.build(frame, tmp_path / "index")
     assert [(hit.id, hit.fields) for hit in index.search("dog", 1)] == [("7", {})]
     assert [hit.id for hit in index.search(where={"year": 2021})] == ["9"]
-    with pytest.raises(ps.InputError, match='no column "text": found ID, year'):
+    with pytest.raises(ps.InputError, match='no string "text": found ID, year'):
         ps.Index.build(frame.drop(columns="Text"), tmp_path / "other")
 
 

@@ -5,6 +5,7 @@ from .errors import InputError as InputError
 from .errors import LimitError as LimitError
 from .errors import NotFoundError as NotFoundError
 from .errors import PolysemeError as PolysemeError
+from .errors import PolysemeNotice as PolysemeNotice
 from .errors import PolysemeWarning as PolysemeWarning
 from .errors import StoreError as StoreError
 from .induction import departures as departures

@@ -22,7 +22,14 @@ def decode(data, name, encoding=None, language="en"):
     ("text", "encoding", "language"),
     [
         *((FRENCH, name, "en") for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252")),
-        *((text, "cp1252", "en") for text in ("café", "naïve", "£360", "à la", "it’s", "§ 5")),
+        *(
+            (
+                f"id,text\n1,The bank raised its rates.\n2,We spoke of {word} at the bank.",
+                "cp1252",
+                "en",
+            )
+            for word in ("café", "naïve", "£360", "à la", "it’s", "§ 5")
+        ),
         ("plain words\n" * 9000 + "Берег реки был крутым.", "cp1251", "en"),
         ("word,gloss\nčaša,a glass\nkuća,a house\nžućkast,yellowish\n", "cp1250", "en"),
         ("川の岸は急でした。", "sjis", "en"),
@@ -71,7 +78,7 @@ def test_compression_is_known_by_content(tmp_path, module):
     [
         (bytes(range(256)) * 4, None, "is not text"),
         (bytes(500), None, "is not text"),
-        (FRENCH.encode() * 9 + b"\xff", None, "UTF-8 with a few broken"),
+        (FRENCH.encode() * 200 + b"\xff.", None, "not all utf-8"),
         (b"caf\xe9", "utf-8", "not all utf-8"),
         (b"a", "klingon", "no encoding"),
         (b"a", "base64", "no encoding"),
@@ -80,6 +87,17 @@ def test_compression_is_known_by_content(tmp_path, module):
 def test_what_cannot_be_decoded_says_so(data, encoding, message):
     with pytest.raises(ps.InputError, match=message):
         decode(data, "a.txt", encoding)
+
+
+@given(
+    st.text(
+        st.characters(exclude_categories=["Cc", "Cs"], exclude_characters="\ufeff"), max_size=40
+    ),
+    st.sampled_from([1, 500]),
+    st.sampled_from(["en", "de", "ru", "zh"]),
+)
+def test_valid_utf8_is_never_garbled(text, times, language):
+    assert decode(text.encode() * times, "a.txt", language=language) == text * times
 
 
 @given(st.lists(st.text("ab\r\n", max_size=5)))

@@ -27,10 +27,8 @@ def read(tmp_path, name, content):
 
 
 def pdf(operators, letters=""):
-    """One page in Helvetica, whose a, b, c ... stand for the given letters."""
-    writer, content, meanings = PdfWriter(), DecodedStreamObject(), DecodedStreamObject()
-    page = writer.add_blank_page(200, 200)
-    content.set_data(f"BT /F 9 Tf 9 99 Td {operators} ET".encode())
+    """Pages in Helvetica, whose a, b, c ... stand for the given letters. A form feed parts them."""
+    writer, meanings = PdfWriter(), DecodedStreamObject()
     pairs = [f"<{n:x}> <{t.encode('utf-16-be').hex()}>" for n, t in enumerate(letters, ord("a"))]
     meanings.set_data(f"{len(pairs)} beginbfchar {' '.join(pairs)} endbfchar".encode())
 
@@ -39,8 +37,11 @@ def pdf(operators, letters=""):
 
     font = entries(Subtype=NameObject("/Type1"), BaseFont=NameObject("/Helvetica"))
     font.update(entries(ToUnicode=writer._add_object(meanings)))
-    page.update(entries(Resources=entries(Font=entries(F=font))))
-    page.replace_contents(content)
+    for drawn in operators.split("\f"):
+        page, content = writer.add_blank_page(600, 200), DecodedStreamObject()
+        content.set_data(f"BT /F 9 Tf 11 TL 9 99 Td {drawn} ET".encode())
+        page.update(entries(Resources=entries(Font=entries(F=font))))
+        page.replace_contents(content)
     return writer.write(io.BytesIO())[1].getvalue()
 
 
@@ -78,6 +79,7 @@ def test_markup_leaves_its_paragraphs(tmp_path, name, content):
         ("Shift_JIS", "sjis", "川の岸"),
         ("iso-8859-1", "cp1252", "“café”"),
         ("latin1", "utf-8", "“café”"),
+        ("windows-1251", "utf-8", "берег"),
     ],
 )
 def test_a_page_may_declare_its_encoding(tmp_path, declared, encoding, text):
@@ -114,6 +116,132 @@ def test_word_files_give_what_word_shows(tmp_path):
 def test_arabic_in_a_pdf_is_in_reading_order(tmp_path, operators):
     page = pdf(operators, ["س", "لا", "م", "ي", "ف"])
     assert read(tmp_path, "a.pdf", page)[0].text == "في سلام 1958"
+
+
+def test_a_line_of_mostly_digits_keeps_the_order_of_its_arabic(tmp_path):
+    page = pdf("(1963 dc 1958 ba) Tj", ["م", "ن", "ف", "ي"])
+    assert read(tmp_path, "a.pdf", page)[0].text == "من 1958 في 1963"
+
+
+def lines(text):
+    return "\f".join(
+        " ".join(f"({line}) '" for line in page.split("\n")) for page in text.split("\f")
+    )
+
+
+@pytest.mark.parametrize(
+    ("printed", "words"),
+    [
+        ("the har-\nbour wall", "the harbour wall"),
+        ("her self-\nesteem", "her self-esteem"),
+        ("a son-in-\nlaw", "a son-in-law"),
+        ("a rain-\nsoaked coat", "a rain-soaked coat"),
+        ("they re-\ncover", "they recover"),
+        ("an Anglo-\nFrench pact", "an Anglo-French pact"),
+        ("pages 10-\n12", "pages 10-12"),
+        ("pre-\nand postwar", "pre- and postwar"),
+        ("a dogfood or a dog-\nfood", "a dogfood or a dogfood"),
+        ("the par-\fliament met", "the parliament met"),
+        ("Report\nthe par-\n1\fReport\nliament met\n2", "Report the parliament met 1 Report 2"),
+    ],
+)
+def test_a_word_broken_in_a_pdf_is_spelt_as_it_should_be(tmp_path, printed, words):
+    assert read(tmp_path, "a.pdf", pdf(lines(printed)))[0].text.split() == words.split()
+
+
+def row_by_row(*columns):
+    return " ".join(
+        f"1 0 0 1 {9 + 190 * x} {150 - 11 * y} Tm ({cell}) Tj"
+        for y, row in enumerate(zip(*columns, strict=True))
+        for x, cell in enumerate(row)
+    )
+
+
+@pytest.mark.parametrize("count", [2, 3])
+def test_columns_drawn_row_by_row_are_read_in_turn(tmp_path, count):
+    columns = [
+        [
+            f"The {who} walked along the shore",
+            f"until the {who} came to a wall",
+            "and sat down on it.",
+        ]
+        for who in ("baker", "judge", "nurse")[:count]
+    ]
+    title = "A title that is long enough to run across the gutter between the columns"
+    page = pdf(f"1 0 0 1 9 180 Tm ({title}) Tj {row_by_row(*columns)}")
+    expected = [title, *(line for column in columns for line in column)]
+    assert read(tmp_path, "a.pdf", page)[0].text.splitlines() == expected
+
+
+def test_a_table_in_a_pdf_keeps_its_rows(tmp_path):
+    page = pdf(row_by_row(["pears", "plums", "figs"], ["three crates", "one crate", "none"]))
+    assert read(tmp_path, "a.pdf", page)[0].text == "pears three crates\nplums one crate\nfigs none"
+
+
+@pytest.mark.parametrize("end", ["-\n", "\u2010\r\n", "\xad\n"])
+@pytest.mark.parametrize("before", ["word " * 60, "a short line\n" * 307 + "a "])
+def test_no_paragraph_ends_within_a_broken_word(before, end):
+    paragraphs = split_paragraphs(f"{before}har{end}bour wall and more")
+    assert any(f"har{end}bour" in paragraph.text for paragraph in paragraphs)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.md", "a har-\nbour"), ("a.html", "a har-<br>bour")]
+)
+def test_markup_keeps_the_line_end_of_a_broken_word(tmp_path, name, content):
+    assert read(tmp_path, name, content)[0].text == "a har-\nbour"
+
+
+def test_markdown_is_kept_whole_or_refused(tmp_path):
+    def nested(depth):
+        return "".join(f"{'  ' * n}- item{n}\n" for n in range(depth)) + "\nThe end."
+
+    assert read(tmp_path, "a.md", nested(90))[0].text.endswith("item89\n\nThe end.")
+    for text in nested(120), "> " * 300 + "deep":
+        with pytest.raises(ps.LimitError, match="200 levels"):
+            read(tmp_path, "a.md", text)
+    [document] = read(tmp_path, "a.md", '---\ntitle: "Tags"\n---\nUse <script> here.\n\nThe end.')
+    assert (document.text, document.fields) == ("Use <script> here.\n\nThe end.", {"title": "Tags"})
+
+
+@pytest.mark.parametrize("name", ["a.jsonl.gz", "a.zip"])
+def test_a_bomb_is_refused_before_its_first_document(tmp_path, name):
+    data = b'{"text": "The bank of the river was steep, and we went home."}\n' * 600_000
+    if name == "a.zip":
+        with zipfile.ZipFile(tmp_path / name, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr("a.jsonl", data)
+    else:
+        (tmp_path / name).write_bytes(gzip.compress(data))
+    with pytest.raises(ps.LimitError, match="200 times"):
+        next(read_documents(tmp_path / name))
+
+
+def test_a_log_that_packs_well_is_no_bomb(tmp_path):
+    line = "GET /index.html from the same client as ever, with the usual answer. " * 3
+    data = "".join(f"{n} {line}\n" for n in range(180_000))
+    packed = gzip.compress(data.encode())
+    assert len(data) > max(1 << 25, 50 * len(packed))
+    assert read(tmp_path, "a.log.gz", packed)[0].text == data
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<title>Owls</title><p>They hunt<p>at night",
+        "<html><head><title>Owls</title><script>x()</script></head><div>They hunt</div>at night",
+    ],
+)
+def test_a_trec_web_record_is_a_page(tmp_path, page):
+    header = "<DOCHDR>\nhttp://a.example/\nServer: Some Web Server\n</DOCHDR>"
+    [document] = read(tmp_path, "a.trec", f"<DOC>\n<DOCNO>7</DOCNO>{header}\n{page}\n</DOC>\n")
+    assert (document.id, document.fields["title"]) == ("7", "Owls")
+    assert (document.text, document.other_prose) == ("They hunt\n\nat night", "")
+
+
+def test_a_trec_record_may_have_its_text_in_any_element(tmp_path):
+    records = "<DOC><DOCNO>1</DOCNO><STORY>Owls hunt.</STORY></DOC><DOC><DOCNO>2</DOCNO></DOC>"
+    with pytest.warns(ps.PolysemeNotice, match='"story"'):
+        assert [d.text for d in read(tmp_path, "a.trec", records)] == ["Owls hunt.", ""]
 
 
 def test_trec_records(tmp_path):
@@ -189,12 +317,12 @@ def test_standard_input(monkeypatch):
 
 def test_a_bomb_in_a_pipe_or_a_pdf_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "_HARMLESS", 1 << 20)
-    with pytest.raises(ps.LimitError, match="500 times"):
+    with pytest.raises(ps.LimitError, match="200 times"):
         read(tmp_path, "a.pdf", b"%PDF-1.4\nstream\n" + zlib.compress(b" " * (1 << 23)))
     reading, writing = os.pipe()
     os.write(writing, gzip.compress(b" " * (1 << 23)))
     os.close(writing)
-    with os.fdopen(reading) as pipe, pytest.raises(ps.LimitError, match="500 times"):
+    with os.fdopen(reading) as pipe, pytest.raises(ps.LimitError, match="200 times"):
         monkeypatch.setattr(sys, "stdin", pipe)
         list(read_documents("-"))
 
@@ -206,8 +334,13 @@ BAD = {
     "a.docx": (b"text", "cannot be read as DOCX"),
     "a.xlsx": (b"text", "cannot be read as an xlsx"),
     "a.zip": (b"text", "cannot be read as an archive"),
-    "a.png": (bytes(range(256)) * 4, "is not text"),
-    "a.jsonl": (b'{"words": "x"}', 'line 1 has no string "text": found words'),
+    "a.JPG": (b"x", "is a picture"),
+    "a.doc": (b"x", "Save it as docx"),
+    "a.odt": (b"text", "cannot be read as ODT"),
+    "a.parquet": (b"text", "cannot be read as Parquet"),
+    "a.srt": (b"text", "has no cues"),
+    "a.unknown": (bytes(range(256)) * 4, "is not text"),
+    "a.jsonl": (b'{"words": "x"}', ':1 has no string "text": found words'),
     "deep.jsonl": (b'{"a":' * 100_000, "not valid JSON"),
 }
 
@@ -268,6 +401,14 @@ def test_paragraphs_keep_every_word_at_its_place(chunks):
     ("name", "content"),
     [
         ("q.jsonl", '{"id": 1, "text": "river bank"}\n{"id": 2, "text": "car"}'),
+        ("q.jsonl", '{"id": 1, "query": "river bank", "answer": "no"}\n{"id": 2, "query": "car"}'),
+        ("topics", "<top><num>1<desc> Description:\nriver bank</top><top><title>car<num>2</top>"),
+        ("topics", "<top><num>1<title><narr>river bank</top><top><num>2<EN-title>car</top>"),
+        (
+            "q.xml",
+            '<topic number="1"><query/><description>river bank</description></topic>'
+            '<topic number="2">car</topic>',
+        ),
         ("q.txt", "river bank\n\ncar\n"),
         ("q.tsv", "1\triver bank\n2\tcar\n"),
         ("q.csv", "Query,QID\nriver bank,1\ncar,2\n"),

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import click
 
@@ -11,7 +11,7 @@ from polyseme.errors import PolysemeWarning
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
 encoding = click.option("--encoding", help="The files' encoding, where it is not found rightly.")
-files = click.option(
+_files = click.option(
     "-f",
     "--file",
     "files",
@@ -43,6 +43,27 @@ pos = click.option(
 )
 
 
+def text_columns(command: Callable[..., None]) -> Callable[..., None]:
+    """The command's function does not get the value, which `chosen_columns` gives."""
+    return click.option(
+        "--text-column",
+        "text_columns",
+        multiple=True,
+        metavar="NAME",
+        expose_value=False,
+        callback=lambda context, _, names: context.meta.update(text_columns=names),
+        help="A column or key that holds text. May be repeated.  [default: all that are prose]",
+    )(command)
+
+
+def files(command: Callable[..., None]) -> Callable[..., None]:
+    return _files(text_columns(command))
+
+
+def chosen_columns() -> tuple[str, ...] | None:
+    return click.get_current_context().meta["text_columns"] or None
+
+
 def documents(
     text: str | None, files: Sequence[str], encoding: str | None, language: str
 ) -> "Iterable[ps.Document]":
@@ -54,7 +75,9 @@ def documents(
             message = f'"{text}" is taken as the text itself. To read that file, put -f before it.'
             warnings.warn(message, PolysemeWarning, stacklevel=2)
         return [ps.Document("", text)]
-    return ps.read_documents(files, encoding=encoding, language=language)
+    return ps.read_documents(
+        files, encoding=encoding, language=language, text_columns=chosen_columns()
+    )
 
 
 def open_lexicon(source: str | None, language: str | None = None) -> "ps.Lexicon":

@@ -52,6 +52,11 @@ def tagger_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def run(**given: Any) -> None:
+        if not any(given[name] for name in ("language", "lexicon", "model", "profiles")):
+            from polyseme.tagging.all_words import stated_language
+
+            paths = [given["data"]] if "data" in given else given.get("files", ())
+            given["language"] = stated_language(paths)
         tagger = ps.Tagger(**{name: given.pop(name) for name in _NAMES.split()})
         command(tagger=tagger, **given)
 

@@ -6,30 +6,91 @@ import gzip
 import io
 import lzma
 import os
+import re
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import IO, Any
 
-from polyseme.documents.charsets import encoding_of
-from polyseme.documents.limits import Meter, joined
+from polyseme.documents.limits import BLOCK, Meter, check_expansion, joined, read_whole
 from polyseme.errors import InputError, LimitError, NotFoundError
+from polyseme.text.codes import language_code
 
 AnyPath = str | os.PathLike[str]
 
-BLOCK = 1 << 20
-"""How many bytes are read at a time."""
 LONGEST_LINE = 1 << 28
-_LOOKAHEAD = 8
-"""Bytes that are added to a block, whose very last byte may be the first that is not ASCII."""
+_SAMPLE = 4096
+"""So many bytes tell the encoding. They start just before the first that is not ASCII."""
+_NOT_ASCII = re.compile(rb"[\x80-\xff\0]")
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_WESTERN = ("cp1252", "mac-roman", "cp850")
+_CODE_PAGES = {
+    code: pages.split()
+    for pages, codes in {
+        "cp1250 iso8859-2": "bs cs hr hu pl ro sk sl sq",
+        "cp1251 koi8-r cp866": "bg mk ru uk",
+        "cp1251 cp1250": "sr",
+        "cp1253": "el",
+        "cp1254": "tr",
+        "cp1255": "he",
+        "cp1256": "ar fa",
+        "cp1257": "et lt lv",
+        "cp874": "th",
+        "cp932 euc_jis_2004": "ja",
+        "cp949": "ko",
+        "gb18030 big5hkscs": "zh",
+    }.items()
+    for code in codes.split()
+}
+# English is the default, so its files may be in any language. The Baltic and Thai pages would
+# claim "naïve" and "£".
+_CODE_PAGES["en"] = [*_WESTERN, *sorted(set().union(*_CODE_PAGES.values()) - {"cp1257", "cp874"})]
+_SUPERSETS = {"iso8859-1": "cp1252", "gb2312": "gb18030", "gbk": "gb18030", "euc_kr": "cp949"}
+"""What pages and mail that name a character set are really in, as the Encoding Standard has it."""
 
+_DAMAGE = (EOFError, OSError, lzma.LZMAError, zlib.error)
 _DECOMPRESSORS: dict[bytes, Any] = {
     b"\x1f\x8b": gzip.open,
     b"\xfd7zXZ\x00": lzma.open,
     **{b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)},
 }
+
+
+@dataclass(frozen=True)
+class OpenFile:
+    """What the reader of a format is given. Its content can be taken once, in any of these ways."""
+
+    name: str
+    stream: IO[bytes]
+    encoding: str | None
+    language: str
+
+    def data(self) -> bytes:
+        return read_whole(self.stream, self.name)
+
+    def chunks(self) -> Iterator[str]:
+        return decode_stream(self.stream, self.name, self.encoding, self.language)
+
+    def lines(self) -> Iterator[str]:
+        return split_lines(self.chunks(), self.name)
+
+    def text(self) -> str:
+        return joined(self.chunks(), self.name)
+
+    def decode(self, data: bytes, charset: str | None = None) -> str:
+        """A part of the file, which may name its `charset`. UTF-8 often bears an older name."""
+        encoding = self.encoding or _codec_named(charset)
+        if encoding and not (self.encoding or data.isascii()):
+            with suppress(UnicodeError):
+                return data.decode("utf-8-sig")
+        if encoding:
+            decoder = decoder_of(encoding)
+            with _misfit_reported(self.name, encoding):
+                return decoder.decode(data, final=True).removeprefix("\ufeff")
+        return "".join(decode_stream(io.BytesIO(data), self.name, None, self.language))
 
 
 def format_suffix(path: AnyPath) -> str:
@@ -53,7 +114,7 @@ def open_metered(path: AnyPath) -> Iterator[tuple[IO[bytes], Meter]]:
         raise NotFoundError(f"There is no file {name}. Check the path.")
     if name != "-" and Path(name).is_dir():
         raise InputError(f"{name} is a folder. Name a file in it.")
-    with nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as file:
+    with nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb", BLOCK) as file:
         meter = Meter(file, name)
         with decompressed(meter.file, name, meter) as stream:
             yield stream, meter
@@ -67,18 +128,22 @@ def decompressed(file: IO[bytes], name: str, meter: Meter) -> Iterator[IO[bytes]
     if opener is None:
         yield file
         return
+    # The meter would stop a bomb only once the reader had worked through its harmless part.
+    with suppress(*_DAMAGE), opener(io.BytesIO(head)) as trial:
+        while trial.read(BLOCK):
+            check_expansion(trial.tell(), len(head), name)
     try:
         with opener(file) as stream:
             yield meter(stream)
-    except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
+    except _DAMAGE as error:
         if getattr(error, "errno", None):  # Not the data's fault.
             raise
         raise InputError(f"{name} is damaged or cut short ({error}). Get a new copy.") from error
 
 
 def peek(stream: Any) -> bytes:
-    """The next few thousand bytes of a stream that this module opened. They stay to be read."""
-    return stream.peek(4096)
+    """Up to a `BLOCK` of a stream that this module opened. The bytes stay to be read."""
+    return stream.peek(BLOCK)
 
 
 def decode_stream(
@@ -87,22 +152,36 @@ def decode_stream(
     """A stream's text, in pieces of about a megabyte."""
     decoder = decoder_of(encoding) if encoding else None
     is_first = True
-    try:
-        while block := stream.read(BLOCK):
-            # ASCII reads the same in every candidate, so the choice waits for bytes that tell.
-            if decoder is None and (not block.isascii() or b"\0" in block):
-                block += stream.read(_LOOKAHEAD)
-                encoding = encoding_of(block, name, language)
-                decoder = decoder_of(encoding)
+    while block := stream.read(BLOCK):
+        # ASCII reads the same in every candidate, so the choice waits for bytes that tell.
+        if decoder is None and (not block.isascii() or b"\0" in block):
+            block += stream.read(_SAMPLE)
+            decoder = decoder_of(encoding := encoding_of(block, name, language))
+        with _misfit_reported(name, encoding):
             text = decoder.decode(block) if decoder else block.decode("ascii")
-            yield text.removeprefix("\ufeff") if is_first else text
-            is_first = False
-        if decoder:
+        yield text.removeprefix("\ufeff") if is_first else text
+        is_first = False
+    if decoder:
+        with _misfit_reported(name, encoding):
             decoder.decode(b"", final=True)
-    except UnicodeError as error:
-        raise InputError(
-            f"{name} is not all {encoding} text. Name its encoding with `encoding=`."
-        ) from error
+
+
+def encoding_of(block: bytes, name: str, language: str) -> str:
+    """The encoding of a text that has this block: Unicode, or a code page of its language."""
+    import chardet
+
+    pages = _CODE_PAGES.get(language_code(language), _WESTERN)
+    first = _NOT_ASCII.search(block)
+    start = max(first.start() - 64, 0) // 4 * 4 if first else 0  # UTF-16 and 32 stay in step.
+    encoding = chardet.detect(
+        block[start : start + _SAMPLE],
+        compat_names=False,
+        include_encodings=[*_UNICODE, *pages],
+        no_match_encoding=pages[0],
+    )["encoding"]
+    if encoding is None:
+        raise InputError(f"{name} is not text. If it is, name its encoding with `encoding=`.")
+    return encoding
 
 
 def read_text(path: AnyPath, *, encoding: str | None = None, language: str = "en") -> str:
@@ -141,3 +220,22 @@ def decoder_of(encoding: str) -> codecs.IncrementalDecoder:
     except LookupError:
         raise InputError(f'There is no encoding "{encoding}". Try utf-8 or cp1252.') from None
     return codecs.getincrementaldecoder(encoding)()
+
+
+def _codec_named(charset: str | None) -> str | None:
+    """None for ASCII and Unicode, which programs write by default and the bytes show anyway."""
+    try:
+        "".encode(name := codecs.lookup(charset or "ascii").name)
+    except (LookupError, ValueError):
+        return None
+    return None if name.startswith(("ascii", "utf")) else _SUPERSETS.get(name, name)
+
+
+@contextmanager
+def _misfit_reported(name: str, encoding: str | None) -> Iterator[None]:
+    try:
+        yield
+    except UnicodeError as error:
+        raise InputError(
+            f"{name} is not all {encoding} text. Name its encoding with `encoding=`."
+        ) from error

@@ -12,9 +12,14 @@ LONGEST_PARAGRAPH = 4000
 
 _LONGEST_HEADING = 500
 
+_NO_BROKEN_WORD = r"(?<!\w[-\u2010\xad]\n)(?<!\w[-\u2010\xad]\r)(?<!\w[-\u2010\xad]\r\n)"
+"""Follows a line end. The halves of a word that is hyphenated there must stay together."""
 # An empty line, or the end of a line so long that the text cannot be hard-wrapped.
-_BREAK = re.compile(r"\n(?:[^\S\n]*\n|(?<=[^\n]{200}\n))|\r\r|\u2029|\f")
-_CUTS = (("\n", "\r"), (". ", "? ", "! ", "。", "؟ "), (" ", "\t", "，"))
+_BREAK = re.compile(rf"\n(?:[^\S\n]*\n|(?<=[^\n]{{200}}\n){_NO_BROKEN_WORD})|\r\r|\u2029|\f")
+_CUTS = [
+    re.compile(f".*(?:{mark})", re.DOTALL)
+    for mark in (rf"[\n\r]{_NO_BROKEN_WORD}", "[.?!؟](?= )|。", "[ \t，]")
+]
 _VISIBLE = re.compile(r"\S")
 
 
@@ -31,19 +36,22 @@ class Paragraph(NamedTuple):
 class Document:
     """A text with an id and its own fields, such as a title or the other cells of its row."""
 
-    __slots__ = ("_content", "fields", "id")
+    __slots__ = ("_content", "fields", "id", "other_prose")
 
     def __init__(
         self,
         id: str,
         text: str | Callable[[], Iterable[str]],
         fields: Mapping[str, Any] | None = None,
+        other_prose: str = "",
     ) -> None:
         """`text` is a string or, for one too long to hold, a function that gives its pieces."""
         if not (isinstance(text, str) or callable(text)):
             raise InputError(f'The text of "{id}" must be a string, not {type(text).__name__}.')
         self.id = id
         self.fields = dict(fields or {})
+        self.other_prose = other_prose
+        """What stands beside a record's `text` column. An index takes it, after the text."""
         self._content = text
 
     def chunks(self) -> Iterator[str]:
@@ -59,6 +67,12 @@ class Document:
 
     def paragraphs(self) -> Iterator[Paragraph]:
         return split_paragraphs(self.chunks())
+
+    def searched_paragraphs(self) -> Iterator[Paragraph]:
+        """Those of the text and then of `other_prose`, as if an empty line lay between them."""
+        return split_paragraphs(
+            chain(self.chunks(), self.other_prose and ["\n\n", self.other_prose])
+        )
 
     def __repr__(self) -> str:
         return f"<Document {self.id}>"
@@ -76,10 +90,11 @@ def heading_of(start: str, fields: Mapping[str, Any]) -> str:
     return "" if start.startswith(title) else f"{title[:_LONGEST_HEADING]}\n\n"
 
 
-def titled(id: str, paragraphs: Iterable[str], title: str | None) -> Document:
+def titled(id: str, paragraphs: Iterable[str], title: str | None, **fields: Any) -> Document:
     """A file's document, with an empty line between its paragraphs."""
-    title = " ".join((title or "").split())
-    return Document(id, "\n\n".join(filter(None, paragraphs)), {"title": title} if title else {})
+    fields = {"title": " ".join((title or "").split()), **fields}
+    filled = {name: value for name, value in fields.items() if value}
+    return Document(id, "\n\n".join(filter(None, paragraphs)), filled)
 
 
 def split_paragraphs(chunks: str | Iterable[str]) -> Iterator[Paragraph]:
@@ -105,7 +120,5 @@ def split_paragraphs(chunks: str | Iterable[str]) -> Iterator[Paragraph]:
 
 
 def _cut(window: str) -> int:
-    for marks in _CUTS:
-        if length := max(window.rfind(mark, len(window) // 4) for mark in marks) + 1:
-            return length
-    return len(window)
+    lasts = (cut.match(window, len(window) // 4) for cut in _CUTS)
+    return next((last.end() for last in lasts if last), len(window))

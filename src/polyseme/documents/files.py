@@ -1,11 +1,16 @@
-"""Finding the files that paths name."""
+"""Finding the files that paths name, and those in zip and tar archives."""
 
 import os
+import re
+import shutil
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
-from typing import NamedTuple
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+from typing import IO, NamedTuple
 
-from polyseme.documents.decoding import AnyPath
+from polyseme.documents.decoding import AnyPath, format_suffix
+from polyseme.documents.limits import Meter, check_expansion
 from polyseme.errors import InputError, NotFoundError
 
 INDEX_MARK = "polyseme-index.txt"
@@ -13,6 +18,9 @@ INDEX_MARK = "polyseme-index.txt"
 
 OnError = Callable[[InputError], None]
 """Takes what is wrong with one file or record. Reading goes on unless it raises."""
+Members = Iterator[tuple[str, IO[bytes]]]
+
+_ROOT = re.compile(r"^(?:\w:|/)+")
 
 
 class File(NamedTuple):
@@ -67,3 +75,49 @@ def _walk(top: str, on_error: OnError) -> Iterator[str]:
         seen.add(real)
         folders[:] = sorted(name for name in folders if not is_hidden(name))
         yield from (str(Path(folder, name)) for name in sorted(names) if not is_hidden(name))
+
+
+def is_archive(path: AnyPath) -> bool:
+    return format_suffix(path) in (".tar", ".tbz2", ".tgz", ".txz", ".zip")
+
+
+def members(stream: IO[bytes], name: str, meter: Meter) -> Members:
+    """Each file that is not hidden, with its relative path. Read one before taking the next."""
+    found = _of_zip(stream, name) if format_suffix(name) == ".zip" else _of_tar(stream)
+    for path, content in found:
+        parts = PurePosixPath(_ROOT.sub("", path.replace("\\", "/"))).parts
+        if not any(map(is_hidden, parts)):  # That leaves out ".." too.
+            yield "/".join(parts), meter(content)
+
+
+def _of_tar(stream: IO[bytes]) -> Members:
+    import tarfile
+
+    with tarfile.open(fileobj=stream, mode="r|") as archive:
+        for member in archive:
+            if member.isfile() and (content := archive.extractfile(member)):
+                yield member.name, content
+
+
+def _of_zip(stream: IO[bytes], name: str) -> Members:
+    import zipfile
+
+    with seekable(stream) as file, zipfile.ZipFile(file) as archive:
+        listed = archive.infolist()
+        size = sum(member.file_size for member in listed)
+        check_expansion(size, file.seek(0, os.SEEK_END), name)
+        for member in listed:
+            if not member.is_dir():
+                with archive.open(member) as content:
+                    yield member.filename, content
+
+
+@contextmanager
+def seekable(stream: IO[bytes]) -> Iterator[IO[bytes]]:
+    """For formats whose table of contents is at the end. A pipe is copied to disk."""
+    if stream.seekable():
+        yield stream
+        return
+    with tempfile.TemporaryFile() as copy:
+        shutil.copyfileobj(stream, copy)
+        yield copy

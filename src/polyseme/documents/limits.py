@@ -10,9 +10,11 @@ from polyseme.errors import InputError, LimitError, PolysemeError
 if TYPE_CHECKING:
     from zipfile import ZipFile
 
+BLOCK = 1 << 20
+"""How many bytes are read at a time."""
 LARGEST_PARSED = 1 << 28
-"""Bytes, once decompressed. Text, JSON Lines and CSV are streamed, and have no such limit."""
-MOST_EXPANSION = 500
+"""Bytes, once decompressed. Formats that are streamed, such as text and CSV, have no such limit."""
+MOST_EXPANSION = 200
 """How many times its size a file may unpack to. Only endless repetition packs so well."""
 _HARMLESS = 1 << 25
 """So many bytes may be unpacked from a file of any size."""
@@ -23,12 +25,12 @@ class Meter:
 
     def __init__(self, file: IO[bytes], name: str) -> None:
         is_on_disk = isinstance(file, io.BufferedReader) and file.seekable()
-        self.file = file if is_on_disk else io.BufferedReader(Counted(file, lambda _: None))
+        self.file = file if is_on_disk else io.BufferedReader(Counted(file, int), BLOCK)
         """To be read in place of `file`. Even if that is a pipe, it can `tell` and `peek`."""
         self._name, self._unpacked = name, 0
 
     def __call__(self, stream: IO[bytes]) -> IO[bytes]:
-        return io.BufferedReader(Counted(stream, self.add))
+        return io.BufferedReader(Counted(stream, self.add), BLOCK)
 
     def add(self, size: int) -> None:
         self._unpacked += size
@@ -38,7 +40,7 @@ class Meter:
 class Counted(io.RawIOBase):
     """A stream that reports the size of each read."""
 
-    def __init__(self, stream: Any, report: Callable[[int], None]) -> None:
+    def __init__(self, stream: Any, report: Callable[[int], object]) -> None:
         self._stream, self._report, self._place = stream, report, 0
 
     def readable(self) -> bool:
@@ -63,14 +65,14 @@ def check_expansion(unpacked: int, packed: int, name: str) -> None:
 
 def read_whole(stream: IO[bytes], name: str) -> bytes:
     data = bytearray()
-    while block := stream.read(1 << 20):
+    while block := stream.read(BLOCK):
         data += block
         check_size(len(data), name)
     return bytes(data)
 
 
 def opened_zip(data: bytes, name: str) -> "ZipFile":
-    """A docx or xlsx file, whose parts must be within the limits too."""
+    """A package such as a docx or xlsx file, whose parts must be within the limits too."""
     from zipfile import ZipFile
 
     package = ZipFile(io.BytesIO(data))
@@ -94,7 +96,7 @@ def damage_reported(name: str, kind: str) -> Iterator[None]:
     """Parsers raise nearly anything on a damaged file. Turn it into one message."""
     try:
         yield
-    except PolysemeError:
+    except (PolysemeError, Warning):
         raise
     except Exception as error:
         cause = " ".join(str(error).split())[:200] or type(error).__name__

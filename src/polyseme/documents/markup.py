@@ -1,11 +1,13 @@
-"""What a reader sees of HTML, Markdown and XML. Each parser is imported when first needed."""
+"""What a reader sees of HTML, Markdown, XML and subtitles. Parsers are imported when needed."""
 
+import html
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from polyseme.documents.decoding import OpenFile
 from polyseme.documents.document import Document, titled
-from polyseme.errors import InputError
+from polyseme.errors import InputError, LimitError
 
 
 def _tags(names: str, separator: str) -> dict[str, str]:
@@ -18,13 +20,32 @@ _SEPARATORS = {
     **_tags("a abbr b bdi bdo big cite code data del dfn em emph font foreign hi i ins kbd", ""),
     **_tags("label mark name q ref ruby s samp small span strike strong sub sup time tt u", ""),
     **_tags("var w wbr", ""),
-    **_tags("br img lb pb td th", " "),
+    **_tags("img td th", " "),
+    **_tags("br lb pb", "\n"),
     **_tags("article aside blockquote body dd div dl dt figure footer footnote form head", _BREAK),
     **_tags("h1 h2 h3 h4 h5 h6 header hr l li list nav note ol p para pre section table", _BREAK),
     **_tags("title tr ul", _BREAK),
 }
 _UNSEEN = {"head", "iframe", "noscript", "rt", "script", "style", "svg", "template", "teiheader"}
 _FRONT_MATTER = re.compile(r"\A---\r?\n(?=\w+:).*?\n---\r?\n", re.DOTALL)
+_TITLE = re.compile(r"""^title: *(["']?)(.*?)\1\r?$""", re.MULTILINE)
+_CHARSET = re.compile(rb"""<meta\s[^<>]*charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
+_BROKEN_WORD = re.compile(r"\n(?<=\w[-\u2010\xad]\n)(?=\s*\w)")
+_DEEPEST_MARKDOWN = 200
+"""A quotation is one level and a list two."""
+_SWALLOWING = re.compile(rf"<({'|'.join(sorted(_UNSEEN))}|title)\b", re.IGNORECASE)
+
+_CUE_TIMES = re.compile(r"\s*[\d:]+(?:[.,]\d+)?\s*-->\s*\d+:\d")
+_CUE_MARKUP = re.compile(r"<rt>[^<]*|</?[A-Za-z][^<>]*>|<\d[\d:.]+>|\{\\[^{}]*\}")
+
+
+def read_html(file: OpenFile) -> Iterator[Document]:
+    yield html_document(file.name, decoded_html(file, file.data()))
+
+
+def decoded_html(file: OpenFile, data: bytes) -> str:
+    declared = _CHARSET.search(data, 0, 4096)
+    return file.decode(data, declared[1].decode() if declared else None)
 
 
 def html_document(name: str, markup: str) -> Document:
@@ -40,24 +61,64 @@ def html_document(name: str, markup: str) -> Document:
     return titled(name, _blocks(roots, _UNSEEN), root.findtext("head/title"))
 
 
-def markdown_document(name: str, markup: str) -> Document:
+def read_markdown(file: OpenFile) -> Iterator[Document]:
     from markdown_it import MarkdownIt
 
-    renderer = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
-    return html_document(name, f"<body>{renderer.render(_FRONT_MATTER.sub('', markup))}")
+    text = file.text()
+    front = found[0] if (found := _FRONT_MATTER.match(text)) else ""
+    parser = MarkdownIt("commonmark", {"maxNesting": _DEEPEST_MARKDOWN + 1})
+    tokens = parser.enable(["table", "strikethrough"]).parse(text[len(front) :])
+    # The parser drops whatever lies deeper, and often all that follows it.
+    if any(token.nesting == 1 and token.level >= _DEEPEST_MARKDOWN for token in tokens):
+        raise LimitError(
+            f"{file.name} nests lists or quotations over {_DEEPEST_MARKDOWN} levels deep. "
+            "Save it as text."
+        )
+    page = parser.renderer.render(tokens, parser.options, {})
+    # A <script> or <title> that is only mentioned would hide the rest of the page.
+    for tag in set(_SWALLOWING.findall(page)):
+        page = page if f"</{tag}" in page else re.sub(rf"<(?={tag}\b)", "&lt;", page)
+    title = _TITLE.search(front)
+    yield titled(
+        file.name, [html_document(file.name, f"<body>{page}").text], title[2] if title else None
+    )
 
 
-def xml_document(name: str, data: bytes) -> Document:
+def read_xml(file: OpenFile) -> Iterator[Document]:
     from lxml import etree
 
     parser = etree.XMLParser(resolve_entities="internal", remove_comments=True)
     unseen = _UNSEEN - {"head"}  # In TEI it is a heading.
-    return titled(name, _blocks([etree.fromstring(data, parser)], unseen), None)
+    yield titled(file.name, _blocks([etree.fromstring(file.data(), parser)], unseen), None)
+
+
+def read_subtitles(file: OpenFile) -> Iterator[Document]:
+    """SubRip or WebVTT: the lines of the cues, without their numbers, times and styles."""
+    lines = [line.strip() for line in file.text().splitlines()]
+    starts = [number for number, line in enumerate(lines) if _CUE_TIMES.match(line)]
+    is_vtt = bool(lines) and lines[0].startswith("WEBVTT")
+    if not (starts or is_vtt) and any(lines):
+        raise InputError(f"{file.name} has no cues. If it is plain text, end its name in .txt.")
+    shown: list[str] = []
+    for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
+        cue = lines[start + 1 : end]
+        if is_vtt:  # After the cue come comments, styles and the next cue's name.
+            cue = cue[: next((n for n, line in enumerate(cue) if not line and any(cue[:n])), None)]
+        elif end < len(lines) and cue and cue[-1].isdigit():
+            cue.pop()
+        cue = [text for line in cue if (text := html.unescape(_CUE_MARKUP.sub("", line)).strip())]
+        # Rolling captions show the last line again above each new one.
+        shown += cue[1:] if is_vtt and cue[:1] == shown[-1:] else cue
+    yield Document(file.name, "\n".join(shown))
 
 
 def _blocks(roots: Iterable[Any], unseen: set[str]) -> list[str]:
+    """White space is collapsed, but a line end after a hyphen stays: a word may be broken there."""
     text = "".join(piece for root in roots for piece in _pieces(root, unseen))
-    return [" ".join(block.split()) for block in text.split(_BREAK)]
+    return [
+        "\n".join(" ".join(line.split()) for line in _BROKEN_WORD.split(block))
+        for block in text.split(_BREAK)
+    ]
 
 
 def _pieces(root: Any, unseen: set[str]) -> Iterator[str]:

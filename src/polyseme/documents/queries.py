@@ -1,21 +1,14 @@
 """Files of queries."""
 
-import html
 import os
-import re
 from collections.abc import Iterable, Iterator
 
 from polyseme.documents.decoding import AnyPath, format_suffix, read_text
-from polyseme.documents.reading import read_documents
-from polyseme.documents.records import ID_NAMES, TEXT_NAMES
+from polyseme.documents.reading import read_paths
+from polyseme.documents.records import ID_NAMES, TEXT_NAMES, TextColumns
 from polyseme.documents.tables import read_table
+from polyseme.documents.trec import trec_topics
 from polyseme.errors import InputError
-
-# TREC's two layouts. Its first topics are numbered 051, and their judgements 51.
-_TOPIC = re.compile(
-    r"<num>\s*(?:Number:\s*)?(?:0+(?=\d))?([^<]*)<.{0,500}?title>\s*(?:Topic:)?([^<]*)", re.I | re.S
-)
-_XML_TOPIC = re.compile(r'<topic number="([^"<>]*)"[^<>]*>\s*(?:<\w+>)?([^<]*)')
 
 
 def read_queries(
@@ -27,9 +20,11 @@ def read_queries(
     if suffix in (".csv", ".tsv", ".xlsx"):
         pairs = _table_queries(path, encoding, language)
     elif suffix == ".xml":
-        pairs = _topics(read_text(path, encoding=encoding, language=language))
+        pairs = trec_topics(read_text(path, encoding=encoding, language=language))
     else:
-        documents = list(read_documents(path, encoding=encoding, language=language))
+        # An answer or a narrative beside the query is no part of it.
+        columns = TextColumns(with_prose=False)
+        documents = list(read_paths(path, encoding, language, columns))
         is_plain = len(documents) == 1 and documents[0].id in (name, os.path.normpath(name))
         pairs = (
             _text_queries(documents[0].text) if is_plain else ((d.id, d.text) for d in documents)
@@ -54,12 +49,7 @@ def _table_queries(path: AnyPath, encoding: str | None, language: str) -> Iterat
 
 def _text_queries(text: str) -> Iterable[tuple[str, str]]:
     lines = (line.strip().split("\t", 1) for line in text.splitlines() if line.strip())
-    return _topics(text) or _numbered(lines)
-
-
-def _topics(text: str) -> list[tuple[str, str]]:
-    topics = _TOPIC.findall(text) or _XML_TOPIC.findall(text)
-    return [(number.strip(), " ".join(html.unescape(title).split())) for number, title in topics]
+    return trec_topics(text) or _numbered(lines)
 
 
 def _numbered(rows: Iterable[list[str]]) -> Iterator[tuple[str, str]]:

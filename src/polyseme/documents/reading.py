@@ -1,21 +1,20 @@
-"""The one reader behind every command that takes files."""
+"""The one reader behind every command that takes files.
 
-import re
+A new format needs one function of an `OpenFile`, and a row in `_DOCUMENTS` or `_RECORDS`.
+"""
+
 import tempfile
 import warnings
 import weakref
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
 
-from polyseme.documents import markup, pdf, records, trec, word
-from polyseme.documents.archives import is_archive, members
-from polyseme.documents.charsets import declared_encoding
 from polyseme.documents.decoding import (
-    BLOCK,
     AnyPath,
+    OpenFile,
     decode_stream,
     decoder_of,
     decompressed,
@@ -24,11 +23,26 @@ from polyseme.documents.decoding import (
     peek,
     split_lines,
 )
-from polyseme.documents.delimited import read_delimited
 from polyseme.documents.document import Document
-from polyseme.documents.files import File, OnError, find_files, printable
-from polyseme.documents.limits import Meter, damage_reported, joined, read_whole
-from polyseme.documents.workbooks import read_workbook
+from polyseme.documents.files import File, OnError, find_files, is_archive, members, printable
+from polyseme.documents.limits import BLOCK, Meter, damage_reported
+from polyseme.documents.mail import is_mbox, is_message, read_mbox, read_message
+from polyseme.documents.markup import read_html, read_markdown, read_subtitles, read_xml
+from polyseme.documents.office import read_docx, read_epub, read_opendocument, read_pptx
+from polyseme.documents.pdf import read_pdf
+from polyseme.documents.records import (
+    ColumnNames,
+    Documents,
+    TextColumns,
+    is_json_lines,
+    json_lines_records,
+    read_csv,
+    read_json,
+    read_parquet,
+    read_xlsx,
+    trec_documents,
+)
+from polyseme.documents.trec import is_trec
 from polyseme.errors import InputError, LimitError, PolysemeWarning
 from polyseme.progress import progress
 
@@ -36,21 +50,53 @@ DEEPEST_ARCHIVE = 3
 
 Chunks = Callable[[], Iterator[str]]
 """Reads a long text again from its start."""
+Value = TypeVar("Value")
 
 _STEP = 1 << 15
 """Characters between moves of the bar. A whole block can take a slow reader many seconds."""
-_SPREAD_JSON = re.compile(r"\s*(?:\[|\{[ \t]*[\r\n])")
-"""An array, or an object over several lines."""
-_BINARY = {
-    **dict.fromkeys([".tei", ".xml"], markup.xml_document),
-    ".docx": word.docx_document,
-    ".pdf": pdf.pdf_document,
-}
-_NOT_READ = {
-    **dict.fromkeys([".epub", ".odt", ".rtf"], "docx"),
-    **dict.fromkeys([".ods", ".xls"], "xlsx"),
-    **dict.fromkeys([".odp", ".ppt", ".pptx"], "PDF"),
-}
+
+
+def _by_suffix(table: dict[str, Value]) -> dict[str, Value]:
+    return {f".{suffix}": value for suffixes, value in table.items() for suffix in suffixes.split()}
+
+
+_DOCUMENTS: dict[str, Callable[[OpenFile], Documents]] = _by_suffix(
+    {
+        "docx docm dotx": read_docx,
+        "eml": read_message,
+        "epub": read_epub,
+        "htm html xhtml": read_html,
+        "markdown md": read_markdown,
+        "mbox mbx": read_mbox,
+        "odp odt": read_opendocument,
+        "pdf": read_pdf,
+        "pptx pptm ppsx": read_pptx,
+        "srt vtt": read_subtitles,
+        "tei xml": read_xml,
+    }
+)
+_RECORDS: dict[str, Callable[[OpenFile, TextColumns], Documents]] = _by_suffix(
+    {
+        "csv tsv": read_csv,
+        "json jsonl ndjson": read_json,
+        "parquet": read_parquet,
+        "xlsx xlsm": read_xlsx,
+    }
+)
+_REFUSED = _by_suffix(
+    {
+        "doc pages rtf wpd": "a kind of document that is not read. Save it as docx",
+        "numbers ods xls xlsb": "a kind of workbook that is not read. Save it as xlsx",
+        "ppt": "a kind of presentation that is not read. Save it as pptx",
+        "azw azw3 djvu mobi": "a kind of book that is not read. Save it as EPUB",
+        "msg ost pst": "Outlook's own kind of mail, which is not read. Save it as eml or mbox",
+        "avro db feather mdb orc sqlite sqlite3": "a database. Save its table as CSV or Parquet",
+        "7z dmg iso rar zst": "a kind of archive that is not read. Unpack it",
+        "avif bmp gif heic ico jpeg jpg png psd tif tiff webp": "a picture. Run it through OCR",
+        "aac avi flac m4a mkv mov mp3 mp4 ogg wav webm": "a recording. Give its transcript",
+        "class dll exe jar npy npz otf pkl pyc ttf woff woff2": "a program's file. Leave it out",
+    }
+)
 
 
 class Skipped(list[str]):
@@ -69,15 +115,26 @@ class Skipped(list[str]):
 
 
 def read_documents(
-    paths: AnyPath | Iterable[AnyPath], *, encoding: str | None = None, language: str = "en"
+    paths: AnyPath | Iterable[AnyPath],
+    *,
+    encoding: str | None = None,
+    language: str = "en",
+    text_columns: ColumnNames = None,
 ) -> Iterator[Document]:
     """The documents in files, folders, archives, indexes and "-" (standard input), in turn.
 
     A file that is named directly must be readable. Within a folder or an archive, one that is not
-    is skipped with a warning, and so is a bad record among good ones.
+    is skipped with a warning, and so is a bad record among good ones. `text_columns` names the
+    columns or keys that hold a record's text, where that is not every column of prose.
     """
+    return read_paths(paths, encoding, language, TextColumns(text_columns))
+
+
+def read_paths(
+    paths: AnyPath | Iterable[AnyPath], encoding: str | None, language: str, columns: TextColumns
+) -> Iterator[Document]:
     skipped = Skipped()
-    reader = Reader(encoding, language, skipped.add)
+    reader = Reader(encoding, language, skipped.add, columns)
     files = find_files(paths, skipped.add)
     for file, advance in with_progress(files):
         try:
@@ -113,6 +170,7 @@ class Reader:
     encoding: str | None
     language: str
     on_error: OnError
+    columns: TextColumns = field(default_factory=TextColumns)
     depth: int = 0
 
     def __post_init__(self) -> None:
@@ -147,51 +205,35 @@ class Reader:
     def _documents(
         self, name: str, stream: IO[bytes], meter: Meter, again: Chunks | None
     ) -> Iterator[Document]:
-        suffix = format_suffix(name)
-        chunks = decode_stream(stream, name, self.encoding, self.language)
+        suffix, file = format_suffix(name), OpenFile(name, stream, self.encoding, self.language)
         if is_archive(name):
             yield from self._archive(name, stream, meter)
-        elif suffix in _NOT_READ:
-            raise InputError(
-                f"{name} is in a format that is not read. Save it as {_NOT_READ[suffix]}."
-            )
-        elif suffix in (".htm", ".html", ".xhtml"):
-            encoding = self.encoding or declared_encoding(peek(stream))
-            chunks = decode_stream(stream, name, encoding, self.language)
-            yield markup.html_document(name, joined(chunks, name))
-        elif suffix in (".markdown", ".md"):
-            yield markup.markdown_document(name, joined(chunks, name))
-        elif suffix in _BINARY:
-            data = read_whole(stream, name)
+        elif suffix in _REFUSED:
+            raise InputError(f"{name} is {_REFUSED[suffix]}.")
+        elif suffix in _DOCUMENTS:
             with damage_reported(name, suffix[1:].upper()):
-                document = _BINARY[suffix](name, data)
-            yield document
-        elif suffix == ".xlsx":
-            sheets = read_workbook(stream, name)
-            for title, rows in sheets.items():
-                place = f"{name}/{title}" if len(sheets) > 1 else name
-                yield from self._good(records.table_records(place, rows))
-        elif suffix in (".csv", ".tsv"):
-            table = read_delimited(chunks, name, records.TEXT_NAMES + records.ID_NAMES)
-            yield from self._good(records.table_records(name, table))
+                yield from self._good(_DOCUMENTS[suffix](file))
+        elif suffix in _RECORDS:
+            yield from self._good(_RECORDS[suffix](file, self.columns))
         else:
-            yield from self._texts(name, chunks, again)
+            yield from self._good(self._by_content(file, suffix, again))
 
-    def _texts(self, name: str, chunks: Iterator[str], again: Chunks | None) -> Iterator[Document]:
-        """JSON, TREC's records or plain text, which their beginnings tell apart."""
-        head, suffix = list(islice(chunks, 2)), format_suffix(name)
+    def _by_content(self, file: OpenFile, suffix: str, again: Chunks | None) -> Documents:
+        """Mail, JSON Lines, TREC's records or plain text, which their beginnings tell apart."""
+        if is_mbox(first := peek(file.stream)):
+            return read_mbox(file)
+        if suffix != ".txt" and is_message(first):  # A maildir's files have no telling suffix.
+            return read_message(file)
+        head = list(islice(chunks := file.chunks(), 2))
         start, chunks = "".join(head[:1]), chain(head, chunks)
-        is_json = suffix in (".json", ".jsonl", ".ndjson")
-        if is_json and _SPREAD_JSON.match(start):
-            yield from self._good(records.json_records(name, joined(chunks, name)))
-        elif is_json or (not suffix and records.is_json_lines(start)):
-            yield from self._good(records.json_lines_records(name, split_lines(chunks, name)))
-        elif trec.is_trec(start):
-            yield from trec.trec_documents(name, split_lines(chunks, name))
-        else:
-            yield Document(name, start if len(head) < 2 else again or _spooled(chunks))
+        lines = split_lines(chunks, file.name)
+        if not suffix and is_json_lines(start, self.columns):
+            return self.columns.documents(file.name, json_lines_records(file.name, lines))
+        if is_trec(start):
+            return trec_documents(file.name, lines, self.columns)
+        return iter([Document(file.name, start if len(head) < 2 else again or _spooled(chunks))])
 
-    def _good(self, found: records.Records) -> Iterator[Document]:
+    def _good(self, found: Documents) -> Iterator[Document]:
         """Bad records are skipped. If the first hundred, or all, are bad, so is the file."""
         head = []
         for record in islice(found, 101):

@@ -1,52 +1,264 @@
-"""Formats that hold many documents: one to a JSON object, or one to a row."""
+"""Formats that hold many documents, one to a row or a JSON object, and which columns are text."""
 
 import json
+import os
+import re
 import warnings
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, count, islice
+from typing import Any, NamedTuple
 
+from polyseme.columns import filled, is_frame, is_missing, present
+from polyseme.documents.decoding import OpenFile, split_lines
 from polyseme.documents.document import Document
-from polyseme.documents.tables import Cells, Table
-from polyseme.errors import InputError, PolysemeWarning
+from polyseme.documents.files import seekable
+from polyseme.documents.limits import check_expansion, damage_reported, joined
+from polyseme.documents.tables import Cells, Table, read_delimited, read_workbook
+from polyseme.documents.trec import trec_records
+from polyseme.errors import InputError, PolysemeNotice, PolysemeWarning
+from polyseme.text.folding import fold
 
 TEXT_NAMES = ("text", "contents", "content", "body", "abstract", "sentence", "query", "question")
+"""The first of these that a record has is its main column."""
 ID_NAMES = ("id", "_id", "docid", "doc_id", "docno", "qid", "query_id")
+_PROSE_NAMES = {*TEXT_NAMES, "answer", "comment", "description", "notes", "subject", "summary"}
+"""These are prose even where each cell is a single word."""
+_FIELD_NAMES = {"author", "authors", "category", "date", "dochdr", "label", "url"}
+"""And these never are, unless they are chosen."""
+
+_SAMPLE = 100
+"""So many records are looked at before the first document is given."""
+_LONGEST_LABEL = 3
+"""In words. A column of such short values that repeat, as "New York" does, holds labels."""
+_UNSPACED = r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]"
+_WORD = re.compile(rf"{_UNSPACED}{{2}}|(?<!\S)[^\w\s]{{0,3}}[^\W\d_]")
+"""The start of one. In scripts without spaces, two characters count as a word."""
 _JSON = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
+_SPREAD_JSON = re.compile(r"\s*(?:\[|\{[ \t]*[\r\n])")
+"""An array, or an object over several lines."""
+_PARQUET_ROWS = 256
 
-Records = Iterator[Document | InputError]
+ColumnNames = str | Iterable[str] | None
+Documents = Iterator[Document | InputError]
 """The document of each record, or what is wrong with it."""
+Key = str | int
+"""A column's name, or the number of one that has no heading."""
 
 
-def json_lines_records(name: str, lines: Iterable[str]) -> Records:
-    for number, line in enumerate(lines, 1):
-        if line.strip():
-            try:
-                yield _record(name, "line", number, parsed_json(line, f"{name}, line {number}"))
-            except InputError as error:
-                yield error
+class Record(NamedTuple):
+    id: str
+    """For a record that has none of its own."""
+    values: dict[Any, Any]
+    is_row: bool = False
+    """A row has every column, so its empty cells are no fields."""
 
 
-def json_records(name: str, text: str) -> Records:
-    """An array of objects or strings, or a single object."""
-    items = parsed_json(text, name)
-    for number, item in enumerate(items if isinstance(items, list) else [items], 1):
-        yield _record(name, "item", number, {"text": item} if isinstance(item, str) else item)
+Records = Iterator[Record | InputError]
 
 
-def is_json_lines(head: str) -> bool:
-    """Whether a text starts with a line that is a document."""
-    first = head.lstrip().partition("\n")[0]
-    return first.startswith("{") and isinstance(next(json_lines_records("", [first])), Document)
+class _Roles(NamedTuple):
+    """What a record's keys stand for, as far as their names tell."""
+
+    main: Key | None
+    id: Key | None
+    title: Key | None
+    chosen: list[Key]
+    others: list[Key]
+    is_text: bool
+    """Whether the main column is called `text`."""
 
 
-def table_records(name: str, rows: Iterable[Cells]) -> Records:
-    """A row's text is in the column named for it. With no such column, it is all of its cells."""
-    table = Table(name, rows, TEXT_NAMES + ID_NAMES)
-    text_column, id_column = table.find(*TEXT_NAMES), table.find(*ID_NAMES)
+class TextColumns:
+    """Makes documents of records. Their text is the `chosen` columns, or else all their prose.
+
+    The main column comes first, so that offsets into it hold. If it is called `text`, it is the
+    whole text, and the rest is the document's `other_prose`. One of these serves a whole run.
+    """
+
+    def __init__(self, chosen: ColumnNames = None, *, with_prose: bool = True) -> None:
+        """Without `with_prose`, nothing is added to a main column."""
+        names = [chosen] if isinstance(chosen, str) else () if chosen is None else chosen
+        self.chosen = tuple(dict.fromkeys(filter(None, map(str, names))))
+        self.headings = self.chosen + TEXT_NAMES + ID_NAMES
+        self._with_prose = with_prose
+        self._told: set[str] = set()
+
+    def documents(self, name: str, records: Records, *, is_table: bool = False) -> Documents:
+        """A table with no main column has all its cells for text."""
+        head = list(islice(records, _SAMPLE))
+        prose = _Prose([record for record in head if isinstance(record, Record)])
+        taken: dict[Key, bool] = {}
+        for record in chain(head, records):
+            if isinstance(record, Record):
+                yield self._document(record, prose, taken, is_table)
+            else:
+                yield record
+        self._tell(name, taken)
+
+    def _document(
+        self, record: Record, prose: "_Prose", taken: dict[Key, bool], is_table: bool
+    ) -> Document | InputError:
+        """Notes in `taken` each column that it uses, and whether that is part of the text."""
+        values = record.values
+        main, id, title, keys, others, is_text = _roles(tuple(values), self.chosen)
+        beside: list[Key] = []
+        if self.chosen:
+            texts = [_text_of(values[key]) for key in keys]
+        elif main is None and is_table:
+            texts = ["\n".join(filter(None, (values[key] for key in others)))]
+            keys = others
+        else:
+            if main is not None and isinstance(values[main], str | list | dict | None):
+                keys = [main]
+                found = (key for key in others if key != title and self._with_prose)
+                beside = [key for key in found if prose.holds(key, values[key])]
+            else:
+                keys, is_text = [key for key in others if prose.holds(key, values[key])], False
+            if not is_text:
+                keys, beside = keys + beside, []
+            texts = [_text_of(values[key], is_whole=key == main) for key in keys]
+        if not keys:
+            wanted = _quoted(self.chosen, " or ") or 'string "text"'
+            found_keys = f": found {', '.join(map(str, islice(values, 12)))}" if values else ""
+            return InputError(
+                f"{record.id} has no {wanted}{found_keys}. Name its text with `text_columns=`."
+            )
+        taken |= dict.fromkeys(beside, False) | dict.fromkeys(keys, True)
+        left_out = {id, main if main in keys else None, keys[0] if len(self.chosen) == 1 else None}
+        fields = {
+            key: value
+            for key, value in values.items()
+            if key not in left_out
+            and isinstance(key, str)
+            and not (record.is_row and _is_empty(value))
+        }
+        other = _joined(_text_of(values[key], is_whole=False) for key in beside)
+        return Document(_id_of(values.get(id)) or record.id, _joined(texts), fields, other)
+
+    def _tell(self, name: str, taken: dict[Key, bool]) -> None:
+        """Once for each set of columns, since a folder may hold thousands of files alike."""
+        names = set(map(fold, map(str, taken)))
+        category: type[Warning] = PolysemeNotice
+        if not taken or not self._with_prose:
+            return
+        if lacking := [column for column in self.chosen if fold(column) not in names]:
+            message, category = f"has no {_quoted(lacking, ' or ')}.", PolysemeWarning
+        elif self.chosen or names == {"text"} or list(taken) == [1]:
+            return
+        else:
+            message = f"has its text in {_quoted(key for key in taken if taken[key])}"
+            if beside := _quoted(key for key in taken if not taken[key]):
+                message += f", and an index also takes {beside}"
+            message += ". Choose with `text_columns=`."
+        if message not in self._told:
+            self._told.add(message)
+            warnings.warn(f"{name} {message}", category, stacklevel=2)
+
+
+class _Prose:
+    """Which columns of one file are prose. One that has been found to be stays so."""
+
+    def __init__(self, sample: Sequence[Record]) -> None:
+        cells = defaultdict(list)
+        for record in sample:
+            for key, value in record.values.items():
+                if text := _text_of(value, is_whole=False):
+                    cells[key].append(text)
+        self._labels = {key for key, texts in cells.items() if 2 * len(set(texts)) < len(texts)}
+        self._keys = {key for key in cells if fold(str(key)) in _PROSE_NAMES}
+        for key, texts in cells.items():
+            any(self.holds(key, text) for text in texts)
+
+    def holds(self, key: Key, value: Any) -> bool:
+        if key not in self._keys and isinstance(value, str | list | dict):
+            fewest = _LONGEST_LABEL + 1 if key in self._labels else 2
+            text = _text_of(value, is_whole=False)
+            if _is_prose(text, fewest) and str(key).lower() not in _FIELD_NAMES:
+                self._keys.add(key)
+        return key in self._keys
+
+
+def _is_prose(text: str, fewest: int = 2) -> bool:
+    """Whether it has so many words, and is not mostly digits as a date is."""
+    if len(text) < 4 or (text.isascii() and " " not in text and "\n" not in text):
+        return False
+    words = len(_WORD.findall(start := text[:1000]))
+    return words >= fewest and sum(map(str.isalpha, start)) > sum(map(str.isdigit, start))
+
+
+def _text_of(value: Any, *, is_whole: bool = True) -> str:
+    """Of a list or an object: all its strings if `is_whole`, and else only its prose."""
+    if isinstance(value, str):
+        return value
+    if not isinstance(value, list | dict):
+        return str(value) if is_whole and value is not None else ""
+    texts, waiting = [], [value]
+    while waiting:  # JSON can be nested more deeply than a function can call itself.
+        item: Any = waiting.pop()
+        if isinstance(item, list | dict):
+            waiting += reversed(item.values() if isinstance(item, dict) else item)
+        elif isinstance(item, str) and (is_whole or _is_prose(item)):
+            texts.append(item)
+    return _joined(texts)
+
+
+def _is_empty(value: Any) -> bool:
+    return isinstance(value, str | None) and not value
+
+
+def _joined(texts: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, texts))
+
+
+def _quoted(keys: Iterable[Key], separator: str = ", ") -> str:
+    return separator.join(f"column {key}" if isinstance(key, int) else f'"{key}"' for key in keys)
+
+
+def _id_of(value: Any) -> str:
+    is_whole = isinstance(value, float) and value.is_integer()  # One NaN makes all ids floats.
+    return "" if value is None else str(int(value) if is_whole else value)
+
+
+@lru_cache(256)
+def _roles(keys: tuple[Key, ...], chosen: tuple[str, ...]) -> _Roles:
+    """A name is found as it is written, or else in any case and spacing."""
+    spellings = {fold(str(key)): key for key in reversed(keys)} | {str(key): key for key in keys}
+
+    def find(names: Iterable[str]) -> list[Key]:
+        found = (spellings.get(name, spellings.get(fold(name))) for name in names)
+        return [key for key in dict.fromkeys(found) if key is not None]
+
+    main, id, title = (next(iter(find(names)), None) for names in (TEXT_NAMES, ID_NAMES, ["title"]))
+    others = [key for key in keys if key not in (main, id)]
+    return _Roles(main, id, title, find(chosen), others, bool(find(["text"])))
+
+
+def read_csv(file: OpenFile, columns: TextColumns) -> Documents:
+    rows = read_delimited(file.chunks(), file.name, columns.headings)
+    return _table_documents(file.name, rows, columns)
+
+
+def read_xlsx(file: OpenFile, columns: TextColumns) -> Documents:
+    sheets = read_workbook(file.stream, file.name)
+    for title, rows in sheets.items():
+        place = f"{file.name}/{title}" if len(sheets) > 1 else file.name
+        try:
+            yield from _table_documents(place, rows, columns)
+        except InputError as error:  # Another sheet may have the chosen columns.
+            yield error
+
+
+def _table_documents(name: str, rows: Iterable[Cells], columns: TextColumns) -> Documents:
+    table = Table(name, rows, columns.headings)
     width = len(table.header)
-    others = [column for column in range(width) if column not in (text_column, id_column)]
-    columns = others if text_column is None else [text_column]
-    headed = [column for column in others if table.header[column] and width > 1]
+    if width and columns.chosen:
+        table.column(
+            *columns.chosen,
+            holding=f"text named {_quoted(columns.chosen, ' or ')}",
+            option="`text_columns=`",
+        )
     if not table.has_header and width > 1:
         warnings.warn(
             f'{name} has no column "text". Its first row is taken for the header, and all the '
@@ -54,16 +266,57 @@ def table_records(name: str, rows: Iterable[Cells]) -> Records:
             PolysemeWarning,
             stacklevel=2,
         )
-    for row in table if table.has_header or width > 1 else table.all_rows():
-        if any(row.cells[width:]):
-            yield InputError(
-                f"{name}, line {row.line} has more cells than the header's {width}. "
-                "Quote cells that hold the separator."
-            )
-        else:
-            text = "\n".join(filter(None, map(row.cell, columns)))
-            fields = {table.header[column]: cell for column in headed if (cell := row.cell(column))}
-            yield Document(row.cell(id_column) or f"{name}:{row.line}", text, fields)
+    is_headed = table.has_header or width > 1
+    keys: dict[Key, None] = {}
+    for number, heading in enumerate(table.header, 1):
+        keys[heading if is_headed and heading and heading not in keys else number] = None
+
+    def records() -> Records:
+        for line, cells in table if is_headed else table.all_rows():
+            if any(cells[width:]):
+                yield InputError(
+                    f"{name}, line {line} has more cells than the header's {width}. "
+                    "Quote cells that hold the separator."
+                )
+            else:
+                yield Record(
+                    f"{name}:{line}", dict(zip(keys, cells + [""] * width, strict=False)), True
+                )
+
+    return columns.documents(name, records(), is_table=True)
+
+
+def read_json(file: OpenFile, columns: TextColumns) -> Documents:
+    """JSON Lines, an array of objects or strings, or a single object."""
+    start = next(chunks := file.chunks(), "")
+    name, chunks = file.name, chain([start], chunks)
+    if not _SPREAD_JSON.match(start):
+        return columns.documents(name, json_lines_records(name, split_lines(chunks, name)))
+    parsed = parsed_json(joined(chunks, name), name)
+    items = enumerate(parsed if isinstance(parsed, list) else [parsed], 1)
+    records = (
+        _json_record(f"{name}:{number}", {"text": item} if isinstance(item, str) else item)
+        for number, item in items
+    )
+    return columns.documents(name, records)
+
+
+def json_lines_records(name: str, lines: Iterable[str]) -> Records:
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            try:
+                yield _json_record(f"{name}:{number}", parsed_json(line, f"{name}, line {number}"))
+            except InputError as error:
+                yield error
+
+
+def is_json_lines(head: str, columns: TextColumns) -> bool:
+    """Whether a text starts with a line that is a document."""
+    first = head.lstrip().partition("\n")[0]
+    if not first.startswith("{"):
+        return False
+    found = next(columns.documents("", json_lines_records("", [first])))
+    return isinstance(found, Document) or bool(columns.chosen and first.rstrip().endswith("}"))
 
 
 def parsed_json(text: str, place: str) -> Any:
@@ -74,18 +327,75 @@ def parsed_json(text: str, place: str) -> Any:
         raise InputError(f"{place} is not valid JSON ({cause}). Mend or remove it.") from error
 
 
-def text_and_id_keys(keys: Iterable[Any]) -> tuple[Any, Any]:
-    """Those of the keys that name the text and the id, in any case, or None."""
-    find = {str(key).strip().lower(): key for key in keys}.get
-    texts, ids = filter(None, map(find, TEXT_NAMES)), filter(None, map(find, ID_NAMES))
-    return next(texts, None), next(ids, None)
+def _json_record(id: str, item: Any) -> Record:
+    return Record(id, item if isinstance(item, dict) else {})
 
 
-def _record(name: str, unit: str, number: int, record: Any) -> Document | InputError:
-    fields = record if isinstance(record, dict) else {}
-    text_key, id_key = text_and_id_keys(fields)
-    if text_key is None or not isinstance(fields[text_key], str | None):
-        found = f": found {', '.join(list(fields)[:12])}" if fields else ""
-        return InputError(f'{name}, {unit} {number} has no string "text"{found}. Give it one.')
-    text, id = fields.pop(text_key) or "", fields.pop(id_key, None)
-    return Document(f"{name}:{number}" if id in (None, "") else str(id), text, fields)
+def read_parquet(file: OpenFile, columns: TextColumns) -> Documents:
+    try:
+        from pyarrow.parquet import ParquetFile
+    except ImportError:
+        raise InputError(
+            f'{file.name} is Parquet, which needs pyarrow: pip install "polyseme[parquet]"'
+        ) from None
+
+    def rows() -> Iterator[dict[str, Any]]:
+        with seekable(file.stream) as stream, damage_reported(file.name, "Parquet"):
+            size, unpacked, table = stream.seek(0, os.SEEK_END), 0, ParquetFile(stream)
+            groups = map(table.metadata.row_group, range(table.num_row_groups))
+            check_expansion(sum(group.total_byte_size for group in groups), size, file.name)
+            # Pictures and sound would swell each document's fields.
+            kept = [field.name for field in table.schema_arrow if "binary" not in str(field.type)]
+            for batch in table.iter_batches(_PARQUET_ROWS, columns=kept):
+                check_expansion(unpacked := unpacked + batch.nbytes, size, file.name)
+                yield from batch.to_pylist()
+
+    records = (_row_record(f"{file.name}:{n}", row.items()) for n, row in enumerate(rows(), 1))
+    return columns.documents(file.name, records)
+
+
+def trec_documents(name: str, lines: Iterable[str], columns: TextColumns) -> Documents:
+    """Each is a document even if it is empty, since judgements may name it."""
+    records = (
+        Record(
+            f"{name}:{n}", values if any(map(_is_prose, values.values())) else {"text": ""} | values
+        )
+        for n, values in enumerate(trec_records(name, lines), 1)
+    )
+    return columns.documents(name, records)
+
+
+def as_corpus(source: Any, text_columns: ColumnNames = None) -> Any:
+    """A column's or a data frame's texts become documents. Anything else stays as it is."""
+    if is_frame(source):
+        return _frame_documents(source, TextColumns(text_columns))
+    if not getattr(source, "ndim", 0):
+        return source
+    cells = present(source)
+    if cells and isinstance(cells[0], Document | os.PathLike):
+        return cells
+    if cells and isinstance(cells[0], str) and os.path.isfile(cells[0]):  # noqa: PTH113
+        message = "A column's strings are taken as texts. To read the files, give list(column)."
+        warnings.warn(message, PolysemeWarning, stacklevel=3)
+    return map(Document, map(str, getattr(source, "index", count())), filled(source))
+
+
+def has_ids(frame: Any) -> bool:
+    return _roles(tuple(map(str, frame.columns)), ()).id is not None
+
+
+def _frame_documents(frame: Any, columns: TextColumns) -> Iterator[Document]:
+    """Columns are named as in a CSV file. Without one of ids, the frame's index serves."""
+    headings = list(map(str, frame.columns))
+    records = (
+        _row_record(_id_of(label), zip(headings, cells, strict=True))
+        for label, *cells in frame.itertuples(name=None)
+    )
+    for document in columns.documents("The data frame", records):
+        if isinstance(document, InputError):
+            raise InputError(f"The data frame's row {document}")
+        yield document
+
+
+def _row_record(id: str, cells: Iterable[tuple[str, Any]]) -> Record:
+    return Record(id, {key: None if is_missing(cell) else cell for key, cell in cells}, True)

@@ -1,19 +1,43 @@
-"""Reading CSV, TSV and xlsx tables as people save them, and writing CSV for a spreadsheet."""
+"""Reading CSV, TSV and xlsx tables as people save them, and writing them for a spreadsheet."""
 
 import csv
+import io
 import os
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import closing
+from functools import reduce
 from itertools import chain, islice
 from typing import IO, Any, NamedTuple
 
-from polyseme.documents.decoding import AnyPath, decode_stream, open_bytes, peek
-from polyseme.documents.delimited import HEAD_ROWS, guarded, read_delimited
-from polyseme.documents.workbooks import read_workbook
-from polyseme.errors import InputError
+from polyseme.documents.decoding import (
+    LONGEST_LINE,
+    AnyPath,
+    decode_stream,
+    open_bytes,
+    peek,
+    split_lines,
+)
+from polyseme.documents.limits import damage_reported, opened_zip, read_whole
+from polyseme.errors import InputError, LimitError
+from polyseme.progress import progress
 from polyseme.text.folding import fold
 
 Cells = tuple[int, list[str]]
 """A `Row` as a plain pair."""
+Sheet = list[Cells]
+"""The number and the cells of each row that is not empty."""
+
+_HEAD_ROWS = 50
+"""A header is looked for among this many rows."""
+
+_SEPARATORS = ",;\t|"
+_LONG_TOKEN = re.compile(r"""([^\s,;|"']{60})[^\s,;|"']+""")
+"""The sniffer takes time with the square of a token's length."""
+_FORMULA = re.compile(r"'*\s*[=+\-@]")
+_MOST_CELLS = 20_000_000
+_MOST_IN_A_CELL = 32_767
+_FILLED = re.compile(rb"""[<:]c\s[^<>]*?\br=["']([A-Za-z]{1,9})(\d{1,9})[^<>]*(?<!/)>""")
 
 
 class Row(NamedTuple):
@@ -33,7 +57,7 @@ class Table:
     def __init__(self, name: str, rows: Iterable[Cells], expected: Iterable[str] = ()) -> None:
         """The header is the first row with one of the `expected` names, or the first full row."""
         rest = map(Row._make, rows)
-        head = list(islice(rest, HEAD_ROWS))
+        head = list(islice(rest, _HEAD_ROWS))
         names = set(map(fold, expected))
         filled = [sum(map(bool, row.cells)) for row in head]
         widest = max(filled, default=0)
@@ -105,4 +129,169 @@ def write_csv(
 ) -> None:
     """Write to a file opened with `newline=""`. No cell becomes a formula."""
     writer = csv.writer(file, delimiter=delimiter)
-    writer.writerows(map(guarded, row) for row in chain([header], rows))
+    writer.writerows(map(_guarded, row) for row in chain([header], rows))
+
+
+def read_delimited(chunks: Iterable[str], name: str, expected: Iterable[str]) -> Iterator[Cells]:
+    """The line and the cells of each row that is not empty. The header has `expected` names."""
+    lines = split_lines(chunks, name)
+    head = list(islice(lines, 200))
+    if head and re.fullmatch(r"sep=[,;\t|]\s*", head[0]):  # Excel's note of the separator
+        separator, head[0] = head[0][4], "\n"
+    else:
+        separator = _separator(head, expected)
+    for line, cells in _split_rows(chain(head, lines), separator, name):
+        cells = [_unguarded(cell.strip()) for cell in cells]
+        if any(cells) and not (len(cells) == 1 and cells[0].startswith("```")):
+            yield line, cells
+
+
+def _guarded(cell: Any) -> Any:
+    """Text that a spreadsheet would run as a formula gets an apostrophe."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def _separator(head: list[str], expected: Iterable[str]) -> str:
+    """The one that the header holds. The sniffer chooses if that leaves several."""
+    sample = "".join(line[:50_000] for line in head if line.strip())[:50_000].replace("\0", " ")
+    names = set(map(fold, expected))
+    headers = [
+        "".join(separator for separator in _SEPARATORS if separator in line)
+        for line in sample.splitlines()[:_HEAD_ROWS]
+        if any(fold(cell.strip(' "')) in names for cell in re.split(f"[{_SEPARATORS}]", line))
+    ]
+    choices = next(filter(None, headers), "") if headers else _SEPARATORS
+    if len(choices) < 2 or not sample:
+        return choices[:1] or "\t"
+
+    from clevercsv import Sniffer
+
+    dialect = Sniffer().sniff(_LONG_TOKEN.sub(r"\1", sample), delimiters=choices)
+    return (dialect and dialect.delimiter) or "\t"
+
+
+def _split_rows(lines: Iterator[str], separator: str, name: str) -> Iterator[Cells]:
+    """Each record's line and cells.
+
+    Spreadsheets quote the cells of tab-separated text, but its standard has no quoting. So where
+    quoting makes no sense of such lines, or would swallow whole rows, the marks are just text.
+    """
+    taken: list[str] = []
+
+    def noted() -> Iterator[str]:
+        for line in lines:
+            taken.append(line)
+            yield line
+
+    csv.field_size_limit(LONGEST_LINE)
+    reader = csv.reader(noted(), delimiter=separator, skipinitialspace=True, strict=True)
+    while True:
+        first = reader.line_num + 1
+        try:
+            cells = next(reader)
+            is_bare = separator == "\t" and len(taken) > 1 and any("\t" in cell for cell in cells)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            if not (is_bare := separator == "\t"):
+                raise InputError(
+                    f"{name}, line {first}: a quoted cell does not end where it should ({error}). "
+                    "Double each quotation mark inside a cell."
+                ) from error
+        if is_bare:
+            yield from enumerate((line.split("\t") for line in taken), first)
+        else:
+            yield first, cells
+        taken.clear()
+
+
+def read_workbook(stream: IO[bytes], name: str) -> dict[str, Sheet]:
+    """The sheets that are not empty, by title. A cell merged down over rows counts in each."""
+    from python_calamine import SheetTypeEnum, load_workbook
+
+    with damage_reported(name, "an xlsx workbook"):
+        package = opened_zip(data := read_whole(stream, name), name)
+        # calamine makes room for every cell up to the farthest, so that is measured first.
+        _check_cells(sum(_extent(package.read(part)) for part in package.infolist()), name)
+        book = load_workbook(io.BytesIO(data))
+        sheets = {
+            about.name: _sheet_rows(
+                book.get_sheet_by_name(about.name, load_merged_cells=True), name
+            )
+            for about in book.sheets_metadata
+            if about.typ == SheetTypeEnum.WorkSheet
+        }
+    return {title: rows for title, rows in sheets.items() if rows}
+
+
+def write_workbook(file: IO[bytes], title: str, rows: Iterable[list[str]]) -> None:
+    """Every cell is text: none becomes a formula or an error code."""
+    from openpyxl import Workbook
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+
+    workbook = Workbook(write_only=True)
+    sheet = workbook.create_sheet(title)
+
+    def cell(text: str) -> Any:
+        if len(text) > _MOST_IN_A_CELL:
+            raise LimitError(f"A cell of a workbook holds {_MOST_IN_A_CELL:,} characters. Use CSV.")
+        text = ILLEGAL_CHARACTERS_RE.sub(" ", text)
+        if not text.startswith(("=", "#")):
+            return text or None
+        marked = WriteOnlyCell(sheet, text)
+        marked.data_type = "s"
+        return marked
+
+    with closing(sheet):  # After Ctrl-C, an open sheet would complain when it is collected.
+        for row in progress("Writing", rows, unit=" rows"):
+            sheet.append(list(map(cell, row)))
+    workbook.save(file)
+
+
+def _sheet_rows(sheet: Any, name: str) -> Sheet:
+    if sheet.start is None:
+        return []
+    margin = [""] * sheet.start[1]  # calamine leaves out the empty columns on the left.
+    numbered = enumerate(sheet.iter_rows(empty_as_none=True, preserve_errors=True))
+    rows = {
+        n: [*margin, *map(_cell_text, row)] for n, row in numbered if row.count(None) < len(row)
+    }
+    merges = [
+        (top, min(bottom, sheet.end[0]), column)
+        for (top, column), (bottom, _) in sheet.merged_cell_ranges
+        if top in rows and column < len(rows[top])
+    ]
+    _check_cells(sum(bottom - top for top, bottom, _ in merges), name)
+    for top, bottom, column in merges:
+        for number in rows.keys() & range(top + 1, bottom + 1):
+            rows[number][column] = rows[top][column]
+    return [(number + 1, cells) for number, cells in rows.items() if any(cells)]
+
+
+def _cell_text(cell: Any) -> str:
+    if isinstance(cell, str):
+        return cell.strip()
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    return "" if cell is None else str(getattr(cell, "value", cell))  # An error has a value: #N/A.
+
+
+def _extent(markup: bytes) -> int:
+    """How many cells there are from A1 to the last filled row and column."""
+    columns, height = set(), 0
+    for cell in _FILLED.finditer(markup):
+        columns.add(cell[1])
+        height = max(height, int(cell[2]))
+    numbers = (reduce(lambda n, letter: 26 * n + letter % 32, column, 0) for column in columns)
+    return height * max(numbers, default=0)
+
+
+def _check_cells(count: int, name: str) -> None:
+    if count > _MOST_CELLS:
+        raise LimitError(
+            f"{name} spans over {_MOST_CELLS:,} cells, the limit for xlsx. Save it as CSV."
+        )

@@ -2,13 +2,14 @@
 
 import math
 import os
+import re
 import warnings
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
 
-from polyseme.documents.decoding import AnyPath
-from polyseme.documents.tables import Row, read_table
+from polyseme.documents.decoding import AnyPath, format_suffix, read_lines
+from polyseme.documents.tables import Row, Table, read_delimited, read_table
 from polyseme.errors import InputError, PolysemeWarning
 from polyseme.progress import progress
 from polyseme.storage import replacing
@@ -24,6 +25,7 @@ Run = Mapping[str, Sequence[tuple[str, float]]]
 _QUERY_NAMES = ("query id", "qid", "query", "topic")
 _DOCUMENT_NAMES = ("corpus id", "doc id", "docid", "docno", "document id", "document")
 _GRADE_NAMES = ("score", "relevance", "rel", "grade", "label")
+_TREC_LINE = re.compile(r"\s*\S+\s+Q?[\d.]+\s+\S+\s+-?[\d.]+\s*", re.IGNORECASE)
 
 
 class Scores(NamedTuple):
@@ -41,7 +43,7 @@ class Scores(NamedTuple):
 def read_judgements(path: AnyPath, *, encoding: str | None = None) -> dict[str, dict[str, int]]:
     """BEIR's table of `query-id`, `corpus-id` and `score`, or TREC's `QUERY 0 DOCUMENT GRADE`."""
     name = os.fspath(path)
-    table = read_table(path, _DOCUMENT_NAMES, encoding=encoding)
+    table = _judgement_table(path, encoding)
     if table.has_header:
         columns = (
             table.column(*_QUERY_NAMES, holding="queries"),
@@ -66,6 +68,21 @@ def read_judgements(path: AnyPath, *, encoding: str | None = None) -> dict[str, 
                 "columns query-id, corpus-id and score."
             ) from None
     return judgements
+
+
+def _judgement_table(path: AnyPath, encoding: str | None) -> Table:
+    """TREC's lines are split on white space alone, as trec_eval does: an id may hold commas."""
+    if format_suffix(path) == ".xlsx":
+        return read_table(path, _DOCUMENT_NAMES)
+    name, lines = os.fspath(path), list(read_lines(path, encoding=encoding))
+    numbered = [(n, line) for n, line in enumerate(lines, 1) if line.strip() and line[0] != "#"]
+    if not (numbered and _TREC_LINE.fullmatch(numbered[0][1])):
+        return Table(name, read_delimited(lines, name, _DOCUMENT_NAMES), _DOCUMENT_NAMES)
+    rows = (
+        (n, line.strip().split("\t" if line.strip().count("\t") == 3 else None))
+        for n, line in numbered
+    )
+    return Table(name, rows)
 
 
 def run_queries(

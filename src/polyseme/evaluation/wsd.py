@@ -10,7 +10,7 @@ import numpy as np
 
 from polyseme.documents.decoding import AnyPath
 from polyseme.errors import InputError, NotFoundError, PolysemeWarning
-from polyseme.lexicon import wordnet
+from polyseme.lexicon import Lexicon, wordnet
 from polyseme.progress import progress
 from polyseme.tagging import TaggedWord, Tagger
 from polyseme.tagging.all_words import gold_beside, key_of, read_all_words, read_keys
@@ -28,15 +28,36 @@ def evaluate_wsd(
     With `raw`, the tagger sees only the tokens joined by spaces, and must find each span itself.
     """
     data = _data_file(Path(data))
-    truths = read_keys(gold or gold_beside(data, "Name the keys with --gold."))
+    truths = read_keys(gold or gold_beside(data, "Name the keys with `gold=`."))
+    synsets = _gold_synsets(truths, tagger.lexicon)
     words = _raw_words(tagger, data) if raw else _marked_words(tagger, data)
     answers = {
-        item: (key_of(word).lower() in truths.get(item, ()), word.confidence)
+        item: (
+            key_of(word).lower() in truths.get(item, ())
+            or word.synset.index in synsets.get(item, ()),
+            word.confidence,
+        )
         for item, word in progress("Tagging", words, total=len(truths))
     }
     if answers and truths.keys().isdisjoint(answers):
-        raise InputError(f"The gold keys are not those of {data}: no id is in both. See --gold.")
+        raise InputError(f"The gold keys are not those of {data}: no id is in both. See `gold=`.")
     return [_scores(part, items, answers) for part, items in _parts(truths).items() if items]
+
+
+def _gold_synsets(truths: dict[str, set[str]], lexicon: Lexicon) -> dict[str, set[int]]:
+    """The synsets of keys such as 08420278-n. A sense key names one word's sense, and no more."""
+    keys = set[str]().union(*truths.values())
+    numbers = {key: number for key in keys if (number := lexicon.synset_number(key)) >= 0}
+    names = ("_".join(name.lower().split()) for name in lexicon.tables.names)
+    if not numbers and keys.isdisjoint(names):
+        raise InputError(
+            f"{lexicon.name} has none of the gold keys, such as {', '.join(sorted(keys)[:3])}. "
+            "Give the `lexicon=` that they are from, or make them its sense keys or synset ids."
+        )
+    return {
+        item: {numbers[key] for key in own if key in numbers and "%" not in key}
+        for item, own in truths.items()
+    }
 
 
 def _calibration_error(confidences: np.ndarray, is_right: np.ndarray) -> float:
@@ -53,13 +74,15 @@ def _data_file(path: Path) -> Path:
 
 
 def _marked_words(tagger: Tagger, data: Path) -> Iterator[tuple[str, TaggedWord]]:
-    for passage in tag_tokenized(tagger, read_all_words(data), "all-words"):
+    for passage in tag_tokenized(
+        tagger, read_all_words(data, tagger.lexicon.language), "all-words"
+    ):
         instances = passage.instances()
         yield from ((instances[word.start], word) for word in passage.words)
 
 
 def _raw_words(tagger: Tagger, data: Path) -> Iterator[tuple[str, TaggedWord]]:
-    for text in read_all_words(data):
+    for text in read_all_words(data, tagger.lexicon.language):
         words = {(word.start, word.end): word for word in tagger(text.text.replace("\n", " "))}
         for token in text.words():
             if token.id and (word := words.get(token.mark(text.offset)[1:3])):

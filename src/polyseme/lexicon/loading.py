@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from polyseme.documents.archives import is_archive, members
-from polyseme.documents.decoding import BLOCK, open_metered
-from polyseme.documents.limits import damage_reported
+from polyseme.documents.decoding import open_metered
+from polyseme.documents.files import is_archive, members
+from polyseme.documents.limits import BLOCK, damage_reported
 from polyseme.errors import InputError
 from polyseme.lexicon.compiling import compile_draft
 from polyseme.lexicon.draft import Draft

@@ -24,9 +24,8 @@ from polyseme.documents.folder import (
     open_generation,
     switch_to,
 )
-from polyseme.documents.frames import as_corpus
 from polyseme.documents.reading import Reader, Skipped
-from polyseme.documents.records import text_and_id_keys
+from polyseme.documents.records import ColumnNames, TextColumns, as_corpus, has_ids
 from polyseme.documents.store import Entry, ParagraphWriter
 from polyseme.errors import InputError, PolysemeWarning, StoreError
 from polyseme.lexicon import Lexicon
@@ -74,6 +73,7 @@ def build_index(
     language: str | None,
     lexicon: Lexicon | AnyPath | None,
     encoding: str | None,
+    text_columns: ColumnNames,
     keep: bool,
     prune: bool,
     rebuild: bool,
@@ -83,13 +83,17 @@ def build_index(
     if keep and prune:
         raise InputError("Give either `keep=True` or `prune=True`.")
     skipped, policy = Skipped(), Policy(keep, prune, _has_row_ids(sources))
-    paths, documents = _paths_or_documents(sources)
+    paths, documents = _paths_or_documents(as_corpus(sources, text_columns))
     scope = Scope(paths, find_files(paths, skipped.add))
     with claimed(out):
         last, before = _last_state(out, rebuild)
         analyzer = choose_analyzer(language, lexicon, last)
         settings = describe(analyzer, encoding or (last and last.meta["settings"]["encoding"]))
-        reader = Reader(settings["encoding"], analyzer.language.code, skipped.add)
+        if text_columns is None or documents:  # A data frame's choice is not kept for files.
+            text_columns = last.meta["settings"].get("text_columns") if last else None
+        columns = TextColumns(text_columns)
+        settings["text_columns"] = list(columns.chosen)
+        reader = Reader(settings["encoding"], analyzer.language.code, skipped.add, columns)
         update = Update(last, before, analyzer, settings, rebuild=rebuild)
         report = update.run(out, scope, reader, documents, policy, skipped, mapper)
     for notice in update.outcome.notices():
@@ -262,7 +266,6 @@ class Update:
 
 
 def _paths_or_documents(sources: Any) -> tuple[list[str], Iterable[Document]]:
-    sources = as_corpus(sources)
     items: Iterator[Any]
     items = iter([sources] if isinstance(sources, str | os.PathLike) else sources)
     head = list(islice(items, 1))
@@ -273,7 +276,7 @@ def _paths_or_documents(sources: Any) -> tuple[list[str], Iterable[Document]]:
 
 def _has_row_ids(sources: Any) -> bool:
     if is_frame(sources):
-        return text_and_id_keys(sources.columns)[1] is None
+        return not has_ids(sources)
     return bool(getattr(sources, "ndim", 0))
 
 

@@ -113,7 +113,8 @@ def _folded(digest: int, passage: Passage, keys: list[str]) -> int:
 
 def _passages(document: Document) -> Iterator[Passage]:
     """An empty document has an empty paragraph."""
-    id, fields, paragraphs = printable(str(document.id)), document.fields, document.paragraphs()
+    id, fields = printable(str(document.id)), document.fields
+    paragraphs = document.searched_paragraphs()
     for place, (start, text) in enumerate(chain([next(paragraphs, Paragraph(0, ""))], paragraphs)):
         heading = "" if place else heading_of(text, fields)
         yield Passage(id, start, _whole(text), fields, _whole(heading))

@@ -12,6 +12,7 @@ from tantivy import Occur, Query
 
 from polyseme.documents.decoding import AnyPath
 from polyseme.documents.folder import Generation
+from polyseme.documents.records import ColumnNames
 from polyseme.documents.store import ParagraphStore, Passage, all_of, field_key
 from polyseme.errors import InputError, NotFoundError, did_you_mean
 from polyseme.lexicon import Lexicon, Synset
@@ -67,6 +68,7 @@ class Index:
         language: str | None = None,
         lexicon: Lexicon | AnyPath | None = None,
         encoding: str | None = None,
+        text_columns: ColumnNames = None,
         keep: bool = False,
         prune: bool = False,
         rebuild: bool = False,
@@ -78,12 +80,21 @@ class Index:
         Only new and changed files are read, unless `rebuild` is set. Files that have gone from
         `paths` are dropped, unless `keep` is set or they are over half of a path's documents.
         Everything else stays, unless `prune` is set. A `Document` replaces an earlier one with its
-        id. `language`, `lexicon` and `encoding` default to those of the last run. A `mapper`, which
-        works like `map`, runs the analysis in place of threads.
+        id. `language`, `lexicon`, `encoding` and `text_columns` default to those of the last run.
+        A `mapper`, which works like `map`, runs the analysis in place of threads.
         """
         mapper = mapper or partial(ordered_map, jobs=jobs)
         report = build_index(
-            paths, Path(out), language, lexicon, encoding, keep, prune, rebuild, mapper
+            paths,
+            Path(out),
+            language,
+            lexicon,
+            encoding,
+            text_columns,
+            keep,
+            prune,
+            rebuild,
+            mapper,
         )
         index = cls.open(out)
         index.report = report

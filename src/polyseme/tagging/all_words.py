@@ -1,5 +1,6 @@
 """The all-words XML and key files of Raganato, Camacho-Collados and Navigli (2017)."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
@@ -8,15 +9,18 @@ from pathlib import Path
 from typing import Any
 
 from polyseme.documents.decoding import AnyPath, format_suffix, open_bytes, read_lines
+from polyseme.documents.files import find_files
 from polyseme.errors import InputError, NotFoundError
 from polyseme.tagging.results import TaggedWord
 from polyseme.tagging.tokenized import Rows, TokenizedText, blank_columns
 from polyseme.tagging.word_classes import universal_tag, word_class
 from polyseme.tagging.writers import Tagged
+from polyseme.text.codes import language_code
 
 SUFFIX, GOLD_SUFFIX = ".data.xml", ".gold.key.txt"
 
 _SENTENCES_A_TEXT = 1000
+_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
 def is_named(path: AnyPath) -> bool:
@@ -24,11 +28,32 @@ def is_named(path: AnyPath) -> bool:
     return format_suffix(path) == ".xml" and SUFFIX in Path(path).name.lower()
 
 
-def read_all_words(path: AnyPath) -> Iterator[TokenizedText]:
-    """One for each <text>, or several for a very long one. The tokens to tag have ids."""
+def stated_language(paths: Iterable[AnyPath]) -> str | None:
+    """That of the first all-words file among these files and folders, if it names one."""
+    files = find_files(filter(os.path.exists, paths), lambda _: None)
+    for file in files:
+        if is_named(file.path) and file.size:  # A pipe cannot be read twice.
+            return next(map(_language, read_elements(file.path, "sentence")), None)
+    return None
+
+
+def read_all_words(path: AnyPath, language: str | None = None) -> Iterator[TokenizedText]:
+    """One for each <text>, or several for a very long one. The tokens to tag have ids.
+
+    Text that is marked as being in another language than `language` is refused.
+    """
+
+    def checked(sentence: Any) -> Any:
+        if language and (stated := _language(sentence)) not in (None, language_code(language)):
+            raise InputError(
+                f'{path} is marked as "{stated}", and would be read as "{language}". '
+                f'Give `language="{stated}"` and a lexicon of that language, or correct the file.'
+            )
+        return sentence
+
     sentences = (
         (element.getparent(), rows)
-        for element in read_elements(path, "sentence")
+        for element in map(checked, read_elements(path, "sentence"))
         if (rows := _rows(element))[1]
     )
     text = None
@@ -53,6 +78,11 @@ def read_elements(path: AnyPath, tag: str, *, recover: bool = False) -> Iterator
                 element.clear()
         except etree.XMLSyntaxError as error:
             raise InputError(f"{path} is not well-formed XML: {error.msg}.") from error
+
+
+def _language(sentence: Any) -> str | None:
+    marks = (one.get("lang") or one.get(_XML_LANG) for one in (sentence, *sentence.iterancestors()))
+    return next(map(language_code, filter(None, marks)), None)
 
 
 def _rows(sentence: Any) -> Rows:

@@ -8,6 +8,7 @@ from typing import Any
 from polyseme.documents import Document, read_documents
 from polyseme.documents.decoding import AnyPath, format_suffix
 from polyseme.documents.files import find_files
+from polyseme.documents.records import ColumnNames
 from polyseme.errors import InputError
 from polyseme.progress import progress
 from polyseme.tagging import all_words, conllu
@@ -24,6 +25,7 @@ def tag_files(
     paths: Sequence[AnyPath],
     kind: str | None = None,
     encoding: str | None = None,
+    text_columns: ColumnNames = None,
     **running: Any,
 ) -> Iterator[Tagged]:
     """`kind` is raw, tokens, conllu or all-words. Without it, a file's name tells.
@@ -38,12 +40,14 @@ def tag_files(
             texts = chain.from_iterable(
                 conllu.read_conllu(file, encoding, language)
                 if found == "conllu"
-                else all_words.read_all_words(file)
+                else all_words.read_all_words(file, language)
                 for file in files
             )
             tagged = tag_tokenized(tagger, texts, found, **running)
         else:
-            documents = read_documents(files, encoding=encoding, language=language)
+            documents = read_documents(
+                files, encoding=encoding, language=language, text_columns=text_columns
+            )
             tagged = tag_documents(tagger, documents, found, **running)
         # The reader's bar cannot follow a pipe, or a file that it reads at once.
         with progress("Tagging", unit=" words") as bar:
@@ -84,7 +88,7 @@ def _inputs(path: AnyPath, kind: str | None) -> list[tuple[str, AnyPath]]:
     kinds = {kind} if kind else set(map(_kind_of, files))
     if len(kinds) > 1:
         names = " and ".join(sorted(kinds))
-        raise InputError(f"{path} has {names} files. Choose one kind with --input.")
+        raise InputError(f"{path} has {names} files. Choose one kind with `kind=`.")
     if (kind := min(kinds, default="raw")) == "raw":
         return [(kind, path)]
     if not (chosen := [file for file in files if _kind_of(file) == kind]):

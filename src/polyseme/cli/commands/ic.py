@@ -15,6 +15,7 @@ from polyseme.cli import options, output
 )
 @options.lexicon
 @options.lexicon_language
+@options.text_columns
 @options.encoding
 @options.as_json
 def ic(
@@ -27,12 +28,11 @@ def ic(
     as_json: bool,
 ) -> None:
     """Count information content from a corpus, for the measures res, jcn and lin."""
-    from polyseme.documents import read_documents
     from polyseme.measures import InformationContent
 
     source = options.open_lexicon(lexicon, language)
     InformationContent.check_replaceable(out)
-    documents = read_documents(paths, encoding=encoding, language=source.language)
+    documents = options.documents(None, paths, encoding, source.language)
     texts = (paragraph.text for document in documents for paragraph in document.paragraphs())
     InformationContent.from_corpus(texts, source, smoothing=smoothing).save(out)
     record = {"file": out, "lexicon": source.name, "synsets": len(source)}

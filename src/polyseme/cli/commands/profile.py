@@ -24,6 +24,7 @@ from polyseme.cli.scheduling import scheduler_option
 )
 @click.option("--window", default=5, show_default=True, help="Content words on each side.")
 @click.option("--plain", is_flag=True, help="Let all of a word's categories count alike.")
+@options.text_columns
 @options.encoding
 @options.jobs
 @scheduler_option
@@ -36,5 +37,6 @@ def profile(paths: tuple[str, ...], out: str, as_json: bool, **settings: Any) ->
     """
     from polyseme.spaces import profiles
 
-    summary = profiles.profile(paths, out, **settings).summary()
+    columns = options.chosen_columns()
+    summary = profiles.profile(paths, out, text_columns=columns, **settings).summary()
     output.print_records([summary], list(summary), as_json=as_json)

@@ -150,9 +150,7 @@ def _texts(
         from polyseme.search import Index
 
         return Index.open(folder)
-    from polyseme.documents import read_documents
-
-    return read_documents(files, encoding=encoding, language=language or "en")
+    return options.documents(None, files, encoding, language or "en")
 
 
 def _named(found: "InducedSenses", name: str) -> "InducedSense":

@@ -87,7 +87,10 @@ def tag(
         documents = options.documents(text, files, encoding, tagger.lexicon.language)
         tagged = tag_documents(tagger, documents, kind, jobs=jobs, mapper=mapper)
     elif files or not sys.stdin.isatty():
-        tagged = tag_files(tagger, files or ["-"], kind, encoding, jobs=jobs, mapper=mapper)
+        columns = options.chosen_columns()
+        tagged = tag_files(
+            tagger, files or ["-"], kind, encoding, columns, jobs=jobs, mapper=mapper
+        )
     else:
         raise ps.InputError("Give a text to tag, or a file with -f.")
     has_documents = bool(files) or not (words or form == "table")

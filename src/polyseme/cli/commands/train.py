@@ -20,6 +20,7 @@ from polyseme.cli import options, output
     metavar="PATH",
     help="The file or folder that corrected output of `tag` came from. May be repeated.",
 )
+@options.text_columns
 @options.encoding
 @options.as_json
 def train(paths: tuple[str, ...], out: str, as_json: bool, **settings: Any) -> None:
@@ -32,7 +33,7 @@ def train(paths: tuple[str, ...], out: str, as_json: bool, **settings: Any) -> N
     from polyseme.tagging.learning.model import FOLDER
 
     FOLDER.check_vacant(out)
-    model = tagging.train(paths, **settings)
+    model = tagging.train(paths, text_columns=options.chosen_columns(), **settings)
     model.save(out)
     record = model.summary() | {"model": out}
     output.print_records([record], list(record), as_json=as_json)

@@ -8,8 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from string import ascii_lowercase, ascii_uppercase, digits
 
-from polyseme.documents.charsets import encoding_of
-from polyseme.documents.decoding import open_bytes
+from polyseme.documents.decoding import encoding_of, open_bytes
 from polyseme.errors import InputError
 from polyseme.lexicon.draft import Draft
 from polyseme.lexicon.formats.dictd_entries import add_defined, add_translated

@@ -5,8 +5,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
-from polyseme.documents.tables import write_csv
-from polyseme.documents.workbooks import write_workbook
+from polyseme.documents.tables import write_csv, write_workbook
 from polyseme.lexicon.formats.glossary import COLUMNS
 from polyseme.lexicon.lexicon import Lexicon
 from polyseme.progress import progress

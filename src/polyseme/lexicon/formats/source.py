@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from polyseme.documents.decoding import BLOCK, decode_stream, open_bytes, open_metered, split_lines
-from polyseme.documents.limits import Counted
+from polyseme.documents.decoding import decode_stream, open_bytes, open_metered, split_lines
+from polyseme.documents.limits import BLOCK, Counted
 from polyseme.errors import InputError, LimitError
 from polyseme.progress import progress
 from polyseme.text.codes import language_code

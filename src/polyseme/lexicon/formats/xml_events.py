@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NoReturn
 from xml.parsers import expat
 
-from polyseme.documents.decoding import BLOCK
+from polyseme.documents.limits import BLOCK
 from polyseme.errors import InputError
 from polyseme.lexicon.formats.source import Source
 

@@ -15,7 +15,7 @@ from polyseme.arrays import Ragged, Strings
 from polyseme.batching import packed
 from polyseme.documents import Document, read_documents
 from polyseme.documents.decoding import AnyPath
-from polyseme.documents.frames import as_corpus
+from polyseme.documents.records import ColumnNames, as_corpus
 from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon, Thesaurus
 from polyseme.lexicon.folders import copy_name
@@ -53,6 +53,7 @@ def profile(
     window: int = 5,
     plain: bool = False,
     encoding: str | None = None,
+    text_columns: ColumnNames = None,
     jobs: int | None = None,
     mapper: Mapper | None = None,
 ) -> Profiles:
@@ -66,7 +67,7 @@ def profile(
     if out is not None:
         FOLDER.check_vacant(out)
     inventory = _inventory(language, thesaurus, bilingual, plain)
-    documents = _documents(corpus, inventory.language.code, encoding)
+    documents = _documents(corpus, inventory.language.code, encoding, text_columns)
     paragraphs = (paragraph.text for document in documents for paragraph in document.paragraphs())
     mapper = mapper or partial(ordered_map, jobs=jobs)
     with tempfile.TemporaryFile() as file:
@@ -78,15 +79,19 @@ def profile(
     return profiles
 
 
-def _documents(corpus: Corpus, language: str, encoding: str | None) -> Iterator[Document]:
-    corpus = as_corpus(corpus)
+def _documents(
+    corpus: Corpus, language: str, encoding: str | None, text_columns: ColumnNames
+) -> Iterator[Document]:
+    corpus = as_corpus(corpus, text_columns)
     items: Iterator[Any] = iter(
         [corpus] if isinstance(corpus, str | os.PathLike | Document) else corpus
     )
     first = next(items, None)
     if first is None or isinstance(first, Document):
         return chain([first] if first else [], items)
-    return read_documents([first, *items], encoding=encoding, language=language)
+    return read_documents(
+        [first, *items], encoding=encoding, language=language, text_columns=text_columns
+    )
 
 
 def _inventory(

@@ -9,7 +9,7 @@ from typing import Any
 
 from polyseme.documents import read_documents
 from polyseme.documents.decoding import AnyPath, format_suffix, read_text, split_lines
-from polyseme.documents.records import parsed_json
+from polyseme.documents.records import ColumnNames, parsed_json
 from polyseme.documents.tables import read_table
 from polyseme.errors import InputError, PolysemeWarning
 from polyseme.tagging.learning.labelling import Example
@@ -28,6 +28,7 @@ def read_examples(
     texts: Sequence[AnyPath] = (),
     encoding: str | None = None,
     language: str = "en",
+    text_columns: ColumnNames = None,
 ) -> Iterator[Example]:
     """The examples in a file. `texts` are the files that corrected output of `tag` came from."""
     suffix = format_suffix(path)
@@ -42,7 +43,7 @@ def read_examples(
         else:
             yield example
     if tagged:
-        yield from _in_their_texts(tagged, texts, encoding, language)
+        yield from _in_their_texts(tagged, texts, encoding, language, text_columns)
 
 
 _Records = Iterator[tuple[str, dict[str, Any]]]
@@ -107,9 +108,12 @@ def _in_their_texts(
     paths: Sequence[AnyPath],
     encoding: str | None,
     language: str,
+    text_columns: ColumnNames,
 ) -> Iterator[Example]:
     files = paths or [name for name in by_document if os.path.isfile(name)]  # noqa: PTH113
-    documents = list(read_documents(files, encoding=encoding, language=language)) if files else []
+    documents = list(
+        read_documents(files, encoding=encoding, language=language, text_columns=text_columns)
+    )
     named = {document.id: document for document in documents}
     sole = documents[0] if len(documents) == len(by_document) == 1 else None
     for name, words in by_document.items():

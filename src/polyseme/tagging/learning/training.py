@@ -13,6 +13,7 @@ from polyseme.arrays import starts_of
 from polyseme.batching import packed
 from polyseme.columns import is_missing, rows_of
 from polyseme.documents.decoding import AnyPath
+from polyseme.documents.records import ColumnNames
 from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon
 from polyseme.lexicon.registry import lexicon_for, name_of
@@ -37,11 +38,12 @@ def train(
     language: str | None = None,
     texts: Sequence[AnyPath] = (),
     encoding: str | None = None,
+    text_columns: ColumnNames = None,
 ) -> Model:
     """Learn from files of examples, or from tuples of a text, a sense and a word.
 
     Without a `lexicon`, the labels are WordNet's senses if most are, and otherwise your own.
-    `texts` are the files that corrected output of `tag` came from.
+    `texts` are the files that corrected output of `tag` came from, read with its `text_columns`.
     """
     given = None if lexicon is None else lexicon_for(lexicon, language)
     rules = get_language((language or "en") if given is None else given.language)
@@ -49,7 +51,13 @@ def train(
     read: list[Example] = []
     for source in sources:
         if isinstance(source, str | PathLike):
-            read += read_examples(source, texts=texts, encoding=encoding, language=rules.code)
+            read += read_examples(
+                source,
+                texts=texts,
+                encoding=encoding,
+                language=rules.code,
+                text_columns=text_columns,
+            )
         elif isinstance(source, tuple | list) and 3 <= len(source) <= len(Example._fields):
             cells: list[Any] = [None if is_missing(cell) else cell for cell in source]
             text, sense, *rest = cells

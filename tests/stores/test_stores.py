@@ -1,6 +1,8 @@
 """Each archive holds a store of every kind, as one release wrote them. All must go on opening."""
 
+import json
 import math
+import os
 import shutil
 from pathlib import Path
 
@@ -8,7 +10,10 @@ import pytest
 
 import polyseme as ps
 from polyseme.measures import InformationContent
+from polyseme.search import settings
 from polyseme.tagging import Model
+from tests.stores import archives
+from tests.stores.answers import QUESTIONS
 
 
 def lexicon(folder):
@@ -63,7 +68,7 @@ def profiles(folder):
 
 
 CHECKS = {
-    "home": lexicon,
+    "home/lexicons/cranes.store": lexicon,
     "counts.ic": information_content,
     "model": model,
     "wordnet-model": wordnet_model,
@@ -73,11 +78,53 @@ CHECKS = {
 }
 
 
-@pytest.fixture(params=sorted(Path(__file__).parent.glob("*.zip")), ids=lambda path: path.stem)
-def folder(request, tmp_path, monkeypatch):
-    shutil.unpack_archive(request.param, tmp_path)
+pytestmark = pytest.mark.filterwarnings("ignore:The index .* is from another version")
+
+
+@pytest.fixture(
+    scope="module", params=sorted(Path(__file__).parent.glob("*.tar.xz")), ids=lambda p: p.name[:-7]
+)
+def unpacked(request, tmp_path_factory):
+    archives.unpack(request.param, folder := tmp_path_factory.mktemp("stores"))
+    return folder
+
+
+@pytest.fixture
+def folder(unpacked, tmp_path, monkeypatch):
+    """A copy to change. Only the small files are ever changed in place."""
+
+    def copy(source, target):
+        (os.link if Path(source).stat().st_size > 1 << 20 else shutil.copy)(source, target)
+
+    shutil.copytree(unpacked, tmp_path, copy_function=copy, dirs_exist_ok=True)
     monkeypatch.setenv("POLYSEME_HOME", str(tmp_path / "home"))
     return tmp_path
+
+
+def assert_as_recorded(folder, name):
+    """Numbers may differ in their last bits."""
+
+    def near(number):
+        return pytest.approx(float(number), abs=1e-4)
+
+    recorded = json.loads((folder / "answers.json").read_text(), parse_float=near)
+    found = json.loads(json.dumps(QUESTIONS[name](folder)))
+    if isinstance(found, dict):  # A later release may find a word that was not found then.
+        found = {key: found.get(key) for key in recorded[name]}
+    assert found == recorded[name]
+
+
+@pytest.mark.parametrize("name", QUESTIONS)
+def test_it_answers_as_it_did_in_its_own_release(folder, name):
+    assert_as_recorded(folder, name)
+
+
+@pytest.mark.parametrize("name", ["english_index", "german_index", "other_indexes"])
+def test_an_index_answers_the_same_after_a_change_of_analysis(folder, monkeypatch, name):
+    monkeypatch.setattr(settings, "ANALYSIS_VERSION", settings.ANALYSIS_VERSION + 1)
+    shutil.rmtree(folder / "home")
+    with pytest.warns(ps.PolysemeWarning, match="analysed again"):
+        assert_as_recorded(folder, name)
 
 
 @pytest.mark.parametrize("name", CHECKS)
@@ -94,6 +141,7 @@ def damaged(data):
 
 @pytest.mark.parametrize("name", CHECKS)
 def test_damage_is_refused_with_a_message(folder, name):
+    CHECKS[name](folder)  # An index may first be migrated.
     paths = [folder / name, *(folder / name).rglob("[!.]*")]
     for path in [path for path in paths if path.is_file() and path.stat().st_size]:
         whole = path.read_bytes()
@@ -111,8 +159,15 @@ def test_damage_is_refused_with_a_message(folder, name):
 
 
 def test_an_old_index_can_be_added_to(folder):
-    added = ps.Index.build([ps.Document("new", "An owl hooted.")], folder / "index", keep=True)
-    assert added.search("owl")[0].id == "new"
+    added = ps.Index.build([ps.Document("new", "An owl hooted.")], folder / "index")
+    assert [added.search(word)[0].id for word in ("owl", "heron")] == ["new", "river"]
+
+
+def test_an_old_index_keeps_its_files_when_another_is_added(folder):
+    (folder / "owl.txt").write_text("An owl hooted.")
+    before = list(ps.read_documents(folder / "english-index"))
+    report = ps.Index.build(folder / "owl.txt", folder / "english-index").report
+    assert (report.documents, report.added, report.removed) == (len(before) + 1, 1, 0)
 
 
 @pytest.mark.filterwarnings("ignore:The damaged index")

@@ -48,11 +48,11 @@ def compile_data(corpora: Path) -> None:
     from polyseme.lexicon.compiling import compile_draft
     from polyseme.lexicon.formats import wndb
     from polyseme.lexicon.lemma_table import build_lemma_table
-    from polyseme.lexicon.lexicon import WORDNET_FILE, wordnet
+    from polyseme.lexicon.lexicon import wordnet
+    from polyseme.lexicon.stores import WORDNET_PATH
     from polyseme.measures.building import build_tables
     from polyseme.spaces.building import build_vectors
     from polyseme.spaces.categories import build_thesaurus
-    from polyseme.storage import BUILT_DATA
     from polyseme.tagging.english.inventory import build_inventory
     from polyseme.text.characters import build_characters
 
@@ -61,7 +61,7 @@ def compile_data(corpora: Path) -> None:
         "version": "3.0",
         "license": "https://wordnet.princeton.edu/license-and-commercial-use",
     }
-    compile_draft(draft).save(BUILT_DATA / WORDNET_FILE)
+    compile_draft(draft).save(WORDNET_PATH)
     build_tables(wordnet(), corpora / "wordnet_ic")
     build_lemma_table(wordnet())
     build_characters()

@@ -8,7 +8,7 @@ from pathlib import Path
 from unittest import mock
 
 from benchmarks.measuring import POLYSEME, Figure, process
-from polyseme.lexicon.registry import HOME_VARIABLE
+from polyseme.lexicon.stores import HOME_VARIABLE
 
 _WN = "import sys, wn; wn.config.data_directory = sys.argv[1]; "
 _WN_ADD = _WN + "wn.add(sys.argv[2], progress_handler=None)"

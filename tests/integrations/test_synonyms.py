@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 import polyseme as ps
-from polyseme.integrations.synonyms import export_synonyms, used_synonyms
-from polyseme.lexicon.formats.solr import lines_of
+from polyseme.integrations.synonyms import export_synonyms, solr_lines, used_synonyms
 
 TEXTS = [
     "He drove the car down the highway and parked the cars in a garage.",
@@ -39,10 +38,24 @@ def test_words_that_would_mislead_a_search_engine_are_left_out(index):
     assert {synset.pos for synset in used_synonyms(index, pos="n")} == {"n"}
 
 
-def test_special_characters_are_escaped_as_lucene_reads_them():
+def test_no_rule_has_a_stop_word_once_it_is_lower_cased(tmp_path):
+    text = "The World Health Organization paid the United States for information technology."
+    found = used_synonyms(ps.Index.build([ps.Document("1", text)], tmp_path / "index"))
+    words = {word.lower() for row in found.values() for word in row}
+    assert "america" in words
+    assert not words & {"who", "us", "it"}
+
+
+def test_a_one_way_rule_of_the_indexs_lexicon_stays_so(tmp_path):
+    (path := tmp_path / "ours.txt").write_text("oak, elm => tree\n")
+    index = ps.Index.build([ps.Document("1", "An oak fell.")], tmp_path / "index", lexicon=path)
+    assert solr_lines(used_synonyms(index)) == ["oak, elm => tree\n"]
+
+
+def test_special_characters_are_escaped_as_lucene_reads_them(wn):
     # Lucene 8.7's SolrSynonymParser gives these words back from this line.
     words = ["#tag", "a,b", "x=>y", "end\\"]
-    assert list(lines_of([words])) == [r"\#tag, a\,b, x\=>y, end\\" + "\n"]
+    assert solr_lines({wn.synset(0): words}) == [r"\#tag, a\,b, x\=>y, end\\" + "\n"]
 
 
 def test_inflections_count_towards_the_least_count(index, wn):

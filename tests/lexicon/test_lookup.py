@@ -57,6 +57,43 @@ def test_ways_to_name_a_synset(wn, name):
     assert wn.synset(name).id == "02084071-n"
 
 
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "n{}",
+        "N{}",
+        "{}n",
+        "{}.n",
+        "wn:{}n",
+        "wn30-{}-n",
+        "omw-en-{}-n",
+        "omw-de-{}-n",
+        "eng-30-{}-n",
+    ],
+)
+def test_other_programs_ids(wn, german, records, spelling):
+    id = spelling.format("02121620")
+    assert wn.synset(id).name == german.synset(id).name == "cat.n.01"
+    assert records("define", id)[0]["synset"] == "cat.n.01"
+    assert records("related", id, "-r", "hypernyms")[0]["synset"] == "feline.n.01"
+
+
+@pytest.mark.parametrize("id", ["bn:02121620n", "oewn-02121620-n", "wn31-02121620-n", "1740s"])
+def test_offsets_of_other_inventories_name_nothing(wn, id):
+    assert wn.synset_number(id) == -1
+
+
+def test_an_id_of_3_0_is_followed_into_another_version(load):
+    entry = '<Lemma writtenForm="cat" partOfSpeech="n"/><Sense id="s" synset="new-00000009-n"/>'
+    newer = load(
+        "a.xml",
+        f'<LexicalResource><Lexicon id="new" language="en"><LexicalEntry id="e">{entry}'
+        '</LexicalEntry><Synset id="new-00000009-n" ili="i46593"/></Lexicon></LexicalResource>',
+    )
+    names = ("n02121620", "00000009-n", "ili:i46593", "cat#n#1", "02121620-n")
+    assert [newer.synset_number(name) for name in names] == [0, 0, 0, 0, -1]
+
+
 def test_a_mistyped_name_gets_near_matches(wn):
     with pytest.raises(ps.NotFoundError, match=r"Did you mean dog\.n\.01"):
         wn.synset("dgo.n.01")

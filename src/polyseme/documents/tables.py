@@ -105,6 +105,18 @@ def read_table(
     return Table(os.fspath(path), rows, expected)
 
 
+def read_tables(
+    path: AnyPath, expected: Collection[str], *, encoding: str | None = None, language: str = "en"
+) -> list[Table]:
+    """As `read_table`, but of a workbook every sheet with an `expected` heading."""
+    name = os.fspath(path)
+    with open_bytes(path) as stream:
+        sheets = read_workbook(stream, name) if peek(stream).startswith(b"PK\x03\x04") else {}
+    tables = [Table(f"{name}, sheet {title}", sheet, expected) for title, sheet in sheets.items()]
+    headed = [table for table in tables if table.has_header]
+    return headed or [read_table(path, expected, encoding=encoding, language=language)]
+
+
 def read_rows(
     path: AnyPath,
     expected: Collection[str] = (),

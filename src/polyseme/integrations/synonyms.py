@@ -10,7 +10,7 @@ import numpy as np
 from polyseme.documents.decoding import AnyPath
 from polyseme.errors import InputError, PolysemeWarning
 from polyseme.lexicon import Lexicon, Synset
-from polyseme.lexicon.formats.solr import lines_of
+from polyseme.lexicon.formats.solr import rules
 from polyseme.lexicon.layout import pos_number
 from polyseme.progress import progress
 from polyseme.search import Index
@@ -63,10 +63,16 @@ def used_synonyms(
 
 def export_synonyms(index: Index | AnyPath, out: AnyPath, **limits: Any) -> int:
     """Write `used_synonyms` as a file in Solr's format, and give its number of rules."""
-    lines = list(lines_of(used_synonyms(index, **limits).values()))
+    lines = solr_lines(used_synonyms(index, **limits))
     with replacing(out) as file:
         file.write("".join(lines).encode())
     return len(lines)
+
+
+def solr_lines(synonyms: dict[Synset, list[str]]) -> list[str]:
+    """The rules for what `used_synonyms` gives."""
+    rows = ((synset.index, words) for synset, words in synonyms.items())
+    return rules(next(iter(synonyms)).lexicon.tables, rows) if synonyms else []
 
 
 def _lexicon_of(index: Index) -> Lexicon:
@@ -130,8 +136,11 @@ def _usual_share(word: str, synset: Synset) -> float:
 
 
 def _is_term(word: str, language: Language) -> bool:
-    """WordNet has "C" for carbon and "in" for inch, and a stop filter makes "go" of "go on"."""
-    pieces = language.split(word)
+    """WordNet has "C" for carbon and "in" for inch, and a stop filter makes "go" of "go on".
+
+    Rules apply after lower-casing, where WHO and US are stop words too.
+    """
+    pieces = language.split(word.lower())
     if not pieces or (len(word) == 1 and language.code != "zh"):
         return False
     return not (language.form(pieces[0]).is_stop or language.form(pieces[-1]).is_stop)

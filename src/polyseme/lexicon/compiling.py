@@ -35,7 +35,11 @@ def compile_draft(draft: Draft) -> Store:
         "lexnames": lexnames,
         "relations": relations,
     }
-    return Store.of(KIND, VERSION, columns, meta)
+    if any(numbering.senses["ids"]):
+        columns["sense_ids"] = Strings.of(numbering.senses["ids"])
+    return Store.of(
+        KIND, VERSION, columns, meta | ({"princeton": True} if draft.is_princeton else {})
+    )
 
 
 def _lists(rows: Iterable[Iterable[str]]) -> Strings:

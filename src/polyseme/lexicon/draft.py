@@ -23,6 +23,8 @@ class DraftSense:
     forms: Sequence[str] = ()
     """Other forms under which the word is found: irregular plurals, or another script."""
     roots: Sequence[str] = ()
+    ids: str = ""
+    """In WN-LMF, its id and its entry's, with a space between."""
 
 
 @dataclass(slots=True)
@@ -68,6 +70,8 @@ class Draft:
     about: dict[str, str] = field(default_factory=dict)
     """Its label, version, licence and the like."""
     format: str = ""
+    is_princeton: bool = False
+    """Whether it has exactly the synsets of WordNet 3.0."""
     inherited_links: np.ndarray = field(default_factory=lambda: np.empty((0, 3), np.int32))
     """Princeton's links, as rows of the numbers of a source, a relation and a target."""
 

@@ -30,12 +30,12 @@ def export(lexicon: Lexicon, path: Path, format: str | None) -> None:
     if format not in EXPORTS.values():
         raise InputError(
             f"Cannot tell which format to write to {path}. End its name in one of "
-            f"{', '.join(EXPORTS)}, or give one of {', '.join(EXPORTS.values())} as --format."
+            f"{', '.join(EXPORTS)}, or give one of {', '.join(EXPORTS.values())} as `format=`."
         )
     opened = nullcontext(sys.stdout.buffer) if str(path) == "-" else replacing(path)
     with opened as raw, _COMPRESSORS.get(path.suffix.lower(), nullcontext)(raw) as file:
         if format in ("lmf", "solr"):
-            lines = (lmf_writing if format == "lmf" else solr).lines(lexicon)
+            lines = lmf_writing.lines(lexicon) if format == "lmf" else solr.lines(lexicon.tables)
             while text := "".join(islice(lines, 10_000)):
                 file.write(text.encode())
         else:

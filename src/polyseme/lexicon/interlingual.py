@@ -1,11 +1,41 @@
 """Joining wordnets to each other, through the Collaborative Interlingual Index and sense keys."""
 
+import re
 from collections import Counter, defaultdict
+from itertools import repeat
 
 import numpy as np
 
-from polyseme.lexicon.draft import Draft, DraftSynset
+from polyseme.lexicon.draft import WHOLE, Draft, DraftSense, DraftSynset
 from polyseme.lexicon.layout import PARTS_OF_SPEECH, Tables, items_of
+from polyseme.lexicon.stores import princeton
+
+_OFFSET = re.compile(
+    r"(?:(?P<prefix>[a-z][\w.+-]{0,60}?)[:-])?"
+    r"(?:(?P<before>[nvasr])#?(?=\d{8}$))?(?P<offset>\d{1,8})(?:[-_.#]?(?P<after>[nvasr]))?"
+)
+_VERSION_3_0 = re.compile(r"p?wn(?:-?3\.?0)?|wordnet(?:-?3\.?0)?|omw-[a-z]{2,3}(?:30)?|[a-z]{3}-30")
+"""The prefixes of offsets in WordNet 3.0. Those of oewn, wn31 and BabelNet mean other synsets."""
+
+
+def synset_at_offset(tables: Tables, id: str) -> int:
+    """The synset of an id in any spelling, or -1: 1440764-n, n01440764, wn:01440764n and so on."""
+    parts = _OFFSET.fullmatch(id)
+    if not parts or bool(parts["before"]) == bool(parts["after"]):
+        return -1
+    if len(id) <= 5 and id.isalnum():  # 1740s is a decade.
+        return -1
+    meta, prefix = tables.store.meta, parts["prefix"] or ("wn" if parts["before"] else "")
+    offset, pos = f"{parts['offset']:0>8}", parts["before"] or parts["after"]
+    own = [f"{offset}-{letter}" for letter in ("as" if pos in "as" else pos)]
+    if meta["format"] == "prolog" or prefix in ("", meta["about"].get("id"), meta["name"].lower()):
+        spellings = [*own, *(f"{meta['about'].get('id')}-{bare}" for bare in own)]
+        if (number := max(map(tables.ids.find, spellings))) >= 0:
+            return number
+    is_of_3_0 = _VERSION_3_0.fullmatch(prefix) if prefix else "princeton" in meta
+    if is_of_3_0 and (number := princeton().ids.find(own[0])) >= 0:
+        return tables.ilis.find(princeton().ilis[number])
+    return -1
 
 
 def counterparts(ours: Tables, theirs: Tables) -> np.ndarray:
@@ -22,27 +52,29 @@ def counterparts(ours: Tables, theirs: Tables) -> np.ndarray:
     return found
 
 
-def borrow_ilis(draft: Draft, princeton: Tables) -> None:
+def borrow_ilis(draft: Draft) -> None:
     """Give each of Princeton's interlingual ids to the synset that has most of its sense keys."""
-    claims = defaultdict(list)
+    claims, tables = defaultdict(list), princeton()
     for place, synset in enumerate(draft.synsets):
-        number, votes = _most_keyed([sense.key for sense in synset.senses], princeton)
+        number, votes = _most_keyed([sense.key for sense in synset.senses], tables)
         if number >= 0:
-            is_same = synset.definition == princeton.definitions[number]
+            is_same = synset.definition == tables.definitions[number]
             claims[number].append((-is_same, -votes, place))
     for number, claimants in claims.items():
-        draft.synsets[min(claimants)[-1]].ili = princeton.ilis[number]
+        draft.synsets[min(claimants)[-1]].ili = tables.ilis[number]
 
 
-def put_on_princeton(draft: Draft, princeton: Tables) -> None:
+def put_on_princeton(draft: Draft, *, is_ranked: bool = False) -> None:
     """Give a draft all of Princeton's synsets, in their order, with their names and relations.
 
     The draft's synsets take the places of those with the same interlingual id, and keep their own
-    ids, words and glosses. Any others come last.
+    ids, words and glosses. Any others come last. Senses that are not ranked go by their counts, and
+    then by the English ones.
     """
-    synsets = _wordless(princeton)
+    tables = princeton()
+    synsets = _wordless(tables)
     vacant = {synset.ili: number for number, synset in enumerate(synsets)}
-    counts = princeton.synset_counts().astype(int).tolist()
+    counts = tables.synset_counts().astype(int).tolist()
     for own in draft.synsets:
         if (number := vacant.pop(own.ili, -1)) < 0:
             synsets.append(own)
@@ -51,16 +83,62 @@ def put_on_princeton(draft: Draft, princeton: Tables) -> None:
         synset.id, synset.senses = own.id, own.senses
         synset.definition = own.definition or synset.definition
         synset.examples = own.examples or synset.examples
-        if draft.format == "omw":  # It lists senses in no order, and English counts beat none.
+        if not is_ranked:
             for sense in own.senses:
                 sense.rank = -sense.count * 2**20 - counts[number]
-    direct, lexical, owner = princeton.synset_links, princeton.sense_links, princeton.sense_synsets
-    draft.synsets = synsets
+    direct, lexical, owner = tables.synset_links, tables.sense_links, tables.sense_synsets
+    draft.synsets, draft.is_princeton = synsets, len(synsets) == len(counts)
     # Princeton's links between English words, such as antonyms, pass to their synsets.
     draft.inherited_links = np.r_[
         np.c_[direct.owners(), direct.values],
         np.c_[owner[lexical.owners()], lexical.values[:, 0], owner[lexical.values[:, 1]]],
     ]
+
+
+def draft_of(tables: Tables, *, with_words: bool) -> Draft:
+    """A compiled lexicon as a draft again, so that an extension can add to it."""
+    meta, synsets = tables.store.meta, _wordless(tables)
+    draft, names, ids = (
+        Draft(meta["name"], meta["language"], synsets),
+        meta["relations"],
+        list(tables.ids),
+    )
+    direct, lexical = tables.synset_links, tables.sense_links
+    draft.links = [
+        (ids[source], names[relation], ids[target], WHOLE, WHOLE)
+        for source, relation, target in np.c_[direct.owners(), direct.values].tolist()
+    ]
+    owners, places = tables.sense_synsets.tolist(), [WHOLE] * len(tables.sense_synsets)
+    if with_words:
+        senses, starts = _senses(tables), tables.sense_starts.tolist()
+        for synset, lemmas, start, end in zip(
+            synsets, tables.lemmas, starts, starts[1:], strict=False
+        ):
+            numbers = {senses[number].lemma: number for number in range(start, end)}
+            for lemma in items_of(lemmas):  # "earth" beside "Earth" is a lemma and no sense.
+                if lemma in numbers:
+                    places[numbers[lemma]] = len(synset.senses)
+                synset.senses.append(
+                    senses[numbers[lemma]] if lemma in numbers else DraftSense(lemma)
+                )
+    draft.links += (
+        (ids[owners[source]], names[relation], ids[owners[target]], places[source], places[target])
+        for source, relation, target in np.c_[lexical.owners(), lexical.values].tolist()
+    )
+    return draft
+
+
+def _senses(tables: Tables) -> list[DraftSense]:
+    ranked, ranks = tables.word_senses, np.zeros(len(tables.sense_synsets), np.int32)
+    ranks[ranked.values] = np.arange(len(ranks)) - ranked.starts[ranked.owners()] + 1
+    lists = (
+        map(items_of, c) for c in (tables.sense_frames, tables.sense_forms, tables.sense_roots)
+    )
+    ids = tables.sense_ids if "sense_ids" in tables.store else repeat("")
+    counts = tables.sense_counts.tolist()
+    return list(
+        map(DraftSense, tables.sense_lemmas, tables.sense_keys, counts, ranks.tolist(), *lists, ids)
+    )
 
 
 def _wordless(tables: Tables) -> list[DraftSynset]:

@@ -4,6 +4,8 @@ A *word* is a lemma in lower case with one part of speech. A *sense* pairs a wor
 *form* is a folded spelling, inflected or not, of one or more words.
 """
 
+import re
+from functools import cached_property
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -11,6 +13,7 @@ import numpy as np
 from polyseme.arrays import Ragged, Strings
 from polyseme.errors import InputError
 from polyseme.storage import Column, Store
+from polyseme.text.folding import fold
 
 KIND = "lexicon"
 VERSION = 1
@@ -25,6 +28,8 @@ _POS_NUMBERS = {
     for number, names in enumerate(["n noun", "v verb", "a s adj adjective", "r adv adverb", "u"])
     for name in names.split()
 }
+_UNFOLDED = re.compile(rb"\xd6[\x91-\xbf]|\xd7[\x81-\x87\xb3\xb4]|[\xd0-\xd3].\xcc[\x80\x81]", re.S)
+"""In UTF-8, the marks of Hebrew and Cyrillic that release 0.1 left in its forms."""
 
 Value = TypeVar("Value", np.ndarray, Ragged, Strings)
 
@@ -61,8 +66,9 @@ class Tables:
         self.store = store
 
     def columns(self) -> dict[str, Column]:
-        names = (name for name, value in vars(Tables).items() if isinstance(value, _Column))
-        return {name: getattr(self, name) for name in names}
+        kinds = (_Column, cached_property)
+        names = (name for name, value in vars(Tables).items() if isinstance(value, kinds))
+        return {name: getattr(self, name) for name in names if name in self.store}
 
     def synset_counts(self) -> np.ndarray:
         """For each synset, the sum of its senses' counts."""
@@ -93,6 +99,8 @@ class Tables:
     sense_synsets = _Column(np.ndarray)
     sense_words = _Column(np.ndarray)
     sense_links = _Column(Ragged)
+    sense_ids = _Column(Strings)
+    """Only from WN-LMF: the sense's id and its entry's, with a space between, for extensions."""
 
     # By word
     word_lemmas = _Column(Strings)
@@ -101,6 +109,36 @@ class Tables:
     """Commonest first."""
 
     # By form
-    forms = _Column(Strings)
-    form_words = _Column(Ragged)
-    form_synsets = _Column(Ragged)
+    @cached_property
+    def forms(self) -> Strings:
+        return self._refolded or self.store.strings("forms")
+
+    @cached_property
+    def form_words(self) -> Ragged:
+        return self._by_form("form_words")
+
+    @cached_property
+    def form_synsets(self) -> Ragged:
+        return self._by_form("form_synsets")
+
+    @cached_property
+    def _refolded(self) -> Strings | None:
+        """The forms as `fold` now gives them, if that differs. Other stores know their numbers."""
+        forms = self.store.strings("forms")
+        utf8 = forms.arrays[1]
+        if utf8.max(initial=0) < 0xCC or not _UNFOLDED.search(utf8.data):
+            return None
+        return Strings.of(map(fold, forms), searchable=True)
+
+    def _by_form(self, column: str) -> Ragged:
+        """Of forms that have become equal, the first is the one found, so it gets all the rows."""
+        rows = self.store.ragged(column)
+        if not (forms := self._refolded):
+            return rows
+        merged: list[dict[int, None]] = [{} for _ in range(len(forms))]
+        for number, form in enumerate(forms):
+            for place in {number, forms.find(form)}:
+                merged[place] |= dict.fromkeys(rows.row(number).tolist())
+        united = Ragged.of(list(map(list, merged)), rows.values.dtype)
+        united.starts.flags.writeable = united.values.flags.writeable = False
+        return united

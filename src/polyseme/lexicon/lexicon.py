@@ -11,21 +11,18 @@ import numpy as np
 
 from polyseme.arrays import Ragged
 from polyseme.errors import InputError, NotFoundError, did_you_mean
-from polyseme.lexicon.layout import KIND, VERSION, Tables, pos_number
+from polyseme.lexicon import stores
+from polyseme.lexicon.interlingual import counterparts, synset_at_offset
+from polyseme.lexicon.layout import Tables, pos_number
 from polyseme.lexicon.relations import GROUPS
 from polyseme.lexicon.spellings import arabic_stems
 from polyseme.lexicon.synset import Sense, Synset
 from polyseme.notebook import Table
-from polyseme.storage import BUILT_DATA, MAGIC, Store
+from polyseme.storage import MAGIC, Store
 from polyseme.text.codes import language_code
 from polyseme.text.folding import fold, without_accents
 
-WORDNET_FILE = "wordnet.store"
-BUNDLED = "wordnet"
-"""The name under which `Lexicon.load` finds the WordNet that comes with the package."""
-
-_NAME = re.compile(r"(.+)\.([nvasru])\.(\d{1,4})")
-_OFFSET = re.compile(r"(\d{1,8})-?([nvasr])")
+_NAME = re.compile(r"(.+)[.#]([nvasru])[.#](\d{1,4})")
 
 
 class Lexicon:
@@ -50,7 +47,7 @@ class Lexicon:
     @property
     def has_princeton_synsets(self) -> bool:
         """Whether the synsets, glosses and relations are WordNet 3.0's, in whatever language."""
-        return self.is_bundled or self.format == "omw"
+        return self.is_bundled or self.format == "omw" or "princeton" in self.tables.store.meta
 
     @property
     def is_wordnet(self) -> bool:
@@ -91,24 +88,22 @@ class Lexicon:
 
         The options say what a file does not, and mean nothing to a compiled lexicon.
         """
-        from polyseme.lexicon import registry
-
         path = Path(source).expanduser()
         if isinstance(source, str) and not path.is_file():
-            if source.lower() == BUNDLED:
+            if source.lower() == stores.BUNDLED:
                 return wordnet()
-            path = registry.added_path(source) or path
+            path = stores.added_path(source) or path
         if not os.fspath(source) or not path.exists():
-            hint = did_you_mean(str(source), [BUNDLED, *registry.added_names()])
+            hint = did_you_mean(str(source), [stores.BUNDLED, *stores.added_names()])
             hint = hint or " Check the path, or see `polyseme lexicon list`."
             raise NotFoundError(f'There is no file or added lexicon "{source}".{hint}')
         if _is_store(path):
-            return cls(Store.open(path, KIND, VERSION))
+            return cls(stores.open_store(path))
 
         from polyseme.lexicon.formats.source import Source
         from polyseme.lexicon.loading import compile_source
 
-        name, language = name or registry.name_of(path), language and language_code(language)
+        name, language = name or stores.name_of(path), language and language_code(language)
         file = Source(path, name, language, encoding, word_column, definition_column)
         return compile_source(file, format)
 
@@ -202,6 +197,8 @@ class Lexicon:
                 spellings.insert(1, without_accents(key))
             elif self.language == "ar":
                 spellings += arabic_stems(key)
+            elif self.language == "he":  # Stores of release 0.1 keep the Hebrew wordnet's mark.
+                spellings.append(f"!{key}")
             for spelling in spellings:
                 if (number := find(spelling)) >= 0:
                     break
@@ -224,7 +221,7 @@ class Lexicon:
             return name.index if name.lexicon.fingerprint == self.fingerprint else -1
         if not isinstance(name, str):
             return int(name) if isinstance(name, int | np.integer) and 0 <= name < len(self) else -1
-        tables, tidy = self.tables, "_".join(name.lower().split())
+        tables, tidy = self.tables, "_".join(name.lower().split()).removeprefix("ili:")
         for key in (name, tidy) if tidy else ():
             if (number := tables.names.find(key)) >= 0 or (number := tables.ids.find(key)) >= 0:
                 return number
@@ -232,8 +229,8 @@ class Lexicon:
                 return number
             if (sense := tables.sense_keys.find(key)) >= 0:
                 return int(tables.sense_synsets[sense])
-        if offset := _OFFSET.fullmatch(tidy):
-            return tables.ids.find(f"{offset[1]:0>8}-{offset[2].replace('s', 'a')}")
+        if (number := synset_at_offset(tables, tidy)) >= 0:
+            return number
         if parts := _NAME.fullmatch(tidy):  # Any of its lemmas can name a synset: auto.n.01.
             lemma, pos, place = parts[1], parts[2], int(parts[3])
             synsets = [s.synset for s in self.senses(lemma, pos) if s.lemma.lower() == lemma]
@@ -266,8 +263,6 @@ class Lexicon:
 
         They are joined by interlingual id, or else by sense keys. `other` defaults to `wordnet()`.
         """
-        from polyseme.lexicon.interlingual import counterparts
-
         other = wordnet() if other is None else other
         if other.fingerprint not in self._counterparts:
             numbers = counterparts(self.tables, other.tables)
@@ -305,4 +300,4 @@ def _is_store(path: Path) -> bool:
 @cache
 def wordnet() -> Lexicon:
     """Princeton WordNet 3.0, which comes with the package."""
-    return Lexicon(Store.open(BUILT_DATA / WORDNET_FILE, KIND, VERSION))
+    return Lexicon(stores.princeton().store)

@@ -19,7 +19,7 @@ from polyseme.lexicon.formats import FORMATS, wndb
 from polyseme.lexicon.formats.recognising import format_of, lexicon_in
 from polyseme.lexicon.formats.source import Source
 from polyseme.lexicon.interlingual import borrow_ilis
-from polyseme.lexicon.lexicon import Lexicon, wordnet
+from polyseme.lexicon.lexicon import Lexicon
 from polyseme.lexicon.linking import report_cycles
 
 
@@ -47,7 +47,7 @@ def _read(source: Source, format: str) -> Draft:
     draft = wndb.read(source.path if source.path.is_dir() else source.path.parent, source.name)
     draft.language = source.language or draft.language
     if draft.synsets and not draft.synsets[0].ili:
-        borrow_ilis(draft, wordnet().tables)
+        borrow_ilis(draft)
     return draft
 
 

@@ -130,7 +130,7 @@ class InformationContent:
                     "To count a corpus, run `polyseme ic`."
                 )
             offset, pos = fields[1].decode(), fields[2].decode()
-            synset = lexicon.tables.ids.find(f"{offset:0>8}-{pos}")
+            synset = lexicon.synset_number(f"{offset}-{pos}")
             if synset < 0:
                 raise InputError(
                     f"{path}, line {number}: {lexicon.name} has no synset {offset}{pos}. "

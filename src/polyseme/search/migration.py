@@ -24,7 +24,7 @@ from polyseme.documents.folder import (
     open_generation,
 )
 from polyseme.errors import PolysemeNotice, StoreError
-from polyseme.lexicon.registry import HOME_VARIABLE
+from polyseme.lexicon.stores import HOME_VARIABLE
 from polyseme.parallel import ordered_map
 from polyseme.search.building import Update
 from polyseme.search.catalog import Catalog

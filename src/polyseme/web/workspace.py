@@ -3,7 +3,7 @@
 from polyseme.documents.decoding import AnyPath
 from polyseme.errors import NotFoundError
 from polyseme.lexicon import Lexicon, added_lexicons, wordnet
-from polyseme.lexicon.lexicon import BUNDLED
+from polyseme.lexicon.stores import BUNDLED
 from polyseme.search import Index
 from polyseme.spaces.profiles import Profiles
 from polyseme.tagging import Tagger

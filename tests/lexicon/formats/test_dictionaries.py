@@ -49,6 +49,22 @@ def test_a_dictionary_in_prose(dictd):
     assert (ditch.examples, defence.definition) == (["The moat was dry."], "Any defence.")
 
 
+def test_wordnet_as_a_dictd_dictionary(dictd):
+    shared = 'to a low place; "it went down-\n         hill" [syn: {sink}, {go\n       down}]'
+    entries = {
+        "go down": f"go down\n    v 1: {shared}\n",
+        "rise": "rise\n    v 1: go up [ant: {go down}, {sink}]\n",
+        "sink": "sink\n    n 1: a basin, mixing at\n         2: 1\n    2: a hollow\n"
+        f"    v 1: fail\n    2: {shared} [ant: {{rise}}]\n",
+    }
+    read = ps.Lexicon.load(dictd("wn", entries))
+    basin, hollow, fail, fall = read.synsets("sinks")
+    assert (basin.definition, hollow.name) == ("a basin, mixing at 2: 1", "sink.n.02")
+    assert (fail.pos, fall.definition) == ("v", "to a low place")
+    assert (fall.lemmas, fall.examples) == (["sink", "go_down"], ["it went down-hill"])
+    assert read.synsets("go down") == [fall] == read.synsets("rise")[0].antonyms()
+
+
 def test_dictfmt_indexes_words_without_case_or_punctuation(dictd):
     index = dictd("own", {"email": "E-mail\nmessages\n", "am": "before noon\n"})
     index.write_text(index.read_text().rstrip() + "\ta.m.\n")  # As with --index-keep-orig

@@ -91,7 +91,7 @@ def test_rows_with_one_label_merge(load):
 
 def test_other_headings_can_be_named(load):
     rows = "Begriff,Bedeutung\nMaus,ein Tier\n"
-    with pytest.raises(ps.InputError, match=r'found "Begriff", "Bedeutung".*--word-column'):
+    with pytest.raises(ps.InputError, match=r'found "Begriff", "Bedeutung".*`word_column=`'):
         load("a.csv", rows)
     glossary = load("a.csv", rows, word_column="Begriff", definition_column="Bedeutung")
     assert glossary.synsets("maus")[0].definition == "ein Tier"
@@ -126,6 +126,23 @@ def test_doubtful_rows_are_reported(load, row, message):
 def test_broken_files_are_refused(load, name, content, message):
     with pytest.raises(ps.InputError, match=message):
         load(name, content)
+
+
+def test_every_sheet_of_words_is_read(tmp_path):
+    book = openpyxl.Workbook()
+    sheets = {
+        "Notes": [("Made by", "Ann")],
+        "A-L": [("Term", "Definition"), ("ETA", "when it should arrive")],
+        "M-Z": [("Meaning", "Word"), ("a promise of service", "SLA"), (None, "TBD")],
+    }
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(tmp_path / "a.xlsx")
+    with pytest.warns(ps.PolysemeWarning, match="sheet M-Z, row 3: the definition is empty"):
+        terms = ps.Lexicon.load(tmp_path / "a.xlsx")
+    assert [synset.lemmas for synset in terms.all_synsets()] == [["ETA"], ["SLA"], ["TBD"]]
 
 
 def test_text_never_becomes_a_formula(tmp_path):

@@ -113,6 +113,68 @@ def test_an_extension_adds_to_its_base(load):
     assert load("x.xml", resource(PETS + extension)).synset("p-chase").lemmas == ["dog", "hound"]
 
 
+def extension(base, body, version="2"):
+    head = f'<LexiconExtension id="x" language="en"><Extends ref="{base}" version="{version}"/>'
+    return f"{head}{body}</LexiconExtension>"
+
+
+MORE_PETS = """
+<ExternalLexicalEntry id="p-dog-n"><Form writtenForm="doggies"/>
+  <ExternalSense id="p-dog-1"><Count>2</Count><SenseRelation relType="also" target="p-goose-1"/>
+  </ExternalSense><Sense id="x-dog-2" synset="x-prop"/></ExternalLexicalEntry>
+<ExternalSynset id="p-pets"><Definition>kept at home</Definition></ExternalSynset>
+<Synset id="x-prop" partOfSpeech="n"><SynsetRelation relType="hypernym" target="p-pets"/></Synset>
+"""
+
+
+@pytest.mark.parametrize("base", ["before", "after", "added"])
+def test_an_extension_finds_its_base(load, written, base):
+    more = extension("p", MORE_PETS)
+    texts = {
+        "before": resource().replace("</Lexicon>", f"</Lexicon>{more}"),
+        "after": resource().replace("<Lexicon ", f"{more}<Lexicon "),
+        "added": f"<LexicalResource>{more}</LexicalResource>",
+    }
+    if base == "added":
+        with pytest.raises(ps.NotFoundError, match='extends the lexicon "p", version 2'):
+            load("x.xml", texts[base])
+        ps.add_lexicon(load("pets.xml", resource()), "ours")
+    pets = load("x.xml", texts[base])
+    dog, prop = pets.synsets("doggies")
+    assert (dog.name, dog.count, dog.lemmas) == ("dog.n.01", 9, ["dog", "hound"])
+    assert (prop.name, prop.hypernyms()[0].definition) == ("dog.n.02", "kept at home")
+    assert dog.senses[0].also_sees() == pets.senses("geese")
+    assert dog.derivationally_related_forms()[0].frames == ["Somebody ----s somebody"]
+
+
+@pytest.mark.filterwarnings("ignore:.*restrain.v.01")
+def test_an_extension_of_the_bundled_wordnet(load, wn):
+    body = """<ExternalLexicalEntry id="omw-en-cat-n"><Form writtenForm="catz"/>
+    </ExternalLexicalEntry>
+    <LexicalEntry id="x-e"><Lemma writtenForm="floof" partOfSpeech="n"/>
+      <Sense id="x-1" synset="omw-en-02121620-n"/><Sense id="x-2" synset="x-new"/></LexicalEntry>
+    <Synset id="x-new" partOfSpeech="n">
+      <SynsetRelation relType="hypernym" target="omw-en-02084071-n"/></Synset>"""
+    both = load("x.xml", f"<LexicalResource>{extension('omw-en', body, '1.4')}</LexicalResource>")
+    cat, new = both.synsets("floofs")
+    assert (cat.name, cat.lemmas) == ("cat.n.01", ["cat", "true_cat", "floof"])
+    assert (both.synsets("catz")[0], new.hypernyms()[0].name) == (cat, "dog.n.01")
+    assert both.is_english_wordnet
+    for word in ("geese", "earth", "better", "saw"):
+        kept = [
+            [(s.key, s.count, s.synset.lemmas, [a.key for a in s.antonyms()]) for s in senses]
+            for senses in (both.senses(word), wn.senses(word))
+        ]
+        assert kept[0] == kept[1]
+
+
+def test_lemmas_that_differ_in_case_survive_export(tmp_path):
+    terms = ps.Lexicon.from_records([{"word": "Web", "synonyms": ["web", "net"]}])
+    terms.export(tmp_path / "a.xml")
+    (synset,) = ps.Lexicon.load(tmp_path / "a.xml").all_synsets()
+    assert (synset.lemmas, len(synset.senses)) == (["Web", "web", "net"], 2)
+
+
 def test_dangling_relations_and_cycles_are_survived_and_reported(load):
     links = '<SynsetRelation relType="hypernym" target="p-dog"/>'
     links += '<SynsetRelation relType="hypernym" target="p-lost"/>'

@@ -69,3 +69,55 @@ def test_arabic_roots_plurals_and_spellings(load):
 def test_a_broken_row_is_named(load):
     with pytest.raises(ps.InputError, match=r"a\.tab, line 2"):
         load("a.tab", "02084071-n\tdeu:lemma\tHund\n02121620-n Katze\n")
+
+
+def as_lmf(language, rows, wn):
+    """As OMW converts a .tab file: the senses of an entry are in the order of the rows."""
+    entries, synsets = {}, {}
+    for number, (id, lemma) in enumerate(rows):
+        entries.setdefault((lemma, id[-1]), []).append(f'<Sense id="s{number}" synset="x-{id}"/>')
+        synsets[id] = f'<Synset id="x-{id}" ili="{wn.synset(id).ili}" partOfSpeech="{id[-1]}"/>'
+    body = "".join(
+        f'<LexicalEntry id="e{number}"><Lemma writtenForm="{lemma}" partOfSpeech="{pos}"/>'
+        f"{''.join(senses)}</LexicalEntry>"
+        for number, ((lemma, pos), senses) in enumerate(entries.items())
+    )
+    head = f'<LexicalResource><Lexicon id="x" language="{language}">'
+    return f"{head}{body}{''.join(synsets.values())}</Lexicon></LexicalResource>"
+
+
+@pytest.mark.parametrize(
+    ("language", "rows", "word", "expected"),
+    [
+        ("cmn", [("01123148-a", "良好+的"), ("02084071-n", "GAP!")], "良好", ["good.a.01"]),
+        ("hrv", [("10114209-n", "pas"), ("02084071-n", "pas")], "pas", ["dog.n.01", "frump.n.01"]),
+        ("heb", [("02084071-n", "!כֶּלֶב")], "כלב", ["dog.n.01"]),
+        ("heb", [("08276720-n", "בֵּית־סֵפֶר")], "בית ספר", ["school.n.01"]),
+        ("rus", [("02084071-n", "соба\u0301ка")], "собака", ["dog.n.01"]),
+    ],
+)
+def test_a_wordnet_is_the_same_from_either_format(load, wn, language, rows, word, expected):
+    tab = load("a.tab", "".join(f"{id}\t{language}:lemma\t{lemma}\n" for id, lemma in rows))
+    lmf = load("a.xml", as_lmf(language, rows, wn))
+    assert names(tab.synsets(word)) == names(lmf.synsets(word)) == expected
+    assert list(tab.tables.lemmas) == list(lmf.tables.lemmas)
+    assert list(tab.tables.forms) == list(lmf.tables.forms)
+    assert lmf.has_princeton_synsets
+    assert lmf.synset(rows[0][0]).name == tab.synset(f"omw-{tab.language}-{rows[0][0]}").name
+
+
+def test_forms_that_release_0_1_stored_with_their_points_are_found(load, tmp_path, monkeypatch):
+    words = {"סֵפֶר": "a book", "סַפָּר": "a barber", "ספר": "counted", "!גַּן": "a garden"}
+    with monkeypatch.context() as old:
+        old.setattr("polyseme.lexicon.compiling.fold", str.lower)
+        records = [{"word": word, "definition": gloss} for word, gloss in words.items()]
+        store = ps.Lexicon.from_records(records, language="he").tables.store
+    assert set(store.strings("forms")) >= set(words)
+    store.save(tmp_path / "old.store")
+    for lexicon in (
+        ps.Lexicon.load(tmp_path / "old.store"),
+        ps.add_lexicon(tmp_path / "old.store"),
+    ):
+        for spelling in ("ספר", "סֵפֶר"):
+            assert [s.definition for s in lexicon.synsets(spelling)] == list(words.values())[:3]
+        assert len(lexicon.senses("גן")) == len(lexicon.senses("!גַּן")) == 1

@@ -55,6 +55,46 @@ def test_mythes_merges_groups_and_keeps_their_order(load):
     assert lemmas(thesaurus.synsets("bistro")[0].hypernyms()) == [["eatery", "restaurant"]]
 
 
+def test_mythes_marks_on_words(load):
+    line = "-|koń|szkapa (pot.)|kuc (pot.) (pojęcie podrzędne)|zwierzę (pojęcie nadrzędne)"
+    thesaurus = load("th_pl_PL_v2.dat", f"UTF-8\nkoń|1\n{line}\n")
+    (horse,) = thesaurus.synsets("koń")
+    assert (thesaurus.language, horse.lemmas) == ("pl", ["koń", "szkapa"])
+    assert (lemmas(horse.hyponyms()), lemmas(horse.hypernyms())) == ([["kuc"]], [["zwierzę"]])
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_mythes_marks_on_lines(load, order):
+    lines = "\n".join(["(синоним)|крупный", "(антоним)|малый", "(сходный термин)|высокий"][::order])
+    (big,) = load("th_ru_RU.dat", f"\ufeffUTF-8\nбольшой|3\n{lines}\n").synsets("большой")
+    assert big.lemmas == ["большой", "крупный"]
+    assert (lemmas(big.antonyms()), lemmas(big.similar_tos())) == ([["малый"]], [["высокий"]])
+
+
+@pytest.mark.parametrize(
+    "entries",
+    [
+        "hot|1\n-|warm|cold (xyz)\ncold|1\n-|hot (xyz)\n",
+        "hot|1\n-|warm|cold [xyz.]\n",
+        "hot|2\n(synonym)|warm\n(xyz)|cold\n",
+    ],
+)
+def test_an_unknown_mythes_mark_is_no_synonym(load, entries):
+    with pytest.warns(ps.PolysemeWarning, match='"xyz"'):
+        (hot,) = [s for s in load("th.dat", f"UTF-8\n{entries}").synsets("hot") if s.lemmas]
+    assert (hot.lemmas, lemmas(hot.also_sees())) == (["hot", "warm"], [["cold"]])
+
+
+def test_an_unknown_mark_is_a_label_where_the_words_own_entry_agrees(load):
+    entries = "UTF-8\nhot|1\n-|piping (of soup)\npiping|1\n-|hot\n"
+    assert lemmas(load("th.dat", entries).synsets("hot")) == [["hot", "piping"]]
+
+
+def test_the_language_and_parts_of_speech_of_the_french_mythes(load):
+    french = load("thes_fr.dat", "UTF-8\ncheval|2\n(Nom)|monture\n(Adjectif Nom)|costaud\n")
+    assert (french.language, [s.pos for s in french.synsets("chevaux")]) == ("fr", ["n", "u"])
+
+
 @pytest.mark.parametrize(("old", "new", "line"), [("café|2", "café|1", 6), ("y|1", "y|2", 7)])
 def test_a_wrong_count_in_mythes(load, old, new, line):
     with pytest.raises(ps.InputError, match=rf"th\.dat, line {line}"):
@@ -67,7 +107,31 @@ def test_solr_reads_and_writes(load, tmp_path):
     assert lemmas(synonyms.all_synsets()) == expected
     synonyms.export(tmp_path / "out.txt")
     written = (tmp_path / "out.txt").read_text()
-    assert written == "couch, sofa, love seat\nthe, teh, hte\n1\\,000, a\\=>b\n"
+    assert written == "couch, sofa, love seat\nteh, hte => the\n1\\,000, a\\=>b\n"
+
+
+def test_one_way_rules_stay_so_through_a_store_and_through_lmf(load, tmp_path):
+    rules = "oak, elm => tree, big plant\ntv => tv, television\ntree => oak, elm, big plant\n"
+    ps.add_lexicon(load("s.txt", rules), "rules").export(tmp_path / "rules.xml")
+    for source in ("rules", tmp_path / "rules.xml"):
+        ps.Lexicon.load(source).export(tmp_path / "out.txt")
+        assert (tmp_path / "out.txt").read_text() == rules
+
+
+@pytest.mark.parametrize("name", ["synonyms.txt", "wn_s.pl"])
+def test_prolog(load, name):
+    facts = """% Ours
+        s(100000007,1,'rock',n,2,0).
+        s(100000007,2,'rock ''n'' roll',n,1,0).
+        s(100000003,1,'rock',n,1,9).
+        s(300000003,1,'galore(ip)',s).
+    """
+    read = load(name, facts)
+    assert lemmas(read.synsets("rocks")) == [["rock"], ["rock", "rock_'n'_roll"]]
+    assert (read.format, read.synset("00000003-n").count) == ("prolog", 9)
+    assert read.synsets("galore")[0].is_satellite
+    with pytest.raises(ps.InputError, match=r"line 1: expected a fact of wn_s"):
+        load(name, "hyp(100000007,100000003).\n")
 
 
 @pytest.mark.parametrize("line", ["a => b => c", "a =>"])

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from rich.tree import Tree
 
 _HEADINGS = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb", "u": "other"}
-_SYNSET_NAME = re.compile(r"\.[nvasru]\.\d+$")
+_SYNSET_NAME = re.compile(r"[.#][nvasru][.#]\d+$|\d{8}")
 
 
 @click.command()

@@ -22,7 +22,7 @@ def lexicon() -> None:
 @_name
 @click.option(
     "--format",
-    help="wndb, lmf, omw, roget, mythes, dictd, cedict, solr, glossary or dictionary.  "
+    help="wndb, lmf, omw, roget, mythes, dictd, cedict, solr, prolog, glossary or dictionary.  "
     "[default: told from the file]",
 )
 @click.option("--language", metavar="CODE", help="Its language.  [default: the file's, or en]")
@@ -45,7 +45,7 @@ def add(path: str, as_json: bool, **settings: Any) -> None:
 def list_(language: str | None, as_json: bool) -> None:
     """Show the lexicons that --lexicon can name."""
     from polyseme.lexicon import added_lexicons
-    from polyseme.lexicon.lexicon import BUNDLED
+    from polyseme.lexicon.stores import BUNDLED
 
     bundled = {BUNDLED: ps.wordnet()} if language_code(language or "en") == "en" else {}
     lexicons = bundled | added_lexicons(language)

@@ -29,8 +29,7 @@ from polyseme.cli import options, output, overwriting
 @options.as_json
 def synonyms(index: str, out: str | None, force: bool, as_json: bool, **limits: Any) -> None:
     """Write a Solr or Elasticsearch synonym file for the senses that an index uses."""
-    from polyseme.integrations.synonyms import export_synonyms, used_synonyms
-    from polyseme.lexicon.formats.solr import lines_of
+    from polyseme.integrations.synonyms import export_synonyms, solr_lines, used_synonyms
 
     if out is not None:
         overwriting.check_outputs([out], [index], force=force)
@@ -42,4 +41,4 @@ def synonyms(index: str, out: str | None, force: bool, as_json: bool, **limits: 
             for synset, words in used_synonyms(index, **limits).items()
         )
     else:
-        output.write("".join(lines_of(used_synonyms(index, **limits).values())))
+        output.write("".join(solr_lines(used_synonyms(index, **limits))))

@@ -9,6 +9,7 @@ FORMATS = (
     "dictd",
     "cedict",
     "solr",
+    "prolog",
     "glossary",
     "dictionary",
 )

@@ -10,7 +10,7 @@ from polyseme.lexicon.draft import Draft, DraftSense
 from polyseme.lexicon.formats.glossary import COLUMNS
 from polyseme.lexicon.lexicon import Lexicon
 from polyseme.lexicon.loading import compiled
-from polyseme.lexicon.registry import name_of
+from polyseme.lexicon.stores import name_of
 from polyseme.text.codes import language_code
 from polyseme.text.folding import fold
 

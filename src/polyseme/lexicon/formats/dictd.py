@@ -11,7 +11,12 @@ from string import ascii_lowercase, ascii_uppercase, digits
 from polyseme.documents.decoding import encoding_of, open_bytes
 from polyseme.errors import InputError
 from polyseme.lexicon.draft import Draft
-from polyseme.lexicon.formats.dictd_entries import add_defined, add_translated
+from polyseme.lexicon.formats.dictd_entries import (
+    WORDNET_SENSE,
+    add_defined,
+    add_translated,
+    add_wordnet,
+)
 from polyseme.lexicon.formats.source import LARGEST, Source
 from polyseme.progress import progress
 from polyseme.text.codes import language_code
@@ -21,7 +26,7 @@ SUFFIX = re.compile(r"\.(?:index|dict|dict\.dz)$", re.IGNORECASE)
 _DIGITS = {digit: n for n, digit in enumerate(f"{ascii_uppercase}{ascii_lowercase}{digits}+/")}
 _INDEX_LINE = re.compile(r"([^\t]*)\t([A-Za-z0-9+/]{1,8})\t([A-Za-z0-9+/]{1,8})(?:\t(.*))?")
 """The last field is the word as it was written, where the first has lost its punctuation."""
-_LANGUAGES = re.compile(r"(?:^|freedict-)([a-z]{3})-([a-z]{3})\.")
+_LANGUAGES = re.compile(r"(?:^|freedict-|^fd-)([a-z]{3})-([a-z]{3})\.")
 
 
 def read(source: Source) -> Draft:
@@ -47,9 +52,14 @@ def read(source: Source) -> Draft:
     is_bilingual = bool(pair) or "freedict" in draft.about.get("label", "").lower()
     if pair:
         draft.about["translation_language"] = language_code(pair[2])
-    add = add_translated if is_bilingual else add_defined
-    for span, words in progress("Reading", entries.items(), unit=" entries"):
-        add(draft, text(span).strip(), words)
+    texts = ((text(span).strip(), words) for span, words in entries.items())
+    read_entries = progress("Reading", texts, total=len(entries), unit=" entries")
+    if entries and WORDNET_SENSE.match(text(next(iter(entries))).strip().partition("\n")[2]):
+        add_wordnet(draft, (entry for entry, _ in read_entries))
+    else:
+        add = add_translated if is_bilingual else add_defined
+        for entry, words in read_entries:
+            add(draft, entry, words)
     return draft
 
 

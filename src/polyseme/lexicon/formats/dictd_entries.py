@@ -1,8 +1,11 @@
-"""The meanings in a dictd entry, which is free text: by the habits of FreeDict, or of GCIDE."""
+"""The meanings in a dictd entry, which is free text in the style of FreeDict, GCIDE or WordNet."""
 
 import re
+from collections.abc import Iterable
 
-from polyseme.lexicon.draft import Draft, DraftSense, Inflection
+from polyseme.lexicon.draft import Draft, DraftSense, DraftSynset, Inflection
+from polyseme.lexicon.formats.wndb import MARKER, split_gloss
+from polyseme.text.folding import fold
 
 _NOT_INDEXED = re.compile(r"[^\w\s]")
 _POS = {"v": "v", "vt": "v", "vi": "v", "adj": "a", "a": "a", "adv": "r"}
@@ -16,9 +19,14 @@ _ASIDE = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|\b(?:sb|sth)\.(?:'s)?/?")
 _COMMA = re.compile("[,;،]")
 _OBJECT = re.compile(r"\([^()]*\)|\b(?:etw|jdn|jdm|jds|jd)\./?")
 
-_NUMBERED = re.compile(r"\n {0,4}\d+\. ")
+_NUMBERED = re.compile(r"\n {0,4}\d+[.):] ")
 _CREDIT = re.compile(r"^ *\[[^\[\]\n]*\] *$|--[A-Z][\w. ]*$|[{}]", re.MULTILINE)
 _GCIDE_POS = re.compile(r"\\[^,\\]*, (n|v|a|adv)\.")
+
+WORDNET_SENSE = re.compile(r"^ {4,5}(?:(n|v|adj|adv) \d*|(?<=\n {4})\d+|(?<=\n {5})\d+): ", re.M)
+_WRAPPED_HYPHEN = re.compile(r"(?<=\w-)\n\s+")
+_WORDNET_LIST = re.compile(r"\[(syn|ant|also):([^\]]*)\]")
+_BRACED = re.compile(r"\{([^{}]+)\}")
 
 
 def add_translated(draft: Draft, entry: str, words: list[str]) -> None:
@@ -67,6 +75,36 @@ def add_defined(draft: Draft, entry: str, words: list[str]) -> None:
     for meaning in meanings[1:] or meanings:
         definition, examples = _prose(meaning)
         draft.add(pos, [DraftSense(lemma)], definition).examples = examples
+
+
+def add_wordnet(draft: Draft, entries: Iterable[str]) -> None:
+    """Entries as dict-wn has them. A synset is repeated under each of its words, and is kept once.
+
+    bank
+        n 1: sloping land; "they sat on the bank"
+        2: a financial institution [syn: {bank}, {banking company}]
+    """
+    synsets: dict[tuple[str, str, frozenset[str]], DraftSynset] = {}
+    opposed: dict[tuple[str, frozenset[str], frozenset[str]], DraftSynset] = {}
+    for entry in entries:
+        head, *parts = WORDNET_SENSE.split(_WRAPPED_HYPHEN.sub("", entry))
+        headword, pos = head.strip().partition("\n")[0], "u"
+        for rank, (label, text) in enumerate(zip(parts[::2], parts[1::2], strict=True)):
+            pos, text = _POS.get(label, pos), " ".join(text.split())
+            lists = {k: _BRACED.findall(MARKER.sub("", v)) for k, v in _WORDNET_LIST.findall(text)}
+            lemmas, gloss = lists.get("syn", [headword]), _WORDNET_LIST.sub("", text)
+            words = frozenset(map(fold, lemmas))
+            if (key := (pos, "".join(gloss.split()), words)) not in synsets:
+                synset = synsets[key] = draft.add(pos, map(DraftSense, lemmas))
+                synset.definition, synset.examples = split_gloss(gloss)
+            if "ant" in lists:
+                opposed[pos, words, frozenset(map(fold, lists["ant"]))] = synsets[key]
+            for sense in synsets[key].senses:
+                if sense.lemma.lower() == headword.lower():
+                    sense.rank = rank
+    for (pos, words, antonyms), synset in opposed.items():
+        if opposite := opposed.get((pos, antonyms, words)):
+            draft.link(synset, "antonyms", opposite)
 
 
 def _prose(meaning: str) -> tuple[str, list[str]]:

@@ -5,10 +5,11 @@ import warnings
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import chain, starmap
 from typing import Any
 
 from polyseme.documents.decoding import format_suffix
-from polyseme.documents.tables import Row, Table, read_table
+from polyseme.documents.tables import Table, read_tables
 from polyseme.errors import InputError, PolysemeWarning
 from polyseme.lexicon.draft import Draft, DraftSense, DraftSynset
 from polyseme.lexicon.formats.glossary_json import json_records, table_of
@@ -34,7 +35,9 @@ POS_NAMES = {"n": "n", "noun": "n", "propn": "n", "proper noun": "n", "v": "v", 
 POS_NAMES |= {"a": "a", "s": "a", "adj": "a", "adjective": "a", "r": "r", "adv": "r", "adverb": "r"}
 _NUMBERING = re.compile(r"[\d ]+$")
 
-Problems = defaultdict[str, list[int]]
+Place = tuple[str, int]
+"""A table's name and a row."""
+Problems = defaultdict[str, list[Place]]
 """The rows that have each flaw."""
 
 
@@ -42,10 +45,10 @@ Problems = defaultdict[str, list[int]]
 class _Entry:
     """The rows with the same word and the same label, or else definition."""
 
-    row: int
+    row: Place
     label: str
     synset: DraftSynset
-    examples: dict[str, int] = field(default_factory=dict)
+    examples: dict[str, Place] = field(default_factory=dict)
     """Each with its row."""
     broader: list[str] = field(default_factory=list)
 
@@ -56,53 +59,70 @@ def read(source: Source) -> Draft:
         words = [fold(source.word_column)] if source.word_column else COLUMNS["word"]
         return read_records(json_records(source, words, COLUMNS["definition"]), source)
     expected = [*COLUMNS["word"], *COLUMNS["definition"], source.word_column or "word"]
-    table = read_table(source.path, expected, encoding=source.encoding, language=language)
-    return _draft(table, source)
+    tables = read_tables(source.path, expected, encoding=source.encoding, language=language)
+    return _draft(tables, source)
 
 
 def read_records(records: Iterable[Mapping[str, Any]], source: Source) -> Draft:
     """A glossary from mappings whose keys are headings, and whose values are texts or lists."""
-    return _draft(table_of(records, str(source.path)), source)
+    return _draft([table_of(records, str(source.path))], source)
 
 
-def _draft(table: Table, source: Source) -> Draft:
+def _draft(tables: list[Table], source: Source) -> Draft:
     draft = Draft(source.name, source.language or "en", format="glossary")
     problems: Problems = defaultdict(list)
-    columns, example_columns = _columns(table, source)
+    sheets = _glossaries(tables, source)
     entries: dict[tuple[str, str, str], _Entry] = {}
     languages = set()
-    for row, words, cell in _rows(table, columns):
+    for place, words, cell, examples in chain.from_iterable(starmap(_rows, sheets)):
         languages.add(cell["language"].lower())
         pos = POS_NAMES.get(fold(cell["pos"]).rstrip("."), "u")
         label, definition = " ".join(cell["sense"].split()), " ".join(cell["definition"].split())
         key = (fold(words[0]), pos, label.casefold() or fold(definition))
         if is_new := key not in entries:
-            entries[key] = _Entry(row.line, label, draft.add(pos, []))
+            entries[key] = _Entry(place, label, draft.add(pos, []))
         entry, synset = entries[key], entries[key].synset
         before = len(entry.examples) + len(synset.senses)
         lemmas = dict.fromkeys([*words, *list_items(cell["synonyms"], "\n|;,")])
         known = {sense.lemma for sense in synset.senses}
         synset.senses += (DraftSense(lemma) for lemma in lemmas if lemma not in known)
-        for column in example_columns:
-            entry.examples |= dict.fromkeys(list_items(row.cell(column), "\n|"), row.line)
+        entry.examples |= dict.fromkeys(examples, place)
         entry.broader += list_items(cell["broader"], "\n|;")
         synset.lexname = synset.lexname or " ".join(cell["category"].split())
         if fold(definition) not in fold(synset.definition):
             synset.definition = "; ".join(filter(None, [synset.definition, definition]))
         elif not is_new and before == len(entry.examples) + len(synset.senses):
-            problems["a duplicate definition was merged with the first"].append(row.line)
+            problems["a duplicate definition was merged with the first"].append(place)
     if len(stated := languages - {""}) == 1:
         draft.language = source.language_given(*stated)
-    _check(entries.values(), problems, has_definitions=columns["definition"] is not None)
+    is_defined = all(columns["definition"] is not None for _, columns, _ in sheets)
+    _check(entries.values(), problems, has_definitions=is_defined)
     _complete(draft, entries.values(), problems)
-    _report(table.name, problems)
+    _report(problems)
     return draft
 
 
+def _glossaries(
+    tables: list[Table], source: Source
+) -> list[tuple[Table, dict[str, int | None], list[int]]]:
+    """Each table that has a glossary's columns, with those. A sheet of notes has not."""
+    found, errors = [], []
+    for table in tables:
+        try:
+            found.append((table, *_columns(table, source)))
+        except InputError as error:
+            errors.append(error)
+    if not found:
+        raise errors[0]
+    for flaw in errors:
+        warnings.warn(f"Skipped a sheet: {flaw}", PolysemeWarning, stacklevel=2)
+    return found
+
+
 def _rows(
-    table: Table, columns: dict[str, int | None]
-) -> Iterator[tuple[Row, list[str], dict[str, str]]]:
-    """Each row, with its words and its cell in each of `COLUMNS`."""
+    table: Table, columns: dict[str, int | None], example_columns: list[int]
+) -> Iterator[tuple[Place, list[str], dict[str, str], list[str]]]:
+    """Each row's place, its words, its cell in each of `COLUMNS`, and its examples."""
     has_several = fold(table.header[columns["word"] or 0]) in ("words", "lemmas")
     for row in progress("Reading", table, unit=" rows"):
         if any(row.cells[len(table.header) :]):
@@ -112,7 +132,8 @@ def _rows(
             )
         cell = {name: row.cell(column) for name, column in columns.items()}
         if words := list_items(cell["word"], "\n|;," if has_several else "\n|"):
-            yield row, words, cell
+            examples = [item for n in example_columns for item in list_items(row.cell(n), "\n|")]
+            yield (table.name, row.line), words, cell, examples
         elif any(row.cells):
             raise InputError(f"{table.name}, row {row.line}: the word is missing. Fill it in.")
 
@@ -154,9 +175,12 @@ def _check(entries: Iterable[_Entry], problems: Problems, *, has_definitions: bo
                 problems["an example lacks its word"].append(row)
 
 
-def _report(name: str, problems: Problems) -> None:
-    for problem, rows in problems.items():
-        first, *others = dict.fromkeys(rows)
+def _report(problems: Problems) -> None:
+    by_table = defaultdict(list)
+    for problem, places in problems.items():
+        for name, row in dict.fromkeys(places):
+            by_table[name, problem].append(row)
+    for (name, problem), (first, *others) in by_table.items():
         listed = ", ".join(map(str, others[:8])) + (", ..." if len(others) > 8 else "")
         more = f" ({len(others):,} more: {listed})" if others else ""
         warnings.warn(f"{name}, row {first}: {problem}{more}.", PolysemeWarning, stacklevel=2)
@@ -166,7 +190,7 @@ def _columns(table: Table, source: Source) -> tuple[dict[str, int | None], list[
     """Where each of `COLUMNS` is, and the columns of examples, which may be numbered."""
     columns = {name: table.find(*headings) for name, headings in COLUMNS.items()}
     words = [source.word_column] if source.word_column else COLUMNS["word"]
-    columns["word"] = table.column(*words, holding="words", option="--word-column")
+    columns["word"] = table.column(*words, holding="words", option="`word_column=`")
     headings = [_NUMBERING.sub("", fold(heading)) for heading in table.header]
     examples = [n for n, heading in enumerate(headings) if heading in COLUMNS["examples"]]
     is_list = len(headings) == 1 or examples or columns["synonyms"] is not None
@@ -174,7 +198,7 @@ def _columns(table: Table, source: Source) -> tuple[dict[str, int | None], list[
         columns["definition"], columns["sense"] = columns["sense"], None
     if source.definition_column or (columns["definition"] is None and not is_list):
         names = [source.definition_column] if source.definition_column else COLUMNS["definition"]
-        option = "--definition-column"
+        option = "`definition_column=`"
         columns["definition"] = table.column(*names, holding="definitions", option=option)
     if columns["synonyms"] == columns["definition"]:
         columns["synonyms"] = None

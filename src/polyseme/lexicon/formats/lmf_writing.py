@@ -68,6 +68,25 @@ def _entries(
             for sense, rank in ranks.items():
                 yield from sense_lines(sense, rank)
             yield "</LexicalEntry>\n"
+    # "earth" beside "Earth" in one synset is no sense of its own here, but must be one there.
+    for synset, synset_id in enumerate(ids):
+        for id, (lemma, is_sense) in _members(tables, prefix, synset).items():
+            if not is_sense:
+                pos = PARTS_OF_SPEECH[tables.synset_pos[synset]]
+                yield f'<LexicalEntry id="{id}.entry" index="{_escaped(lemma.lower())}">\n'
+                written = _escaped(lemma.replace("_", " "))
+                yield f' <Lemma writtenForm="{written}" partOfSpeech="{pos}"/>\n'
+                yield f' <Sense id="{id}" synset="{synset_id}"/>\n</LexicalEntry>\n'
+
+
+def _members(tables: Tables, prefix: str, synset: int) -> dict[str, tuple[str, bool]]:
+    """Each lemma of a synset by its id, and whether it is the spelling of one of the senses."""
+    senses = range(*tables.sense_starts[synset : synset + 2].tolist())
+    ids = {tables.sense_lemmas[sense]: f"{prefix}.sense{sense}" for sense in senses}
+    return {
+        ids.get(lemma, f"{prefix}.spelling{synset}.{place}"): (lemma, lemma in ids)
+        for place, lemma in enumerate(items_of(tables.lemmas[synset]))
+    }
 
 
 def _forms(tables: Tables, lemma: str, senses: Collection[int]) -> Iterator[str]:
@@ -82,10 +101,9 @@ def _forms(tables: Tables, lemma: str, senses: Collection[int]) -> Iterator[str]
 
 def _synsets(lexicon: Lexicon, prefix: str, ids: list[str]) -> Iterator[str]:
     tables = lexicon.tables
-    starts = tables.sense_starts.tolist()
     links = _relations(lexicon, "SynsetRelation")
     for number, synset_id in enumerate(progress("Writing", ids, unit=" synsets")):
-        members = " ".join(f"{prefix}.sense{n}" for n in range(*starts[number : number + 2]))
+        members = " ".join(_members(tables, prefix, number))
         pos = "s" if tables.satellites[number] else PARTS_OF_SPEECH[tables.synset_pos[number]]
         attributes = {
             "ili": tables.ilis[number],

@@ -10,16 +10,19 @@ from polyseme.errors import InputError
 from polyseme.lexicon.draft import Draft, DraftSense, DraftSynset
 from polyseme.lexicon.formats.source import Source
 from polyseme.lexicon.interlingual import put_on_princeton
-from polyseme.lexicon.lexicon import wordnet
+from polyseme.lexicon.stores import princeton
 from polyseme.text.codes import language_code
 
 ROW = re.compile(r"(\d{8})-([nvasr]) *\t(?:([\w-]+):(?!root|broken))?([\w:]+) *\t(.*)")
 
-_NO_WORD = {"", "GAP!", "PSEUDOGAP!"}
+GAPS = ("GAP!", "PSEUDOGAP!")
+"""These stand where a language has no word."""
+
 _NO_ROOT = "بلا جذر"
 _ALTERNATIVES = re.compile("[،,/]")
 _CHINESE_JOINT = re.compile(r"(?<=[^+])\+(?=[\u3400-\u9fff])")
-_CHINESE_PARTICLES = {"a": "的", "r": "地"}
+_CHINESE_PARTICLES = {"a": "的", "s": "的", "r": "地"}
+_HEBREW_MARK = re.compile(r"^!+\s*(?=[\u05d0-\u05ea])")
 
 
 def read(source: Source) -> Draft:
@@ -41,18 +44,33 @@ def read(source: Source) -> Draft:
         elif line.strip():
             raise source.broken(number, line, "a synset, a type and a value, with tabs between")
     if not draft.language:
-        raise InputError(f"{source.path} does not say its language. Name it with --language.")
+        raise InputError(f"{source.path} does not say its language. Name it with `language=`.")
     _place(draft, list(synsets.values()))
     return draft
 
 
+def spellings(written: str, pos: str) -> tuple[str, tuple[str, ...]]:
+    """A lemma without its makers' marks, and its other forms. OMW's WN-LMF keeps the marks too."""
+    if len(written) > 2 and written[0] == written[-1] == '"':
+        written = written[1:-1]
+    # A Chinese adjective or adverb is listed with a particle that text may lack: 美丽+的.
+    lemma = _HEBREW_MARK.sub("", _CHINESE_JOINT.sub("", written))
+    bare = lemma.removesuffix(_CHINESE_PARTICLES.get(pos, ""))
+    return lemma, () if bare in ("", lemma) else (bare,)
+
+
+def alternatives(cell: str) -> list[str]:
+    """The roots or the plurals that Arabic WordNet lists as one."""
+    return [
+        word for word in map(str.strip, _ALTERNATIVES.split(cell)) if word not in ("", _NO_ROOT)
+    ]
+
+
 def _add(synset: DraftSynset, kind: str, fields: list[str]) -> None:
     """Take in one row. A root or a plural belongs to the lemma on the row before."""
-    if kind == "lemma" and fields[0] not in _NO_WORD:
-        # A Chinese adjective or adverb is listed with a particle that text may lack: 美丽+的.
-        lemma = _CHINESE_JOINT.sub("", fields[0])
-        bare = lemma.removesuffix(_CHINESE_PARTICLES.get(synset.id[-1], ""))
-        forms = [form for form in (bare, *fields[1:]) if form not in ("", lemma)]
+    if kind == "lemma" and fields[0] not in ("", *GAPS):
+        lemma, bare = spellings(fields[0], synset.pos)
+        forms = [form for form in (*bare, *fields[1:]) if form not in ("", lemma)]
         synset.senses.append(DraftSense(lemma, forms=forms))
     elif kind == "def":
         synset.definition = "; ".join(filter(None, [synset.definition, fields[-1]]))
@@ -60,11 +78,11 @@ def _add(synset: DraftSynset, kind: str, fields: list[str]) -> None:
         synset.examples = [*synset.examples, fields[-1]]
     elif kind == "count" and fields[-1].isdecimal():
         for sense in synset.senses:
-            if sense.lemma == fields[0]:
+            if sense.lemma == spellings(fields[0], "")[0]:
                 sense.count = int(fields[-1][:9])
-    elif kind.startswith("lemma:") and synset.senses and fields[0] != _NO_ROOT:
+    elif kind.startswith("lemma:") and synset.senses:
         sense = synset.senses[-1]
-        values = list(filter(None, map(str.strip, _ALTERNATIVES.split(fields[0]))))
+        values = alternatives(fields[0])
         if kind == "lemma:root":
             sense.roots = [*sense.roots, *values]
         else:
@@ -72,10 +90,10 @@ def _add(synset: DraftSynset, kind: str, fields: list[str]) -> None:
 
 
 def _place(draft: Draft, synsets: list[DraftSynset]) -> None:
-    princeton, unknown = wordnet().tables, []
+    tables, unknown = princeton(), []
     for synset in synsets:
-        if (number := princeton.ids.find(synset.id)) >= 0:
-            synset.ili = princeton.ilis[number]
+        if (number := tables.ids.find(synset.id)) >= 0:
+            synset.ili = tables.ilis[number]
         else:
             unknown.append(synset.id)
     if unknown:
@@ -84,4 +102,4 @@ def _place(draft: Draft, synsets: list[DraftSynset]) -> None:
             "They keep their words, and have no relations."
         )
     draft.synsets = synsets
-    put_on_princeton(draft, princeton)
+    put_on_princeton(draft)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from polyseme.documents.decoding import format_suffix, open_bytes
 from polyseme.errors import InputError
-from polyseme.lexicon.formats import FORMATS, cedict, dictd, dictionary, omw, roget, wndb
+from polyseme.lexicon.formats import FORMATS, cedict, dictd, dictionary, omw, prolog, roget, wndb
 from polyseme.lexicon.formats.glossary import COLUMNS
 
 _MYTHES = re.compile(r"\s*[\w-]+\s*\n[^|\n]*\|\d+\s*\n")
@@ -50,12 +50,14 @@ def format_of(path: Path) -> str:
         # The signs are all in ASCII. Without zero bytes, they show in UTF-16 too.
         head = stream.read(20_000).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
     text = head.decode(errors="replace")
-    rows = [line for line in text.splitlines() if line.strip() and not line.startswith("#")]
+    rows = [line for line in text.splitlines() if line.strip() and not line.startswith(("#", "%"))]
     first = rows[0].strip() if rows else ""
     if first.startswith("<") and "<LexicalResource" in text:
         return "lmf"
     if omw.ROW.match(first):
         return "omw"
+    if prolog.FACT.match(first):
+        return "prolog"
     if cedict.ENTRY.match(first):
         return "cedict"
     if _MYTHES.match(text):
@@ -70,7 +72,7 @@ def format_of(path: Path) -> str:
         return _BY_SUFFIX[suffix]
     raise InputError(
         f"{path} is in no lexicon format that Polyseme knows. If it is one of "
-        f"{', '.join(FORMATS)}, name it with `polyseme lexicon add --format`."
+        f"{', '.join(FORMATS)}, add it as a lexicon with `format=`."
     )
 
 

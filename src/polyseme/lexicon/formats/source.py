@@ -59,7 +59,7 @@ class Source:
         if self.language not in (None, code):
             raise InputError(
                 f'{self.path} says that it is in the language "{code}", not "{self.language}". '
-                f"Give --language {code}, or correct the file."
+                f'Give `language="{code}"`, or correct the file.'
             )
         return code
 

@@ -17,7 +17,7 @@ SUFFIXES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 
 _SIZES_OF_3_0 = {"a": 18_156, "r": 3_621, "v": 13_767, "n": 82_115}
 _KEY_TYPES = {"n": 1, "v": 2, "a": 3, "r": 4, "s": 5}
-_MARKER = re.compile(r"\((?:a|p|ip)\)")
+MARKER = re.compile(r"\((?:a|p|ip)\)")
 # Examples follow a semicolon or a colon. A few follow a comma or a bracket, and end the gloss.
 _EXAMPLES = re.compile(r'[;:]\s*(?=")|(?<!e\.g\.),\s*(?="[^"]*"(?:[;,] *"[^"]*")*;?$)|^(?=")')
 _EXAMPLE = re.compile(r'"([^"]+)(?:"|$)')
@@ -99,7 +99,7 @@ class _Reader:
         key, *_, count = line.split()
         if len(count) > 9:  # Counts are kept in 32 bits.
             raise ValueError(count)
-        self._counts[_MARKER.sub("", key)] = int(count)
+        self._counts[MARKER.sub("", key)] = int(count)
 
     def word(self, line: str) -> None:
         fields = line.split()
@@ -116,7 +116,7 @@ class _Reader:
         synset_id = f"{offset}-{self.pos}"
         senses = []
         for place in range(0, 2 * int(size, 16), 2):
-            lemma = _MARKER.sub("", fields[place])
+            lemma = MARKER.sub("", fields[place])
             key = f"{lemma.lower()}%{_KEY_TYPES[pos]}:{lexfile}:{int(fields[place + 1], 16):02}::"
             senses.append(
                 DraftSense(lemma, key, rank=self._ranks.get((lemma.lower(), synset_id), 0))

@@ -15,33 +15,35 @@ Handler = Callable[[Attributes], None]
 class Events:
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._parser = expat.ParserCreate(source.encoding, intern=None)
-        self._parser.buffer_text = True
-        self._parser.EntityDeclHandler = self._parser.SkippedEntityHandler = self._refuse_entity
 
     def send_starts_to(self, handler: Callable[[str, Attributes], None]) -> None:
         self._parser.StartElementHandler = handler
 
     def text_to(self, take: Callable[[str], None]) -> Handler:
         """Gives `take` an element's text. Ignoring all other text and end tags halves the calls."""
-        parser, parts = self._parser, list[str]()
+        parts = list[str]()
         keeps_spaces = False
 
         def start(attributes: Attributes) -> None:
             nonlocal keeps_spaces
             keeps_spaces = attributes.get("xml:space") == "preserve"
-            parser.CharacterDataHandler, parser.EndElementHandler = parts.append, end
+            self._parser.CharacterDataHandler, self._parser.EndElementHandler = parts.append, end
 
         def end(_: str) -> None:
             text = "".join(parts)
             parts.clear()
-            parser.CharacterDataHandler = parser.EndElementHandler = None
+            self._parser.CharacterDataHandler = self._parser.EndElementHandler = None
             is_tidy = keeps_spaces or (text.isprintable() and "  " not in f" {text} ")
             take(text if is_tidy else " ".join(text.split()))
 
         return start
 
-    def parse(self) -> None:
+    def parse(self, handler: Callable[[str, Attributes], None]) -> None:
+        """Go through the file, from its start each time."""
+        self._parser = expat.ParserCreate(self._source.encoding, intern=None)
+        self._parser.buffer_text = True
+        self._parser.EntityDeclHandler = self._parser.SkippedEntityHandler = self._refuse_entity
+        self.send_starts_to(handler)
         with self._source.opened() as stream:
             try:
                 while block := stream.read(BLOCK):

@@ -16,7 +16,8 @@ from polyseme.documents.decoding import AnyPath
 from polyseme.documents.records import ColumnNames
 from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon
-from polyseme.lexicon.registry import lexicon_for, name_of
+from polyseme.lexicon.registry import lexicon_for
+from polyseme.lexicon.stores import name_of
 from polyseme.progress import progress
 from polyseme.tagging.candidates import Candidates, Mark
 from polyseme.tagging.layouts import lay_out

@@ -1,0 +1,65 @@
+"""Where compiled lexicons lie: WordNet in the package, and each added one in a file of its name."""
+
+import os
+import re
+import warnings
+from functools import cache
+from pathlib import Path
+
+from polyseme.errors import PolysemeWarning, StoreError
+from polyseme.lexicon.layout import KIND, VERSION, Tables
+from polyseme.storage import BUILT_DATA, Store
+
+WORDNET_PATH = BUILT_DATA / "wordnet.store"
+BUNDLED = "wordnet"
+"""The name under which `Lexicon.load` finds the WordNet that comes with the package."""
+HOME_VARIABLE = "POLYSEME_HOME"
+NAME = re.compile(r"\w[\w.+-]{0,59}")
+
+_SUFFIXES = re.compile(r"(?:\.(?:tar|[a-z][a-z0-9]{1,5}))?(?:\.(?:gz|xz|bz2|dz))?$", re.IGNORECASE)
+
+
+def open_store(path: Path) -> Store:
+    return Store.open(path, KIND, VERSION)
+
+
+@cache
+def princeton() -> Tables:
+    """WordNet 3.0, which comes with the package."""
+    return Tables(open_store(WORDNET_PATH))
+
+
+def added_stores() -> dict[str, Store]:
+    """By name, less those that cannot be opened."""
+    stores = {}
+    for name in added_names():
+        try:
+            stores[name] = open_store(path_for(name))
+        except StoreError as error:
+            warnings.warn(f'Skipped the lexicon "{name}": {error}', PolysemeWarning, stacklevel=3)
+    return stores
+
+
+def added_names() -> list[str]:
+    return sorted(path.stem for path in _folder().glob("*.store"))
+
+
+def added_path(name: str) -> Path | None:
+    return path_for(name) if NAME.fullmatch(name) and path_for(name).is_file() else None
+
+
+def path_for(name: str) -> Path:
+    return _folder() / f"{name.lower()}.store"
+
+
+def name_of(path: Path) -> str:
+    """A file's name less its suffixes, or a folder's name."""
+    return path.resolve().name if path.is_dir() else _SUFFIXES.sub("", path.name, 1) or path.name
+
+
+def _folder() -> Path:
+    if home := os.environ.get(HOME_VARIABLE):
+        return Path(home, "lexicons")
+    from platformdirs import user_data_path
+
+    return user_data_path("polyseme") / "lexicons"

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from benchmarks import suites
+from benchmarks.measuring import processor
 
 SUITES = [module.name for module in pkgutil.iter_modules(suites.__path__)]
 
@@ -16,6 +17,7 @@ SUITES = [module.name for module in pkgutil.iter_modules(suites.__path__)]
 @click.argument("names", nargs=-1, type=click.Choice(SUITES))
 def main(data: Path, names: tuple[str, ...]) -> None:
     """Run the named suites, or all of them, on the data sets in the folder DATA."""
+    click.echo(f"Processor: {processor()}")
     for name in names or SUITES:
         click.echo(f"\n## {name}\n\n| Figure | Polyseme | Peer | Times better |\n|---|---|---|---|")
         for figure in importlib.import_module(f"{suites.__name__}.{name}").run(data):

@@ -6,6 +6,13 @@ import tarfile
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
+from scipy.sparse import csr_array, issparse
+from sklearn.metrics import f1_score
+from sklearn.preprocessing import normalize
+
+EXAMPLES = 5
+
 Gold = list[tuple[str, set[str]]]
 """Each word that has a root, with the roots that count as right."""
 
@@ -39,3 +46,16 @@ def ant_news(data: Path) -> list[tuple[str, str]]:
         files = [(m.name, archive.extractfile(m).read().decode()) for m in archive if m.isfile()]
     parts = re.compile(r"<(?:TITLE|ABSTRACT|TEXT)>(.*?)</", re.DOTALL)
     return [(name.partition("/")[0], "\n".join(parts.findall(text))) for name, text in files]
+
+
+def macro_f1(vectors, topics: np.ndarray, draws: int = 10) -> float:
+    """Of the nearest centroid, on the articles that are not examples, as a mean over the draws."""
+    vectors, names = csr_array(vectors) if issparse(vectors) else vectors, np.unique(topics)
+    scores = []
+    for random in map(np.random.default_rng, range(draws)):
+        shown = [random.choice(np.flatnonzero(topics == n), EXAMPLES, replace=False) for n in names]
+        centroids = normalize(np.array([vectors[rows].sum(axis=0) for rows in shown]))
+        nearest = (vectors @ centroids.T).argmax(axis=1)
+        rest = np.setdiff1d(np.arange(len(topics)), shown)
+        scores.append(f1_score(topics[rest], names[nearest[rest]], average="macro"))
+    return 100 * float(np.mean(scores))

@@ -8,15 +8,22 @@ import csv
 import json
 import random
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from statistics import mean
+from typing import NamedTuple
 
 import polyseme as ps
-from polyseme.tagging import Example
-from polyseme.tagging.candidates import Mark
 
 GLOSSARY = Path(__file__).with_name("coarsewsd-glossary.csv")
+
+
+class Example(NamedTuple):
+    text: str
+    sense: str
+    word: str
+    start: int
+    end: int
 
 
 def read_part(data: Path, part: str) -> Iterator[Example]:
@@ -45,11 +52,17 @@ def glossary(examples: list[Example], per_sense: int = 0, seed: int = 0) -> ps.L
         )
 
 
-def accuracy(tagger: ps.Tagger, examples: list[Example]) -> float:
-    """The mean over the words, in percent. Each sentence is tagged alone."""
+def accuracy(
+    tagger: ps.Tagger, examples: list[Example], senses: Mapping[str, str] | None = None
+) -> float:
+    """The mean over the words, in percent. Each sentence is tagged alone.
+
+    `senses` gives the benchmark's sense for a synset's name. Other synsets are then passed over.
+    """
     answers = defaultdict(list)
-    marked = [(e.text, [Mark(0, e.start, e.end, e.word)]) for e in examples]
-    for example, words in zip(examples, tagger.pipe_marks(marked), strict=True):
-        names = [word.synset.name for word in words]
-        answers[example.word].append(names == [example.sense])
+    for text, sense, word, start, end in examples:
+        names = [tagged.synset.name for tagged in tagger.rank(text, start, end)]
+        if senses:
+            names = [senses[name] for name in names if name in senses]
+        answers[word].append(names[:1] == [sense])
     return 100 * mean(map(mean, answers.values()))

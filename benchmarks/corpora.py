@@ -1,12 +1,16 @@
 """The plain texts that profiles are counted from."""
 
+import gzip
 import json
 import re
+import tarfile
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from zlib import crc32
 
-from polyseme.documents import Document, split_paragraphs
+import polyseme as ps
+from polyseme import Document
 
 ENGLISH = ("brown", "gutenberg", "reuters", "abc", "movie_reviews", "state_union", "webtext")
 
@@ -29,6 +33,8 @@ def english_documents() -> Iterator[Document]:
 
 def english_split() -> tuple[list[str], list[str], list[str]]:
     """Runs of 40 paragraphs, dealt out: 90% to count from, 5% to tune on and 5% to test on."""
+    from polyseme.documents import split_paragraphs
+
     parts: tuple[list[str], ...] = ([], [], [])
     for document in english_documents():
         paragraphs = [paragraph.text for paragraph in split_paragraphs(document.text)]
@@ -36,6 +42,23 @@ def english_split() -> tuple[list[str], list[str], list[str]]:
             lot = crc32(f"{document.id}{start}".encode()) % 20
             parts[{1: 1, 0: 2}.get(lot, 0)].append("\n\n".join(paragraphs[start : start + 40]))
     return parts
+
+
+def wordnet_glosses() -> list[str]:
+    """WordNet's definitions and examples: over a million words, in paragraphs of eight synsets."""
+    glosses = [". ".join([s.definition, *s.examples]) + "." for s in ps.wordnet().all_synsets()]
+    return [" ".join(glosses[start : start + 8]) for start in range(0, len(glosses), 8)]
+
+
+def german_articles(data: Path, count: int) -> list[str]:
+    with tarfile.open(data / "corpora/dewiki.tar.gz") as archive:
+        files = islice(filter(tarfile.TarInfo.isfile, archive), count)
+        return [archive.extractfile(file).read().decode() for file in files]
+
+
+def json_lines(path: Path) -> list[dict]:
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as file:
+        return [json.loads(line) for line in file]
 
 
 def chinese_documents(data: Path) -> Iterator[Document]:

@@ -1,5 +1,8 @@
 """Figures, and the clocks that give them."""
 
+import os
+import platform
+import re
 import subprocess
 import sys
 import time
@@ -8,6 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 POLYSEME = (sys.executable, "-m", "polyseme")
+
+_SIMD = re.compile(r"sse4\.2|avx2?|avx512f|avx(512)?vnni|amx-int8|neon|dotprod|sve2?")
 
 # A child's peak memory starts from its parent's, so a small process in between does the measuring.
 _LAUNCHER = """
@@ -35,6 +40,18 @@ class Figure:
         ratio = _rounded(pair[0] / pair[1]) if pair[1] > 0 else ""
         peer = f"{self.peer}: {_rounded(self.theirs)}"
         return f"| {self.name} | {_rounded(self.ours)} | {peer} | {ratio} |"
+
+
+def processor() -> str:
+    """Its name and vector instructions, on which speeds and the last digits of scores depend."""
+    from llvmlite.binding import get_host_cpu_features, get_host_cpu_name
+
+    listing = Path("/proc/cpuinfo")
+    named = listing.exists() and re.search(r"model name\s*: (.*)", listing.read_text())
+    name = named[1] if named else platform.processor() or platform.machine()
+    features = (feature for feature, is_there in get_host_cpu_features().items() if is_there)
+    vectors = ", ".join(sorted(filter(_SIMD.fullmatch, features)))
+    return f"{name} ({get_host_cpu_name()}), {os.cpu_count()} cores, with {vectors}"
 
 
 def seconds(work: Callable[[], object], repeats: int = 3) -> float:

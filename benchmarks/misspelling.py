@@ -4,14 +4,13 @@ import math
 import random
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from string import ascii_lowercase
 
 import numpy as np
 
 import polyseme as ps
-from polyseme.text.languages import get_language
 
 RATE = 200
 
@@ -22,15 +21,16 @@ _TOKEN = re.compile(r"\w+|[^\w\s]")
 class Errors:
     """A real word is one that WordNet has, in any inflection, and that the corpus uses."""
 
-    def __init__(self, corpus: Iterable[str]) -> None:
+    def __init__(self, corpus: Iterable[str], stop_words: Collection[str] = ()) -> None:
+        """The stop words, in which no error is put, are by default those of `analyze`."""
         used = {word for text in corpus for word in _WORD.findall(text)}
-        stop_words = get_language("en").stop_words
-        self._real = {w for w in used if len(w) > 1 and (w in ps.wordnet() or w in stop_words)}
+        self.stop_words = stop_words or {t.text for t in ps.analyze(" ".join(used)) if t.is_stop}
+        self._real = {w for w in used if len(w) > 1 and (w in ps.wordnet() or w in self.stop_words)}
         self.neighbours = cache(self._neighbours)
 
     def put_into(self, text: str, seed: int = 0) -> tuple[str, dict[int, str]]:
         """The text with one content word in `RATE` swapped, and the right word at each place."""
-        draw, stop_words = random.Random(seed), get_language("en").stop_words
+        draw, stop_words = random.Random(seed), self.stop_words
         content = [match for match in _WORD.finditer(text) if match[0] not in stop_words]
         possible = [match for match in content if self.neighbours(match[0])]
         pieces, answers, end, size = [], {}, 0, 0
@@ -57,6 +57,13 @@ def precision_at(recall: float, doubts: dict[int, float], answers: dict[int, str
     return float(found[count] / (count + 1)) if count < len(found) else 0.0
 
 
+def average_precision(doubts: dict[int, float], answers: dict[int, str]) -> float:
+    """The mean over the errors of the precision down to each. It is steadier than any one point."""
+    ranked = sorted(doubts, key=doubts.get, reverse=True)
+    ranks = [rank for rank, place in enumerate(ranked, 1) if place in answers]
+    return sum(found / rank for found, rank in enumerate(ranks, 1)) / len(answers)
+
+
 class Trigrams:
     """The noisy channel of Mays, Damerau and Mercer, on interpolated Kneser-Ney trigrams."""
 
@@ -76,7 +83,7 @@ class Trigrams:
 
     def doubts(self, text: str) -> Iterator[tuple[int, float]]:
         """Each word's place, and the log odds of its best replacement but for a constant."""
-        matches, stop_words = list(_TOKEN.finditer(text)), get_language("en").stop_words
+        matches, stop_words = list(_TOKEN.finditer(text)), self._errors.stop_words
         tokens = [match[0].lower() for match in matches]
         for place, match in enumerate(matches[2:-2], 2):
             others = self._errors.neighbours(match[0]) if _WORD.match(text, match.start()) else ()

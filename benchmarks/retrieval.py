@@ -4,11 +4,15 @@ import json
 import random
 import re
 import tarfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from statistics import mean
 from typing import NamedTuple
 
-from polyseme.text.languages import get_language
+import pytrec_eval
+
+import polyseme as ps
+from benchmarks.corpora import json_lines
 
 
 class Collection(NamedTuple):
@@ -17,6 +21,21 @@ class Collection(NamedTuple):
     documents: dict[str, str]
     queries: dict[str, str]
     judgements: dict[str, dict[str, int]]
+
+    def index(self, folder: str | Path, **options: object) -> ps.Index:
+        documents = (ps.Document(*pair) for pair in self.documents.items())
+        return ps.Index.build(documents, folder, language=self.language, **options)
+
+    def run(self, index: ps.Index, queries: Iterable[str], method: str) -> dict[str, list[str]]:
+        """The first ten hits of each of the queries with these ids."""
+        hits = {id: index.search(self.queries[id], top=10, method=method) for id in queries}
+        return {id: [hit.id for hit in found] for id, found in hits.items()}
+
+    def ndcg(self, run: dict[str, list[str]]) -> float:
+        """trec_eval's nDCG@10, as a mean over the run's queries."""
+        scores = {query: {id: -float(n) for n, id in enumerate(ids)} for query, ids in run.items()}
+        found = pytrec_eval.RelevanceEvaluator(self.judgements, {"ndcg_cut.10"}).evaluate(scores)
+        return mean(found[query]["ndcg_cut_10"] if run[query] else 0 for query in run)
 
 
 def cranfield(data: Path) -> Collection:
@@ -37,35 +56,62 @@ def med(data: Path) -> Collection:
     return Collection("MED", "en", _smart(files["MED.ALL"]), _smart(files["MED.QRY"]), judgements)
 
 
-def questions(name: str, language: str, path: Path) -> Collection:
-    """A file in SQuAD's format, where each question is to find its own paragraph."""
-    collection = Collection(name, language, {}, {}, {})
-    ids: dict[str, str] = {}
-    for paragraph in _paragraphs(path):
-        document = ids.setdefault(paragraph["context"], str(len(ids) + 1))
-        collection.documents[document] = paragraph["context"]
-        for question in paragraph["qas"]:
-            query = str(len(collection.queries) + 1)
-            collection.queries[query] = question["question"]
-            collection.judgements[query] = {document: 1}
-    return collection
+def beir(name: str, folder: Path) -> Collection:
+    """The queries that have no judgement are left out."""
+    judgements: dict[str, dict[str, int]] = {}
+    for line in (folder / "qrels.tsv").read_text("utf-8").splitlines()[1:]:
+        query, document, grade = line.split("\t")
+        judgements.setdefault(query, {})[document] = int(grade)
+    documents = {
+        row["_id"]: f"{row.get('title', '')} {row['text']}".strip()
+        for row in json_lines(folder / "corpus.jsonl.gz")
+    }
+    rows = json_lines(folder / "queries.jsonl")
+    queries = {row["_id"]: row["text"] for row in rows if row["_id"] in judgements}
+    return Collection(name, "en", documents, queries, judgements)
+
+
+def arcd(data: Path) -> Collection:
+    articles = json.loads((data / "arabic" / "arcd.json").read_bytes())["data"]
+    paragraphs = (paragraph for article in articles for paragraph in article["paragraphs"])
+    asked = ((p["context"], question["question"]) for p in paragraphs for question in p["qas"])
+    return _questions("ARCD", "ar", asked)
+
+
+def xquad(data: Path, language: str) -> Collection:
+    asked = ((text, question) for text, question, _ in xquad_answers(data, language))
+    return _questions(f"XQuAD {language}", language, asked)
+
+
+def xquad_answers(data: Path, language: str) -> Iterator[tuple[str, str, str]]:
+    """The paragraph, text and answer of each question."""
+    for paragraph in json_lines(data / f"retrieval/xquad/{language}.jsonl.gz"):
+        yield from ((paragraph["text"], q["text"], q["answer"]) for q in paragraph["questions"])
 
 
 def known_items(collection: Collection) -> Collection:
     """Queries of two to four words, remembered from one stretch of the document that is sought."""
-    draw, rules = random.Random(0), get_language(collection.language)
+    draw = random.Random(0)
     known = collection._replace(name=f"{collection.name}, known items", queries={}, judgements={})
     for id, text in draw.sample(list(collection.documents.items()), 400):
-        if len(words := [word for word in rules.split(text) if rules.form(word).terms]) > 12:
+        words = [t.text for t in ps.analyze(text, collection.language) if not t.is_stop]
+        if len(words) > 12:
             start = draw.randrange(len(words) - 12)
             known.queries[id] = " ".join(draw.sample(words[start : start + 12], draw.randint(2, 4)))
             known.judgements[id] = {id: 1}
     return known
 
 
-def _paragraphs(path: Path) -> Iterator[dict]:
-    for article in json.loads(path.read_bytes())["data"]:
-        yield from article["paragraphs"]
+def _questions(name: str, language: str, asked: Iterable[tuple[str, str]]) -> Collection:
+    """Each question is to find its own paragraph."""
+    collection = Collection(name, language, {}, {}, {})
+    ids: dict[str, str] = {}
+    for number, (paragraph, question) in enumerate(asked, 1):
+        document = ids.setdefault(paragraph, str(len(ids) + 1))
+        collection.documents[document] = paragraph
+        collection.queries[str(number)] = question
+        collection.judgements[str(number)] = {document: 1}
+    return collection
 
 
 def _members(path: Path) -> dict[str, str]:

@@ -4,17 +4,13 @@ import random
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from statistics import mean
-
-import conllu
+from typing import Any
 
 import polyseme as ps
-from polyseme.spaces.profiles import Profiles
-from polyseme.tagging import Example
-from polyseme.tagging.candidates import Mark
-from polyseme.usage import dominance, translate
+from benchmarks import coarsewsd, treebanks
+from benchmarks.coarsewsd import Example
 
 PSEUDO_WORD = "pseudoword"
 COARSE_SYNSETS = {
@@ -70,40 +66,36 @@ def pseudo_words(texts: list[str], fewest: int) -> tuple[list[str], dict[str, li
 
 
 def dominant_sense_accuracy(
-    profiles: Profiles, uses: dict[str, list[str]], half: int, **how: object
+    profiles: ps.Profiles, uses: dict[str, list[str]], half: int, **how: object
 ) -> float:
-    """In percent, over pairs of one `half` of the nouns, mixed 60:40 to 90:10 both ways round."""
+    return 100 * mean(dominant_senses(profiles, uses, half, **how))
+
+
+def dominant_senses(
+    profiles: ps.Profiles, uses: dict[str, list[str]], half: int, **how: object
+) -> list[bool]:
+    """Which are found, for pairs of one `half` of the nouns, mixed 60:40 to 90:10 both ways."""
     nouns, draw, answers = list(uses)[half::2], random.Random(half), []
+    thesaurus = ps.Thesaurus.load()
     for pair in zip(nouns[::2], nouns[1::2], strict=False):
-        senses = {noun: profiles.thesaurus.categories(noun)[0] for noun in pair}
+        senses = {noun: thesaurus.categories(noun)[0] for noun in pair}
         if len(set(senses.values())) == 2:
             for major, minor in (pair, pair[::-1]):
                 for share in (60, 70, 80, 90):
                     size = min(100, len(uses[major]), len(uses[minor]))
                     most = -(-size * share // 100)
                     mixed = draw.sample(uses[major], most) + draw.sample(uses[minor], size - most)
-                    found = dominance(PSEUDO_WORD, mixed, profiles, senses=senses.values(), **how)
+                    found = ps.dominance(
+                        PSEUDO_WORD, mixed, profiles, senses=senses.values(), **how
+                    )
                     answers.append(found[0].category == senses[major])
-    return 100 * mean(answers)
+    return answers
 
 
 def coarse_accuracy(tagger: ps.Tagger, examples: list[Example]) -> float:
     """The mean over the words, in percent. WordNet's senses count only for the benchmark's own."""
     senses = {name: sense for sense, name in COARSE_SYNSETS.items()}
-    by_word, answers = defaultdict(list), []
-    for example in examples:
-        by_word[example.word].append(example)
-    for word, group in by_word.items():
-        right = 0
-        marked = [(e.text, [Mark(0, e.start, e.end, word, 0)]) for e in group]
-        for example, words in zip(group, tagger.pipe_marks(marked), strict=True):
-            for tagged in words:
-                names = [other.synset.name for other in tagged.alternatives]
-                if tagger.lexicon is ps.wordnet():
-                    names = [senses[name] for name in names if name in senses]
-                right += names[:1] == [example.sense]
-        answers.append(right / len(group))
-    return 100 * mean(answers)
+    return coarsewsd.accuracy(tagger, examples, senses if tagger.lexicon is ps.wordnet() else None)
 
 
 def commonest_sense_accuracy(train: list[Example], test: list[Example]) -> float:
@@ -116,47 +108,44 @@ def commonest_sense_accuracy(train: list[Example], test: list[Example]) -> float
     return 100 * mean(map(mean, answers.values()))
 
 
+def translations(
+    profiles: ps.Profiles, data: Path, language: str, part: slice
+) -> Iterator[tuple[str, Any, str]]:
+    """Each content word of PUD: its lemma, its translation or None, and the English sentence."""
+    sentences = (treebanks.read(data, f"{code}_pud-ud-test")[part] for code in (language, "en"))
+    pairs, offset = list(zip(*sentences, strict=True)), 0
+    whole = "\n\n".join(source.metadata["text"] for source, _ in pairs)
+    found = {(each.start, each.end): each for each in ps.translate(whole, profiles)}
+    for source, english in pairs:
+        lines = (f" {' '.join(t[key].lower() for t in english)} " for key in ("form", "lemma"))
+        reference = "\n".join(lines)
+        for start, end, token in treebanks.spans(source):
+            if token["upos"] in ("NOUN", "VERB", "ADJ", "ADV"):
+                yield token["lemma"], found.get((offset + start, offset + end)), reference
+        offset += len(source.metadata["text"]) + 2
+
+
+def is_in(word: str, reference: str) -> bool:
+    return f" {word.lower()} " in reference
+
+
 def translation_rates(
-    profiles: Profiles, data: Path, part: slice = slice(None)
+    profiles: ps.Profiles, data: Path, part: slice = slice(None)
 ) -> tuple[float, float, float]:
     """How often the English sentence has our choice, our choice for the word alone, and the first.
 
     In percent, over the nouns, verbs, adjectives and adverbs that have several translations.
     """
-    translator, inventory = partial(translate, profiles=profiles), profiles.inventory
-    pairs = list(zip(*(_treebank(data, code) for code in (profiles.language, "en")), strict=True))
-    pairs, hits, alone = pairs[part], [], {}
-    found = {t.start: t for t in translator("\n\n".join(s.metadata["text"] for s, _ in pairs))}
-    offset = 0
-    for source, english in pairs:
-        text = source.metadata["text"]
-        lines = [f" {' '.join(t[key].lower() for t in english)} " for key in ("form", "lemma")]
-        for start, token in _places(source):
-            chosen = found.get(offset + start)
-            is_content = token["upos"] in ("NOUN", "VERB", "ADJ", "ADV")
-            if is_content and chosen and chosen.text == token["form"] and chosen.alternatives:
-                lexicon = inventory.lexicon
-                synsets = lexicon.synsets(token["lemma"]) or lexicon.synsets(chosen.text)
-                first = next((word for s in synsets for word in inventory.words_of(s)), None)
-                if first:
-                    alone[chosen.text] = ""
-                    hits.append((lines, chosen.translation, chosen.text, first))
-        offset += len(text) + 2
-    alone |= {t.text: t.translation for t in translator("\n\n".join(alone))}
+    inventory, hits = profiles.inventory, []
+    for lemma, chosen, reference in translations(profiles, data, profiles.language, part):
+        if chosen and chosen.alternatives:
+            synsets = inventory.lexicon.synsets(lemma) or inventory.lexicon.synsets(chosen.text)
+            if first := next((word for s in synsets for word in inventory.words_of(s)), None):
+                hits.append((reference, chosen.translation, chosen.text, first))
+    alone = {text: "" for _, _, text, _ in hits}
+    alone |= {t.text: t.translation for t in ps.translate("\n\n".join(alone), profiles)}
     rows = [
-        [any(f" {word.lower()} " in line for line in lines) for word in (ours, alone[text], first)]
-        for lines, ours, text, first in hits
+        [is_in(word, reference) for word in (ours, alone[text], first)]
+        for reference, ours, text, first in hits
     ]
     return tuple(100 * mean(column) for column in zip(*rows, strict=True))
-
-
-def _treebank(data: Path, code: str) -> list[conllu.TokenList]:
-    return conllu.parse((data / f"corpora/ud/{code}_pud-ud-test.conllu").read_text("utf-8"))
-
-
-def _places(sentence: conllu.TokenList) -> Iterator[tuple[int, conllu.Token]]:
-    text, end = sentence.metadata["text"], 0
-    for token in sentence:
-        if (start := text.find(token["form"], end, end + len(token["form"]) + 1)) >= 0:
-            end = start + len(token["form"])
-            yield start, token

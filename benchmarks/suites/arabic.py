@@ -7,20 +7,14 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 from nltk.stem.isri import ISRIStemmer
-from scipy.sparse import csr_array, issparse
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.metrics import f1_score
 
 import polyseme as ps
-from benchmarks.arabic import ant_news, classical_roots, quranic_roots, root_accuracy
+from benchmarks.arabic import ant_news, classical_roots, macro_f1, quranic_roots, root_accuracy
 from benchmarks.measuring import POLYSEME, Figure, process, seconds
-from polyseme.keywords.sorting import nearest_centroids
 from polyseme.lexicon.analysis import rules_with
 from polyseme.text.languages import get_language
 from polyseme.text.languages.arabic import Arabic
-
-EXAMPLES = 5
-DRAWS = 10
 
 
 def run(data: Path) -> Iterator[Figure]:
@@ -66,18 +60,6 @@ def topic_figures(lexicon: ps.Lexicon, topics: np.ndarray, texts: list[str]) -> 
             yield Figure(f"ANT topics, {part} articles, macro F1", ours, peer, theirs)
     ours, theirs = macro_f1(space.vectors(texts), topics), macro_f1(peers["TF-IDF"], topics)
     yield Figure("ANT topics, vectors not adapted, macro F1", ours, "TF-IDF", theirs)
-
-
-def macro_f1(vectors, topics: np.ndarray) -> float:
-    """Of the nearest centroid, on the articles that are not examples, as a mean over the draws."""
-    vectors, names = csr_array(vectors) if issparse(vectors) else vectors, np.unique(topics)
-    scores = []
-    for random in map(np.random.default_rng, range(DRAWS)):
-        shown = [random.choice(np.flatnonzero(topics == n), EXAMPLES, replace=False) for n in names]
-        nearest, _ = nearest_centroids(vectors, (vectors[rows] for rows in shown))
-        rest = np.setdiff1d(np.arange(len(topics)), shown)
-        scores.append(f1_score(topics[rest], names[nearest[rest]], average="macro"))
-    return 100 * float(np.mean(scores))
 
 
 def title_figures(lexicon: ps.Lexicon, texts: list[str]) -> Iterator[Figure]:

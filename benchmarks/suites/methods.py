@@ -1,18 +1,16 @@
 """Lesk, naive Bayes, and tagging against glossaries and other wordnets: accuracy and speed."""
 
-import re
 from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean
 
 import polyseme as ps
-from benchmarks import coarsewsd
+from benchmarks import coarsewsd, treebanks
 from benchmarks.measuring import Figure, seconds
 from benchmarks.peers import open_pywsd
 from benchmarks.suites.tagging import english_sentences
 from polyseme.evaluation.wsd import evaluate_wsd
-from polyseme.tagging import train
 
 _ALL = "wsd/all-words/ALL"
 _WORDNETS = {
@@ -26,7 +24,7 @@ _WORDNETS = {
 def run(data: Path) -> Iterator[Figure]:
     yield from _wordnet(data, english_sentences(data))
     yield from _coarse_wsd(data)
-    yield from _languages(data, _sentences(data, "en_pud-ud-test"))
+    yield from _languages(data, treebanks.texts(data, "en_pud-ud-test"))
 
 
 def _wordnet(data: Path, sentences: list[str]) -> Iterator[Figure]:
@@ -56,48 +54,34 @@ def _coarse_wsd(data: Path) -> Iterator[Figure]:
         "one model-labelled definition a sense": [ps.Tagger(lexicon=glossary)],
         "the same, `lesk --no-priors`": [ps.Tagger("lesk", lexicon=glossary, priors=False)],
         "with 10 examples a sense, mean of 3 samples": [ps.Tagger(lexicon=g) for g in sampled],
-        "`bayes` on all the training data": [ps.Tagger(model=train(examples, lexicon=glossary))],
+        "`bayes` on all the training data": [ps.Tagger(model=ps.train(examples, lexicon=glossary))],
     }.items():
         accuracy = mean(coarsewsd.accuracy(tagger, test) for tagger in taggers)
         yield Figure(f"CoarseWSD-20, {name}, %", accuracy, "first sense", first)
-    yield Figure("`train`, examples/s", len(examples) / seconds(lambda: train(examples), 1))
+    yield Figure("`train`, examples/s", len(examples) / seconds(lambda: ps.train(examples), 1))
     texts = [example.text for example in test[::10]]
     yield Figure("A glossary, words/s on one core", _speed(ps.Tagger(lexicon=glossary), texts))
     yield Figure("`bayes`, words/s on one core", _speed(taggers[0], texts))
 
 
 def _languages(data: Path, english: list[str]) -> Iterator[Figure]:
-    meant = [set(words.synsets.tolist()) for words in ps.Tagger().pipe(english)]
     for code, (wordnet, treebank) in _WORDNETS.items():
         lexicon, texts = (
             ps.Lexicon.load(data / "wordnets/omw" / wordnet),
-            _sentences(data, treebank),
+            treebanks.texts(data, treebank),
         )
         tagger = ps.Tagger(lexicon=lexicon)
         yield Figure(f"OMW {code}, words/s on one core", _speed(tagger, texts))
         if "pud" in treebank:
-            first = _agreement(ps.Tagger("first", lexicon=lexicon), texts, meant)
+            ours, first = (
+                100 * mean(treebanks.agreement(each, texts, english))
+                for each in (tagger, ps.Tagger("first", lexicon=lexicon))
+            )
             name = f"OMW {code}, agreement with `fast` on the English translation, %"
-            yield Figure(name, _agreement(tagger, texts, meant), "first sense", first)
-
-
-def _agreement(tagger: ps.Tagger, texts: list[str], meant: list[set[int]]) -> float:
-    """Among the ambiguous words that can mean a synset of the parallel English sentence."""
-    agreed = []
-    for words, synsets in zip(tagger.pipe(texts), meant, strict=True):
-        for word in words:
-            senses = [sense.synset.index in synsets for sense in word.alternatives]
-            if len(senses) > 1 and any(senses):
-                agreed.append(senses[0])
-    return 100 * mean(agreed)
+            yield Figure(name, ours, "first sense", first)
 
 
 def _speed(tagger: ps.Tagger, sentences: list[str]) -> float:
     """The better of two passes: the first meets every word for the first time."""
     words = sum(len(ps.analyze(text, tagger.lexicon.language)) for text in sentences)
     return words / seconds(lambda: deque(map(list, tagger.pipe(sentences, jobs=1)), 0), repeats=2)
-
-
-def _sentences(data: Path, treebank: str) -> list[str]:
-    conllu = (data / f"corpora/ud/{treebank}.conllu").read_text("utf-8")
-    return re.findall("^# text = (.*)", conllu, re.MULTILINE)

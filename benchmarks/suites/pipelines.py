@@ -9,8 +9,8 @@ from pathlib import Path
 
 import psutil
 
-import polyseme as ps
 from benchmarks.clusters import LoopbackCluster
+from benchmarks.corpora import wordnet_glosses
 from benchmarks.measuring import POLYSEME, Figure, process, seconds
 from benchmarks.suites.tagging import english_sentences
 
@@ -21,15 +21,7 @@ _COPIES = {"tag": 4, "profile": 30, "index": 3}
 def run(data: Path) -> Iterator[Figure]:
     yield from spacy_figures(english_sentences(data)[:1000])
     with tempfile.TemporaryDirectory() as folder:
-        yield from dask_figures(_glosses(), Path(folder))
-
-
-def _glosses() -> str:
-    """WordNet's definitions and examples: over a million words, in paragraphs of eight synsets."""
-    return "".join(
-        ". ".join([synset.definition, *synset.examples]) + (". " if number % 8 else ".\n\n")
-        for number, synset in enumerate(ps.wordnet().all_synsets(), 1)
-    )
+        yield from dask_figures("\n\n".join(wordnet_glosses()), Path(folder))
 
 
 def spacy_figures(sentences: list[str]) -> Iterator[Figure]:

@@ -5,17 +5,17 @@ import tempfile
 from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import mean
 
 import polyseme as ps
+from benchmarks import treebanks
 from benchmarks.measuring import POLYSEME, Figure, process, seconds
 from benchmarks.peers import open_pywsd
 from polyseme.evaluation.wsd import evaluate_wsd
 from polyseme.tagging.all_words import read_all_words
 from polyseme.tagging.conllu import read_conllu
-from polyseme.tagging.tokenized import FORM, UPOS
 
 _PUD = "corpora/ud/en_pud-ud-test.conllu"
-_POS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 
 
 def run(data: Path) -> Iterator[Figure]:
@@ -71,22 +71,8 @@ def _accuracy(data: Path) -> Iterator[Figure]:
         yield Figure(f"`{method}`, calibration error on ALL", rows[0]["calibration_error"])
         raw = evaluate_wsd(tagger, folder, raw=True)[0]["f1"]
         yield Figure(f"`{method}`, F1 on ALL from raw text", raw, "first sense", first_raw)
-    yield Figure("Part of speech of the tagged words in English PUD, %", pos_accuracy(data / _PUD))
-
-
-def pos_accuracy(treebank: Path) -> float:
-    """From the raw sentences. A phrase is right if one of its tokens has its part of speech."""
-    tagger, right = ps.Tagger(), []
-    for comments, tokens in (s for text in read_conllu(treebank) for s in text.sentences):
-        text = next(line for line in comments if line.startswith("# text = "))[9:]
-        tags, place = [None] * len(text), 0
-        for token in tokens:
-            start = text.find(token.columns[FORM], place)
-            if token.start < token.end and start >= 0:
-                place = start + len(token.columns[FORM])
-                tags[start:place] = [_POS.get(token.columns[UPOS])] * (place - start)
-        right += [word.pos in tags[word.start : word.end] for word in tagger(text)]
-    return 100 * sum(right) / len(right)
+    right = treebanks.pos_answers(ps.Tagger(), treebanks.read(data, "en_pud-ud-test"))
+    yield Figure("Part of speech of the tagged words in English PUD, %", 100 * mean(right))
 
 
 def _words(texts: list[str]) -> int:

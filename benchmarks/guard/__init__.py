@@ -1,0 +1,1 @@
+"""The accuracy guard: every job's score on its development data, beside a recorded floor."""

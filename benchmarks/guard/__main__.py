@@ -1,0 +1,5 @@
+"""The guard's command."""
+
+from benchmarks.guard.floors import main
+
+main()

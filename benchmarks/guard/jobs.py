@@ -1,0 +1,302 @@
+"""Each job's scores on its development data, in points out of 100.
+
+Only names that the manual shows are used, so that any release can be scored. The scorers of
+`polyseme evaluate` are therefore reached through the command.
+"""
+
+import csv
+import json
+import re
+import subprocess
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from statistics import mean
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+from Stemmer import Stemmer
+
+import polyseme as ps
+from benchmarks import arabic, coarsewsd, corpora, retrieval, samples, treebanks, usage
+from benchmarks.measuring import POLYSEME
+from benchmarks.misspelling import Errors, average_precision
+
+ODD = slice(None, None, 2)
+"""The first item, the third, and so on."""
+
+_WORDNETS = {
+    "de": "wordnets/omw/wikt/wn-wikt-deu.tab",
+    "ar": "wordnets/omw/arb/wn-data-arb.tab",
+    "zh": "wordnets/omw/cow/wn-data-cmn.tab",
+    "sl": "wsd/multilingual/lemmas-slv.tab.gz",
+    "gl": "wsd/multilingual/lemmas-glg.tab.gz",
+}
+_SENSE_TAGGED = {"de": "semeval2013-de", "sl": "examples-sl", "gl": "examples-gl"}
+
+
+class Score(NamedTuple):
+    name: str
+    points: float
+    items: int
+
+
+def tagging(data: Path) -> Iterator[Score]:
+    for method in ("fast", "lesk"):
+        yield from _english_senses(data, method)
+    sentences = treebanks.read(data, "en_pud-ud-test")[ODD]
+    yield _share("part of speech, PUD", treebanks.pos_answers(ps.Tagger(), sentences))
+
+
+def accurate(data: Path) -> Iterator[Score]:
+    yield from _english_senses(data, "accurate")
+
+
+def glossary(data: Path) -> Iterator[Score]:
+    """CoarseWSD's train part is halved again, into examples to learn from and to score."""
+    learned, scored = _coarse_halves(data)
+    definitions = coarsewsd.glossary([])
+    for name, tagger in {
+        "definitions alone": ps.Tagger(lexicon=definitions),
+        "10 examples a sense": ps.Tagger(lexicon=coarsewsd.glossary(learned, 10)),
+        "bayes": ps.Tagger(model=ps.train(learned, lexicon=definitions)),
+    }.items():
+        yield Score(f"{name}, CoarseWSD", coarsewsd.accuracy(tagger, scored), len(scored))
+
+
+def languages(data: Path) -> Iterator[Score]:
+    for code, name in _SENSE_TAGGED.items():
+        uses = samples.sense_tagged(data / f"wsd/multilingual/{name}.jsonl")[ODD]
+        f1 = samples.raw_f1(ps.Tagger(lexicon=_wordnet(data, code)), uses)
+        yield Score(f"{code}, {name}, raw text, F1", f1, len(uses))
+    english = treebanks.texts(data, "en_pud-ud-test")[ODD]
+    for code in ("de", "ar", "zh"):
+        texts = treebanks.texts(data, f"{code}_pud-ud-test")[ODD]
+        agreed = treebanks.agreement(ps.Tagger(lexicon=_wordnet(data, code)), texts, english)
+        yield _share(f"{code}, PUD, agreement with English", agreed)
+
+
+def similarity(data: Path) -> Iterator[Score]:
+    names = {"SimVerb": "SimVerb-500-dev.txt", "MEN": "MEN_dataset_lemma_form.dev"}
+    files = [data / "similarity/en" / file for file in names.values()]
+    for measure in ("vector", "relatedness", "lin", "gloss"):
+        rows = _evaluate("similarity", *files, "--measure", measure, "--ignore-pos")
+        for name, row in zip(names, rows, strict=True):
+            yield Score(f"{measure}, {name}, Spearman", 100 * row["spearman"], row["pairs"])
+
+
+def search(data: Path) -> Iterator[Score]:
+    for collection in (
+        retrieval.cranfield(data),
+        retrieval.med(data),
+        retrieval.beir("CACM", data / "retrieval/cacm"),
+        retrieval.arcd(data),
+        *(retrieval.xquad(data, code) for code in ("en", "de", "zh")),
+    ):
+        name, queries = collection.name, [*collection.queries][ODD]
+        with tempfile.TemporaryDirectory() as folder:
+            index = collection.index(folder)
+            for method in ("bm25", "meaning"):
+                ndcg = collection.ndcg(collection.run(index, queries, method))
+                yield Score(f"{method}, {name}, nDCG@10", 100 * ndcg, len(queries))
+    english = retrieval.xquad(data, "en").queries
+    for code in ("de", "zh"):
+        across, queries = retrieval.xquad(data, code)._replace(queries=english), [*english][ODD]
+        with tempfile.TemporaryDirectory() as folder:
+            index = across.index(folder, lexicon=_wordnet(data, code))
+            ndcg = across.ndcg(across.run(index, queries, "meaning"))
+        yield Score(f"meaning, English queries on {across.name}, nDCG@10", 100 * ndcg, len(queries))
+
+
+def induction(data: Path) -> Iterator[Score]:
+    """Each ends with a row of means, which is dropped."""
+    scored = {"AMBIENT": _evaluate("induction", data / "induction/ambient")[:-1][ODD]}
+    snippets = corpora.json_lines(data / "induction/semeval2013-task11.jsonl.gz")
+    queries = list(dict.fromkeys(row["word"] for row in snippets))[ODD]
+    for name, rows in {
+        "SemEval-2013 task 11": [
+            (row["word"], row["text"], row["sense"]) for row in snippets if row["word"] in queries
+        ],
+        "SemEval-2013 task 13": [(u.word, u.text, u.senses[0]) for u in samples.task13(data)],
+        "CoarseWSD": [(e.word, e.text, e.sense) for e in _coarse_halves(data)[1]],
+    }.items():
+        scored[name] = _evaluate_table("induction", [("word", "text", "sense"), *rows])[:-1]
+    for name, words in scored.items():
+        ari = mean(word["ari"] for word in words)
+        yield Score(f"{name}, ARI", 100 * ari, sum(word["judged"] for word in words))
+
+
+def matching(data: Path) -> Iterator[Score]:
+    (row,) = _evaluate("matching", data / "hypernymy/wbless.tsv")
+    yield Score("WBLESS, accuracy", 100 * row["accuracy"], row["pairs"])
+    heading, *lines = (data / "hypernymy/hyperlex.txt").read_text("utf-8").splitlines()
+    (row,) = _evaluate_table("matching", map(str.split, [heading, *lines[ODD]]))
+    yield Score("HyperLex, Spearman", 100 * row["spearman"], row["pairs"])
+
+
+def profiles(data: Path) -> Iterator[Score]:
+    rated = data / "similarity/en/MEN_dataset_lemma_form.dev"
+    with tempfile.TemporaryDirectory() as folder:
+        counted = ps.profile(corpora.documents(_english_texts(data)[0]), folder)
+        for measure in ("blend", "cosine", "word-cosine"):
+            (row,) = _evaluate("similarity", rated, "--measure", measure, "--profiles", folder)
+            yield Score(f"{measure}, MEN, Spearman", 100 * row["spearman"], row["pairs"])
+        scored = _coarse_halves(data)[1]
+        right = usage.coarse_accuracy(ps.Tagger("profiles", profiles=counted), scored)
+    yield Score("tagging, CoarseWSD", right, len(scored))
+
+
+def dominance(data: Path) -> Iterator[Score]:
+    """The uses that are mixed come from text that the profiles have not counted."""
+    _, uses = usage.pseudo_words(_english_texts(data)[1], fewest=20)
+    for method in ("each", "pooled"):
+        right = [
+            answer
+            for half in (0, 1)
+            for answer in usage.dominant_senses(_english_profiles(data), uses, half, method=method)
+        ]
+        yield _share(f"{method}, pseudo-words", right)
+
+
+def translate(data: Path) -> Iterator[Score]:
+    cedict = data / "dictionaries/cedict_1_0_ts_utf-8_mdbg.txt.gz"
+    for code, corpus, dictionary in (
+        ("de", corpora.documents(corpora.german_articles(data, 100)), _wordnet(data, "de")),
+        ("zh", corpora.chinese_documents(data), cedict),
+    ):
+        words = usage.translations(ps.profile(corpus, bilingual=dictionary), data, code, ODD)
+        right = [bool(t) and usage.is_in(t.translation, english) for _, t, english in words]
+        yield _share(f"{code}, PUD, translation in the English sentence", right)
+
+
+def proofread(data: Path) -> Iterator[Score]:
+    """Another list than ours gives the stop words, so that the errors stay where they are."""
+    counted, held_out = _english_texts(data)
+    text, answers = Errors(counted, ENGLISH_STOP_WORDS).put_into("\n\n".join(held_out))
+    suspects = ps.proofread(text, _english_profiles(data), min_confidence=0.01)
+    precision = average_precision({s.start: s.confidence for s in suspects}, answers)
+    yield Score("errors put into Wikipedia text, average precision", 100 * precision, len(answers))
+
+
+def keywords(data: Path) -> Iterator[Score]:
+    stemmer = Stemmer("english")
+
+    def stems(text: str) -> set[str]:
+        return set(stemmer.stemWords(re.findall(r"\w+", text.lower())))
+
+    for name in ("Inspec", "500N-KPCrowd-v1.1"):
+        texts, keys = zip(*samples.key_phrases(data / f"keywords/{name}.zip")[ODD], strict=True)
+        found = zip(ps.index_texts(texts, top=5), map(stems, keys), strict=True)
+        right = sum(stems(word) <= wanted for each, wanted in found for word in each.words)
+        items = 5 * len(texts)
+        yield Score(f"{name}, first five within the key phrases", 100 * right / items, items)
+
+
+def roots(data: Path) -> Iterator[Score]:
+    def root_of(word: str) -> str | None:
+        return next((token.root for token in ps.analyze(word, "ar")), None)
+
+    gold = arabic.quranic_roots(data)
+    yield Score("Quranic corpus", arabic.root_accuracy(gold, root_of), len(gold))
+
+
+def themes(data: Path) -> Iterator[Score]:
+    topics, texts = zip(*arabic.ant_news(data)[ODD], strict=True)
+    vectors = ps.ConceptSpace(_wordnet(data, "ar")).vectors(texts, adapt=True)
+    yield Score("ANT topics, macro F1", arabic.macro_f1(vectors, np.array(topics), 30), len(texts))
+
+
+def questions(data: Path) -> Iterator[Score]:
+    scores = []
+    for text, question, answer in [*retrieval.xquad_answers(data, "en")][ODD]:
+        given = _answer(question, text)
+        ours, right = (Counter(re.findall(r"\w+", each.lower())) for each in (given, answer))
+        scores.append(2 * (ours & right).total() / (ours + right).total())
+    yield _share("XQuAD en, F1 of the answer's words", scores)
+    with (data / "hypernymy/wbless.tsv").open(encoding="utf-8") as file:
+        pairs = list(csv.DictReader(file, delimiter="\t"))
+    right = []
+    for pair in pairs:
+        given = _answer(f"Is there a {pair['word2']}?", f"There is a {pair['word1']} outside.")
+        right.append((given == "yes") == (pair["relation"] == "hyper"))
+    yield _share("WBLESS as yes or no questions, accuracy", right)
+
+
+JOBS: dict[str, Callable[[Path], Iterator[Score]]] = {
+    job.__name__: job
+    for job in (
+        *(tagging, accurate, glossary, languages, similarity, search, induction, matching),
+        *(profiles, dominance, translate, proofread, keywords, roots, themes, questions),
+    )
+}
+
+
+def _english_senses(data: Path, method: str) -> Iterator[Score]:
+    """SemEval-2007 is small: one item is 0.2 points. Task 13 gives a steadier figure."""
+    folder = data / "wsd/all-words/semeval2007"
+    for name, options in {"given lemmas": (), "raw text": ("--raw",)}.items():
+        row = _evaluate("wsd", folder, "--method", method, *options)[0]
+        yield Score(f"{method}, SemEval-2007, {name}, F1", row["f1"], row["items"])
+    uses = samples.task13(data)[ODD]
+    f1 = samples.raw_f1(ps.Tagger(method), uses)
+    yield Score(f"{method}, SemEval-2013 task 13, raw text, F1", f1, len(uses))
+
+
+def _answer(question: str, text: str) -> str:
+    """A question that is refused has none."""
+    try:
+        return ps.ask(question, text).answer
+    except ps.InputError:
+        return ""
+
+
+def _share(name: str, answers: list[bool] | list[float]) -> Score:
+    return Score(name, 100 * mean(answers), len(answers))
+
+
+def _evaluate(*arguments: str | Path) -> list[dict]:
+    command = *POLYSEME, "evaluate", *arguments, "--json"
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+    if done.returncode:
+        raise RuntimeError(done.stderr)
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def _evaluate_table(job: str, rows: Iterable[Iterable[str | None]]) -> list[dict]:
+    with tempfile.TemporaryDirectory() as folder:
+        with (path := Path(folder, "gold.csv")).open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows(rows)
+        return _evaluate(job, path)
+
+
+@cache
+def _wordnet(data: Path, code: str) -> ps.Lexicon:
+    return ps.Lexicon.load(data / _WORDNETS[code])
+
+
+@cache
+def _coarse_halves(data: Path) -> tuple[list[coarsewsd.Example], list[coarsewsd.Example]]:
+    """At most 300 of each word in each half, as the mean over the words gains little from more."""
+    examples = list(coarsewsd.read_part(data, "train"))
+    halves: tuple[list[coarsewsd.Example], ...] = [], []
+    for word in sorted({example.word for example in examples}):
+        own = [example for example in examples if example.word == word]
+        own = own[:: -(-len(own) // 600)]
+        halves[0].extend(own[ODD])
+        halves[1].extend(own[1::2])
+    return halves
+
+
+@cache
+def _english_texts(data: Path) -> tuple[list[str], list[str]]:
+    """Texts to count profiles from, and Wikipedia sentences that are held out of them."""
+    sentences = [example.text for example in coarsewsd.read_part(data, "train")]
+    return corpora.wordnet_glosses() + sentences[ODD], sentences[1::2]
+
+
+@cache
+def _english_profiles(data: Path) -> ps.Profiles:
+    return ps.profile(corpora.documents(_english_texts(data)[0]))

@@ -1,0 +1,54 @@
+"""Universal Dependencies treebanks, and the scores that they give to a tagger."""
+
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+import conllu
+
+import polyseme as ps
+
+_POS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
+
+
+@cache
+def read(data: Path, treebank: str) -> list[conllu.TokenList]:
+    text = (data / f"corpora/ud/{treebank}.conllu").read_text("utf-8")
+    return conllu.parse(text, fields=("id", "form", "lemma", "upos"))
+
+
+def texts(data: Path, treebank: str) -> list[str]:
+    return [sentence.metadata["text"] for sentence in read(data, treebank)]
+
+
+def spans(sentence: conllu.TokenList) -> Iterator[tuple[int, int, conllu.Token]]:
+    """The tokens that stand in the sentence's text as they are written, with their offsets."""
+    text, end = sentence.metadata["text"], 0
+    for token in sentence:
+        if (start := text.find(token["form"], end, end + len(token["form"]) + 1)) >= 0:
+            end = start + len(token["form"])
+            yield start, end, token
+
+
+def pos_answers(tagger: ps.Tagger, sentences: list[conllu.TokenList]) -> list[bool]:
+    """From the raw sentences. A phrase is right if one of its tokens has its part of speech."""
+    right = []
+    for sentence in sentences:
+        text = sentence.metadata["text"]
+        tags = [None] * len(text)
+        for start, end, token in spans(sentence.filter(id=lambda id: isinstance(id, int))):
+            tags[start:end] = [_POS.get(token["upos"])] * (end - start)
+        right += [word.pos in tags[word.start : word.end] for word in tagger(text)]
+    return right
+
+
+def agreement(tagger: ps.Tagger, texts: list[str], english: list[str]) -> list[bool]:
+    """Among the ambiguous words that can mean a synset which `fast` finds in the translation."""
+    agreed = []
+    for words, parallel in zip(tagger.pipe(texts), ps.Tagger().pipe(english), strict=True):
+        meant = {word.synset.id for word in parallel}
+        for word in words:
+            senses = [sense.synset.id in meant for sense in word.alternatives]
+            if len(senses) > 1 and any(senses):
+                agreed.append(senses[0])
+    return agreed

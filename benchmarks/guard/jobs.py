@@ -220,7 +220,7 @@ def questions(data: Path) -> Iterator[Score]:
         pairs = list(csv.DictReader(file, delimiter="\t"))
     right = []
     for pair in pairs:
-        given = _answer(f"Is there a {pair['word2']}?", f"There is a {pair['word1']} outside.")
+        given = _answer(f"Is there a {pair['word2']}?", f"A {pair['word1']} is in the garden.")
         right.append((given == "yes") == (pair["relation"] == "hyper"))
     yield _share("WBLESS as yes or no questions, accuracy", right)
 

@@ -4,7 +4,8 @@ import sys
 
 import pytest
 import spacy
-from spacy.tokens import Doc, DocBin
+from spacy.pipeline.functions import merge_entities
+from spacy.tokens import Doc, DocBin, Span
 
 import polyseme as ps
 import polyseme.integrations.spacy
@@ -134,3 +135,58 @@ def test_importing_the_component_loads_no_tagger():
     """spaCy imports it for every pipeline, through the entry point."""
     code = f"import sys, {polyseme.integrations.spacy.__name__}; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_merged_token_has_a_sense_only_within_a_phrase():
+    nlp = pipeline()
+    nlp.add_pipe("merge_noun_chunks")
+    doc = Doc(
+        nlp.vocab,
+        ["Red", "cars", "carry", "ice", "cream"],
+        pos=["ADJ", "NOUN", "VERB", "NOUN", "NOUN"],
+        heads=[1, 2, 2, 4, 2],
+        deps=["amod", "nsubj", "ROOT", "compound", "dobj"],
+    )
+    saved = DocBin(docs=[nlp(doc)], store_user_data=True).to_bytes()
+    for cars, carry, cream in (doc, *DocBin().from_bytes(saved).get_docs(nlp.vocab)):
+        assert (cars.text, cars._.synset, cars._.sense_confidence) == ("Red cars", None, None)
+        assert (carry._.sense.lemma, cream._.synset.name) == ("carry", "ice_cream.n.01")
+
+
+def test_a_merged_name_and_a_split_word_keep_no_sense_of_other_text(nlp):
+    doc = nlp("Ice cream trucks sell pancakes")
+    assert all(names(doc))
+    doc.ents = [Span(doc, 0, 3, "ORG")]
+    with merge_entities(doc).retokenize() as retokenizer:
+        retokenizer.split(doc[2], ["pan", "cakes"], [(doc[2], 1), doc[1]])
+    assert [bool(name) for name in names(doc)] == [False, True, False, False]
+    assert names(nlp(doc))[3].startswith("cake.")
+
+
+def test_a_saved_pipeline_ignores_lexicons_that_are_added_later(tmp_path):
+    for name, line in {
+        "one": "02084071-n\tdeu:lemma\tHund",
+        "two": "02121620-n\tdeu:lemma\tHund",
+    }.items():
+        (tmp_path / "de.tab").write_text(line)
+        ps.add_lexicon(tmp_path / "de.tab", name)
+        if name == "one":
+            pipeline("de").to_disk(tmp_path / "pipeline")
+    assert names(spacy.load(tmp_path / "pipeline")("der Hund")) == [None, "dog.n.01"]
+
+
+@pytest.mark.filterwarnings("error::polyseme.PolysemeWarning")
+@pytest.mark.parametrize("later", ["word,definition\npython,\n", "no,such,headings\n1,2,3\n"])
+def test_a_saved_pipeline_ignores_changes_to_its_glossary(glossary, tmp_path, later):
+    examples = [("The python ate.", "snake", "python"), ("Code in python.", "language", "python")]
+    ps.train(examples, lexicon=glossary).save(tmp_path / "model")
+    pipeline(lexicon=str(glossary), model=str(tmp_path / "model")).to_disk(tmp_path / "pipeline")
+    glossary.write_text(later)
+    assert names(spacy.load(tmp_path / "pipeline")("The python ate."))[1] == "snake"
+
+
+def test_a_pipeline_that_has_tagged_nothing_makes_stored_senses_readable(glossary, monkeypatch):
+    doc = pipeline(lexicon=str(glossary))("The python kills its prey.")
+    monkeypatch.setattr(polyseme.integrations.spacy, "_lexicons", {})
+    pipeline(lexicon=str(glossary))
+    assert names(doc)[1] == "snake"

@@ -14,12 +14,14 @@ from spacy.language import Language
 from spacy.tokens import Doc, Token
 
 import polyseme as ps
-from polyseme.errors import NotFoundError
+from polyseme.errors import NotFoundError, PolysemeError
 
 _LEXICON, _FOLDERS = "lexicon.store", ("model", "profiles")
 
 _lexicons: dict[int, "ps.Lexicon"] = {}
 """By fingerprint. spaCy's extensions are global, and a `Doc` can store only plain values."""
+_unopened: list["SenseComponent"] = []
+"""Components whose lexicons a stored `Doc` may need before they have tagged any text."""
 
 
 @Language.factory(
@@ -47,9 +49,12 @@ class SenseComponent:
     def __init__(self, options: dict[str, Any], phrases: bool) -> None:
         self._options, self._phrases = options, phrases
         add_extensions()
-        # A saved pipeline's own copies come later, in `from_disk`. Otherwise the first text raises.
-        with suppress(NotFoundError):
-            add_extensions(self.tagger.lexicon)
+        if options["language"] in ("en", None) and not any(
+            map(options.get, ("lexicon", *_FOLDERS))
+        ):
+            self._open()
+        else:  # This may be a saved pipeline, whose own copies come later, in `from_disk`.
+            _unopened.append(self)
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
@@ -57,23 +62,23 @@ class SenseComponent:
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
         from polyseme.integrations.spacy_tokens import senses_of
 
-        docs, lexicon = iter(docs), self.tagger.lexicon
-        _lexicons.setdefault(lexicon.fingerprint, lexicon)
+        docs, lexicon = iter(docs), self._open()
         while batch := list(islice(docs, batch_size)):
             for doc, senses in zip(
                 batch, senses_of(batch, self.tagger, self._phrases), strict=True
             ):
                 _forget(doc)
-                for number, sense, confidence in senses:
-                    doc[number]._.polyseme = (lexicon.fingerprint, sense, confidence)
+                for number, *stored in senses:
+                    doc[number]._.polyseme = (lexicon.fingerprint, *stored)
                 yield doc
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         """Keep copies of the user's lexicon, model and profiles, so that the pipeline can move."""
         path, lexicon = Path(path), self.tagger.lexicon
         path.mkdir(parents=True, exist_ok=True)
-        (path / _LEXICON).unlink(missing_ok=True)
-        if not lexicon.is_bundled:
+        if lexicon.is_bundled:
+            (path / _LEXICON).unlink(missing_ok=True)
+        else:
             lexicon.tables.store.save(path / _LEXICON)
         for name in _FOLDERS:
             if (held := getattr(self.tagger, name)) is not None:
@@ -85,8 +90,16 @@ class SenseComponent:
         saved["lexicon"] = path / _LEXICON if (path / _LEXICON).exists() else ps.wordnet()
         self._options = self._options | saved
         vars(self).pop("tagger", None)
-        add_extensions(self.tagger.lexicon)
+        self._open()
         return self
+
+    def _open(self) -> "ps.Lexicon":
+        """Load the tagger, and make the senses of its lexicon readable."""
+        lexicon = self.tagger.lexicon
+        _lexicons.setdefault(lexicon.fingerprint, lexicon)
+        with suppress(ValueError):
+            _unopened.remove(self)
+        return lexicon
 
     @cached_property
     def tagger(self) -> "ps.Tagger":
@@ -114,10 +127,26 @@ def _forget(doc: Doc) -> None:
                 token._.polyseme = None
 
 
-def _sense(token: Token) -> "ps.Sense | None":
+def _stored(token: Token) -> tuple[int, int, float] | None:
+    """The lexicon, sense and confidence.
+
+    spaCy keeps a value by its token's first character, so a token that is merged or split later
+    would show that of other text. The lengths that the sense holds for tell when that is so.
+    """
     if not (stored := token._.polyseme):
         return None
+    fingerprint, sense, confidence, *lengths = stored
+    is_whole = not lengths or lengths[0] <= len(token) <= lengths[1]
+    return (fingerprint, sense, confidence) if is_whole else None
+
+
+def _sense(token: Token) -> "ps.Sense | None":
+    if not (stored := _stored(token)):
+        return None
     fingerprint, number, _ = stored
+    while fingerprint not in _lexicons and _unopened:
+        with suppress(PolysemeError):  # Its first text will raise.
+            _unopened.pop()._open()
     if fingerprint not in _lexicons:
         raise NotFoundError(
             "This Doc has the senses of a lexicon that is not loaded. Load its pipeline, or call "
@@ -131,4 +160,4 @@ def _synset(token: Token) -> "ps.Synset | None":
 
 
 def _confidence(token: Token) -> float | None:
-    return stored[2] if (stored := token._.polyseme) else None
+    return stored[2] if (stored := _stored(token)) else None

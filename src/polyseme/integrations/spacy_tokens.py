@@ -17,15 +17,18 @@ _knows = lru_cache(1 << 16)(Lexicon.__contains__)
 
 def senses_of(
     docs: Sequence[Doc], tagger: Tagger, phrases: bool
-) -> Iterator[list[tuple[int, int, float]]]:
-    """For each `Doc`, the place, sense and confidence of each token that has a sense."""
+) -> Iterator[list[tuple[int, int, float, int, int]]]:
+    """For each `Doc`, the place, sense and confidence of each token that has a sense.
+
+    Then come the token's length, and the length from its start to the end of its phrase.
+    """
     marked = [_marked(doc, tagger.lexicon) for doc in docs]
     tagged = tagger.pipe_marks(marked, phrases=phrases, jobs=1)
     for (_, marks), words in zip(marked, tagged, strict=True):
         starts = [mark.start for mark in marks]
         columns = (c.tolist() for c in (words.starts, words.ends, words.senses, words.confidences))
         yield [
-            (number, sense, confidence)
+            (number, sense, confidence, marks[number].end - starts[number], end - starts[number])
             for start, end, sense, confidence in zip(*columns, strict=True)
             for number in range(bisect_left(starts, start), bisect_left(starts, end))
         ]

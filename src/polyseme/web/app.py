@@ -1,14 +1,13 @@
 """The ASGI application: the routes, the page, and errors as JSON."""
 
-from collections.abc import AsyncIterator, Iterable
-from contextlib import asynccontextmanager
+from collections.abc import Iterable
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, Response
+from starlette.requests import ClientDisconnect
 
 from polyseme.errors import InputError, NotFoundError, PolysemeError
-from polyseme.web import notices
 from polyseme.web.guard import Guard
 from polyseme.web.pages import page_routes
 from polyseme.web.routes import about, comparing, inducing, lattices, searching, tagging, words
@@ -28,7 +27,6 @@ def create_app(workspace: Workspace | None = None, *, hosts: Iterable[str] = ())
         description=_DESCRIPTION,
         docs_url=None,  # Those pages load their scripts from the network.
         redoc_url=None,
-        lifespan=_lifespan,
         generate_unique_id_function=lambda route: route.name,
         responses={"4XX": {"model": Problem, "description": "The request cannot be answered."}},
     )
@@ -38,14 +36,14 @@ def create_app(workspace: Workspace | None = None, *, hosts: Iterable[str] = ())
     app.router.routes += page_routes()
     app.exception_handler(PolysemeError)(_refuse)
     app.exception_handler(RequestValidationError)(_refuse_malformed)
+    app.exception_handler(ClientDisconnect)(_abandon)
     app.add_middleware(Guard, hosts=list(hosts))
     return app
 
 
-@asynccontextmanager
-async def _lifespan(_: FastAPI) -> AsyncIterator[None]:
-    with notices.redirected():
-        yield
+async def _abandon(*_: object) -> Response:
+    """Nobody reads it. The status is the one that nginx logs for a client that has left."""
+    return Response(status_code=499)
 
 
 async def _refuse(_: Request, error: PolysemeError) -> JSONResponse:

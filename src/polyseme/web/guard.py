@@ -7,7 +7,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from polyseme.web import limits
+from polyseme.web import limits, notices
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _TOO_LARGE = f"The request is past the limit of {limits.BODY_BYTES:,} bytes. Send it in parts."
@@ -49,14 +49,17 @@ class Guard:
         app = self._app
         if refusal := self._refusal(scope):
             app = JSONResponse({"detail": refusal[1]}, refusal[0])
-        return await app(scope, receive_counted, send_with_headers)
+        with notices.redirected():
+            return await app(scope, receive_counted, send_with_headers)
 
     def _refusal(self, scope: Scope) -> tuple[int, str] | None:
         headers = dict(scope["headers"])
         if _host_name(headers.get(b"host", b"")) not in self._hosts:
             return 400, "This server is not known by that Host. Use localhost, or --allow-host."
         is_foreign = headers.get(b"sec-fetch-site") in (b"cross-site", b"same-site")
-        if is_foreign and scope["path"].startswith("/api/"):
+        # The path of an application that is mounted in another starts with its prefix.
+        route = scope["path"].removeprefix(scope.get("root_path", "") + "/")
+        if is_foreign and route.lstrip("/").startswith("api/"):
             return 403, "The pages of other sites may not call this API."
         if len(scope["query_string"]) > limits.ADDRESS_BYTES:
             return 414, f"The address is past the limit of {limits.ADDRESS_BYTES:,} bytes."

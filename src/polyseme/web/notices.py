@@ -2,19 +2,40 @@
 
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
+from threading import Lock
 from typing import Any
 
 from polyseme.errors import PolysemeWarning
 
 # `warnings.catch_warnings` is for a whole process, and requests run side by side.
 _notices: ContextVar[list[str] | None] = ContextVar("notices", default=None)
+_redirection, _users, _lock = ExitStack(), 0, Lock()
 
 
 @contextmanager
 def redirected() -> Iterator[None]:
-    """While this lasts, `collected` gets the warnings. Others are shown as before."""
+    """While any of these lasts, `collected` gets the warnings. Others are shown as before.
+
+    Each request takes one, since an application that is mounted in another has no lifespan.
+    """
+    global _users
+    with _lock:
+        if not _users:
+            _redirection.enter_context(_collecting())
+        _users += 1
+    try:
+        yield
+    finally:
+        with _lock:
+            _users -= 1
+            if not _users:
+                _redirection.close()
+
+
+@contextmanager
+def _collecting() -> Iterator[None]:
     with warnings.catch_warnings(action="always", category=PolysemeWarning):
         show = warnings.showwarning
 

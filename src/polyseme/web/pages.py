@@ -1,6 +1,7 @@
 """The explorer's own files. They are read once, so no request ever opens a path."""
 
 from pathlib import Path
+from urllib.parse import quote
 from zlib import crc32
 
 from fastapi import Request, Response
@@ -20,18 +21,20 @@ def page_routes() -> list[Route]:
     }
     static = f"/static/{crc32(b''.join(files.values())):x}"
     page = (_FOLDER / "index.html").read_text("utf-8")
-    routes = []
-    for view in ("", *VIEWS):
-        content = page.format(static=static, view=view or VIEWS[0]).encode()
-        routes.append(_route(f"/{view}", content, "text/html", "no-cache"))
-    for path, content in files.items():
-        address = f"{static}/{path.relative_to(_FOLDER).as_posix()}"
-        routes.append(_route(address, content, _TYPES[path.suffix], "max-age=31536000, immutable"))
-    return routes
 
+    def view_route(view: str) -> Route:
+        async def send(request: Request) -> Response:
+            root = quote(request.scope.get("root_path", ""))
+            content = page.format(root=root, static=root + static, view=view or VIEWS[0])
+            return Response(content, headers={"cache-control": "no-cache"}, media_type="text/html")
 
-def _route(address: str, content: bytes, media_type: str, caching: str) -> Route:
-    async def send(_: Request) -> Response:
-        return Response(content, headers={"cache-control": caching}, media_type=media_type)
+        return Route(f"/{view}", send)
 
-    return Route(address, send)
+    def file_route(path: Path) -> Route:
+        async def send(_: Request) -> Response:
+            caching = {"cache-control": "max-age=31536000, immutable"}
+            return Response(files[path], headers=caching, media_type=_TYPES[path.suffix])
+
+        return Route(f"{static}/{path.relative_to(_FOLDER).as_posix()}", send)
+
+    return [*map(view_route, ("", *VIEWS)), *map(file_route, files)]

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 
 import polyseme as ps
@@ -11,6 +11,7 @@ from polyseme.measures.catalogue import MEASURES
 from polyseme.measures.measure import VIRTUAL_ROOT
 from polyseme.spaces.profiles import Profiles
 from polyseme.web import limits, notices
+from polyseme.web.disconnects import while_connected
 from polyseme.web.routes.records import Asked, LexiconName, Opened, Pos, SynsetRecord, Word
 
 router = APIRouter(tags=["Comparing"])
@@ -90,12 +91,12 @@ def similarity(
 
 
 @router.post("/similarity/batch")
-def similarity_batch(asked: MeasuredPairs, workspace: Opened) -> Scores:
+def similarity_batch(asked: MeasuredPairs, workspace: Opened, request: Request) -> Scores:
     """The score of each pair. It is null for an unknown word."""
     lexicon = workspace.lexicon(asked.lexicon)
     with notices.collected() as warnings:
         found = ps.comparisons(asked.pairs, asked.measure, pos=asked.pos, lexicon=lexicon, jobs=1)
-        results = [Score(**comparison.to_dict()) for comparison in found]
+        results = [Score(**comparison.to_dict()) for comparison in while_connected(request, found)]
     return Scores(results=results, warnings=warnings)
 
 
@@ -108,10 +109,11 @@ def match(
 
 
 @router.post("/match/batch")
-def match_batch(asked: Pairs, workspace: Opened) -> list[MatchRecord]:
+def match_batch(asked: Pairs, workspace: Opened, request: Request) -> list[MatchRecord]:
     """The relation of each pair. An unknown word matches only itself."""
     matcher = matcher_of(workspace.lexicon(asked.lexicon), asked.pos, False, False)
-    return [MatchRecord(**found.to_dict()) for found in matcher.pairs(asked.pairs)]
+    matches = while_connected(request, matcher.pairs(asked.pairs))
+    return [MatchRecord(**found.to_dict()) for found in matches]
 
 
 @router.get("/compare")

@@ -2,12 +2,13 @@
 
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Request
 from pydantic import BaseModel, Field
 
 from polyseme.search import Index
 from polyseme.search.query import LONGEST_QUERY
 from polyseme.web import limits, notices
+from polyseme.web.disconnects import while_connected
 from polyseme.web.routes.records import Asked, Opened, Word
 
 router = APIRouter(tags=["Documents"])
@@ -69,10 +70,10 @@ def search(asked: Annotated[OneQuery, Query()], workspace: Opened) -> Found:
 
 
 @router.post("/search/batch")
-def search_batch(asked: ManyQueries, workspace: Opened) -> list[Found]:
+def search_batch(asked: ManyQueries, workspace: Opened, request: Request) -> list[Found]:
     """The hits of each query."""
     index, settings = workspace.required_index(), asked.model_dump(exclude={"queries"})
-    return [_found(index, query, settings) for query in asked.queries]
+    return [_found(index, query, settings) for query in while_connected(request, asked.queries)]
 
 
 def _found(index: Index, query: str, settings: dict[str, Any]) -> Found:

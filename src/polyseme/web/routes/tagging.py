@@ -1,15 +1,17 @@
 """Each word's sense, and the alternatives of one word."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import Any
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 
 from polyseme.tagging import TaggedWord, Tagger
 from polyseme.tagging.writers import Tagged, json_lines
 from polyseme.web import limits, notices
+from polyseme.web.disconnects import while_connected
 from polyseme.web.routes.records import (
     Asked,
     LexiconName,
@@ -67,20 +69,20 @@ class RankedSense(WordRecord, SynsetRecord):
 
 
 @router.post("/tag", response_model=Tagging)
-async def tag(asked: OneText, workspace: Opened) -> Response:
+async def tag(asked: OneText, workspace: Opened, request: Request) -> Response:
     """The sense of each content word or phrase."""
     tagger = workspace.tagger(asked.lexicon)
     if len(asked.text) <= _SHORT and tagger.method == "fast":
         return _tagged(tagger, [asked.text], "words", "".join)
-    return await run_in_threadpool(_tagged, tagger, [asked.text], "words", "".join)
+    return await run_in_threadpool(_tagged, tagger, [asked.text], "words", "".join, request)
 
 
 @router.post("/tag/batch", response_model=Taggings)
-def tag_batch(asked: ManyTexts, workspace: Opened) -> Response:
+def tag_batch(asked: ManyTexts, workspace: Opened, request: Request) -> Response:
     """The words of each text."""
     check_length(asked.texts)
     tagger = workspace.tagger(asked.lexicon)
-    return _tagged(tagger, asked.texts, "results", lambda arrays: f"[{','.join(arrays)}]")
+    return _tagged(tagger, asked.texts, "results", lambda arrays: f"[{','.join(arrays)}]", request)
 
 
 @router.post("/rank")
@@ -103,11 +105,19 @@ def _described(senses: list[TaggedWord]) -> list[RankedSense]:
 
 
 def _tagged(
-    tagger: Tagger, texts: list[str], key: str, join: Callable[[list[str]], str]
+    tagger: Tagger,
+    texts: list[str],
+    key: str,
+    join: Callable[[list[str]], str],
+    request: Request | None = None,
 ) -> Response:
     """Encoded in pieces: one call to a JSON encoder would hold up other requests until it ended."""
+
+    def mapper(function: Callable[[Any], Any], parts: Iterable[Any]) -> Iterable[Any]:
+        return map(function, parts if request is None else while_connected(request, parts))
+
     with notices.collected() as warnings:
-        tagged = json_lines(Tagged(None, words) for words in tagger.pipe(texts, jobs=1))
+        tagged = json_lines(Tagged(None, words) for words in tagger.pipe(texts, mapper=mapper))
         arrays = ["[" + lines[:-1].replace("\n", ",") + "]" for lines in tagged]
     content = f'{{"{key}": {join(arrays)}, "warnings": {json.dumps(warnings)}}}'
     return Response(content, media_type="application/json")

@@ -2,13 +2,14 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Request
 from pydantic import BaseModel, Field
 
 from polyseme.errors import NotFoundError
 from polyseme.lexicon import Lexicon, Synset
 from polyseme.measures import nearest as nearest_words
 from polyseme.web import limits
+from polyseme.web.disconnects import while_connected
 from polyseme.web.routes.records import Asked, LexiconName, Opened, Pos, SynsetRecord, Word
 
 router = APIRouter(tags=["Words"])
@@ -70,10 +71,10 @@ def define(
 
 
 @router.post("/define/batch")
-def define_batch(asked: ManyWords, workspace: Opened) -> list[list[Definition]]:
+def define_batch(asked: ManyWords, workspace: Opened, request: Request) -> list[list[Definition]]:
     """The senses of each word. An unknown word has none."""
     source = workspace.lexicon(asked.lexicon)
-    return [_definitions(source, word, asked.pos) for word in asked.words]
+    return [_definitions(source, word, asked.pos) for word in while_connected(request, asked.words)]
 
 
 @router.get("/related")

@@ -2,7 +2,11 @@
 
 const LONGEST_VALUE = 30_000;
 
-export const currentView = () => location.pathname.slice(1) || "read";
+/** The path that the application is mounted at, with its last slash. */
+export const ROOT = new URL("../..", import.meta.url).pathname;
+
+export const viewAt = (pathname) => pathname.slice(ROOT.length) || "read";
+export const currentView = () => viewAt(location.pathname);
 
 export const currentState = () => ({
   ...Object.fromEntries(new URLSearchParams(location.search)),
@@ -13,7 +17,7 @@ export const currentState = () => ({
 export function address(view, state = {}) {
   const lexicon = new URLSearchParams(location.search).get("lexicon");
   const entries = Object.entries({ lexicon, ...state }).filter(([, value]) => isGiven(value) && fits(value));
-  return `/${view}${entries.length ? "?" : ""}${new URLSearchParams(entries)}`;
+  return `${ROOT}${view}${entries.length ? "?" : ""}${new URLSearchParams(entries)}`;
 }
 
 /** Show a view. */

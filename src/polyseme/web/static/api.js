@@ -1,5 +1,7 @@
 // Calls to the server. A refusal becomes an Error with the server's message.
 
+import { ROOT } from "./address.js";
+
 export function get(route, parameters = {}) {
   const pairs = Object.entries(parameters).flatMap(([name, values]) =>
     [values].flat().filter((value) => value != null && value !== "").map((value) => [name, value]),
@@ -13,7 +15,7 @@ export function post(route, body) {
 }
 
 async function call(route, options) {
-  const response = await fetch(`/api/${route}`, options).catch(() => {
+  const response = await fetch(`${ROOT}api/${route}`, options).catch(() => {
     throw new Error("The server does not answer. Start polyseme serve again.");
   });
   if (response.ok) return response.json();

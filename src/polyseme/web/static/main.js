@@ -1,6 +1,6 @@
 // Shows the view that the address names. A view is a module with `controls` and `result`.
 
-import { address, currentState, currentView, go } from "./address.js";
+import { address, currentState, currentView, go, viewAt } from "./address.js";
 import { get } from "./api.js";
 import { element, fill } from "./elements.js";
 import { otherLexicons, problem } from "./parts.js";
@@ -72,7 +72,7 @@ const send = (options) => go(shownView, entered(), options);
 function follow(href) {
   lastStates[currentView()] = currentState();
   const { pathname, searchParams } = new URL(href, location.href);
-  go(pathname.slice(1) || "read", Object.fromEntries(searchParams));
+  go(viewAt(pathname), Object.fromEntries(searchParams));
   scrollTo(0, 0);
 }
 

@@ -31,6 +31,8 @@ BUILT_DATA = PACKAGE_DATA / "built"
 MAGIC = b"POLYSEME"
 _HEAD = struct.Struct("<8sII")
 _ALIGNMENT = 64
+_MAPPING_PINS = os.name == "nt"
+"""Windows lets no process replace or delete a file that one has mapped."""
 
 Column = np.ndarray | Ragged | Strings
 
@@ -74,8 +76,13 @@ class Store:
         return cls(json.loads(json.dumps(manifest)), memoryview(data).toreadonly(), None)
 
     @classmethod
-    def open(cls, path: str | os.PathLike[str], kind: str, version: int) -> Self:
-        """Map a file that holds a store of this `kind`, in a format no newer than `version`."""
+    def open(
+        cls, path: str | os.PathLike[str], kind: str, version: int, *, is_final: bool = False
+    ) -> Self:
+        """Map a file that holds a store of this `kind`, in a format no newer than `version`.
+
+        Where that would keep a writer from replacing it, it is read instead, unless it `is_final`.
+        """
         path = Path(path).absolute()
         if not path.is_file():
             raise NotFoundError(f"There is no {kind} store at {path}. Check the path.")
@@ -83,7 +90,11 @@ class Store:
             head = file.read(_HEAD.size)
             if len(head) < _HEAD.size or not head.startswith(MAGIC):
                 raise StoreError(f"{path} is not a Polyseme {kind} store. Check the path.")
-            mapped = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+            if _MAPPING_PINS and not (is_final or path.is_relative_to(PACKAGE_DATA)):
+                file.seek(0)
+                mapped = np.fromfile(file, np.uint8).data.toreadonly()
+            else:
+                mapped = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
         _, size, checksum = _HEAD.unpack(head)
         end = _HEAD.size + size
         if not size or crc32(mapped[_HEAD.size : end]) != checksum:

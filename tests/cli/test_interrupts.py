@@ -6,10 +6,11 @@ import pytest
 from polyseme.cli import interrupts
 
 INTERRUPTED_KERNEL = """
-import ctypes, signal, time, numba, numpy as np
+import ctypes, os, signal, time, numba, numpy as np
 from polyseme.arrays import Ragged
 from polyseme.cli import interrupts
 
+del os.kill  # On Windows it would end the process.
 send = ctypes.CDLL(None)["raise"]
 send.argtypes = [ctypes.c_int]
 

@@ -1,6 +1,5 @@
 """Ctrl-C while a kernel runs. Python raises it in the next frame, which may be one of Numba's."""
 
-import os
 import signal
 import threading
 import traceback
@@ -31,7 +30,15 @@ def _interrupt(number: int, frame: FrameType | None) -> None:
     """A kernel unpickles the type of its first result, and crashes if that raises."""
     if all(outer.f_code.co_name != "_numba_unpickle" for outer, _ in traceback.walk_stack(frame)):
         raise KeyboardInterrupt
-    threading.Timer(0.01, os.kill, [os.getpid(), number]).start()
+    threading.Timer(0.01, _signal_main_thread, [number]).start()
+
+
+def _signal_main_thread(number: int) -> None:
+    """Not `os.kill`, which on Windows ends the process. There any thread's signal ends a wait."""
+    if hasattr(signal, "pthread_kill") and (main := threading.main_thread().ident):
+        signal.pthread_kill(main, number)
+    else:
+        signal.raise_signal(number)
 
 
 def _is_interrupt(error: BaseException | None) -> bool:

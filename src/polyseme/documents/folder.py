@@ -1,6 +1,6 @@
 """The folder of an index, which goes from one whole state to the next in a single step.
 
-A writer fills a new generation folder, starting from hard links to the files of the last one. None
+A writer fills a new generation folder, with hard links to the files of the last one that stay. None
 of those is ever changed in place. A new manifest, which names the generation, switches over.
 """
 
@@ -93,15 +93,19 @@ def claimed(folder: Path, *, wait: bool = False) -> Iterator[None]:
         lock.release()
 
 
-def new_generation(folder: Path, last: Generation | None) -> Path:
+def new_generation(folder: Path) -> Path:
     path = folder.absolute() / _new_name()
-    if last:
-        shutil.copytree(
-            last.path, path, copy_function=_link, ignore=shutil.ignore_patterns("*.lock")
-        )
-    else:
-        path.mkdir()
+    path.mkdir()
     return path
+
+
+def inherit(last: Path, generation: Path, name: str) -> None:
+    """Take over a file or folder. Only what is not written again: Windows may have it mapped."""
+    if (last / name).is_dir():
+        locks = shutil.ignore_patterns("*.lock")
+        shutil.copytree(last / name, generation / name, copy_function=_link, ignore=locks)
+    elif (last / name).exists():
+        _link(last / name, generation / name)
 
 
 def switch_to(generation: Generation) -> None:
@@ -136,7 +140,9 @@ def _sweep(folder: Path) -> None:
         for path in [*folder.glob("generation-*")]:
             if not current or path.name != current.path.name:
                 # Renamed first, so that a merge that was left behind can add no file to it.
-                shutil.rmtree(path.rename(folder / _new_name()), ignore_errors=True)
+                # Windows refuses while a reader has it open, and a later sweep then removes it.
+                with suppress(OSError):
+                    shutil.rmtree(path.rename(folder / _new_name()), ignore_errors=True)
         for path in folder.glob(f".{_MANIFEST}.*.tmp"):
             path.unlink()
 
@@ -145,7 +151,7 @@ def _new_name() -> str:
     return f"generation-{os.urandom(6).hex()}"
 
 
-def _link(source: str, target: str) -> None:
+def _link(source: AnyPath, target: AnyPath) -> None:
     try:
         os.link(source, target)
     except OSError:  # Some file systems have no hard links.

@@ -20,6 +20,7 @@ import tantivy
 from tantivy import Occur, Query
 
 from polyseme.documents.document import Document
+from polyseme.documents.folder import inherit
 from polyseme.errors import StoreError
 from polyseme.text.languages.chinese import HAN
 
@@ -151,7 +152,10 @@ class ParagraphStore:
 
 
 class ParagraphWriter:
-    def __init__(self, generation: Path) -> None:
+    def __init__(self, generation: Path, last: Path | None = None) -> None:
+        """It starts with the paragraphs of the `last` generation."""
+        if last:
+            inherit(last, generation, _FOLDER)
         (generation / _FOLDER).mkdir(exist_ok=True)
         with _failure_reported():
             self._schema = _schema()

@@ -20,6 +20,7 @@ from polyseme.documents.folder import (
     Generation,
     claimed,
     current_generation,
+    inherit,
     new_generation,
     open_generation,
     switch_to,
@@ -95,6 +96,7 @@ def build_index(
         settings["text_columns"] = list(columns.chosen)
         reader = Reader(settings["encoding"], analyzer.language.code, skipped.add, columns)
         update = Update(last, before, analyzer, settings, rebuild=rebuild)
+        del before  # The update lets go of it when it can.
         report = update.run(out, scope, reader, documents, policy, skipped, mapper)
     for notice in update.outcome.notices():
         warnings.warn(notice, PolysemeWarning, stacklevel=3)
@@ -173,10 +175,10 @@ class Update:
         read: Callable[[Intake, Draft], Iterable[Entry]] = lambda *_: (),
     ) -> Path:
         """Switch to a generation of what is `read`, and of the earlier documents that stay."""
-        path = new_generation(folder, self._base)
+        path, base = new_generation(folder), self._base.path if self._base else None
         inventory = self._analyzer.senses.inventory
-        draft = Draft.of(Catalog(self._base.path)) if self._base else Draft(len(inventory))
-        intake, writer = Intake(draft, self.meta["next"], self._known), ParagraphWriter(path)
+        draft = Draft.of(Catalog(base)) if base else Draft(len(inventory))
+        intake, writer = Intake(draft, self.meta["next"], self._known), ParagraphWriter(path, base)
         self._analyse(
             chain(read(intake, draft), self._carried(intake, draft)), writer, draft, mapper
         )
@@ -190,8 +192,7 @@ class Update:
         del draft, intake
         self._before = None  # Its mapped pages would count against the memory of what follows.
         self._is_placed = self._place(path, Catalog(path))
-        if not self._base:
-            save_lexicon(self._analyzer, path)
+        save_lexicon(self._analyzer, path, base)
         switch_to(Generation(path, self.meta))
         return path
 
@@ -241,6 +242,7 @@ class Update:
             self.meta["changed"] += len(before) + len(catalog) - 2 * len(kept)
             is_stale = self.meta["changed"] > REFIT_SHARE * self.meta["fitted"]
             if not is_stale and len(catalog) > _ALWAYS_REFIT:
+                inherit(self._base.path, path, "space.store")
                 place_paragraphs(path, catalog, (Vectors(self._base.path, before), kept))
                 return True
         place_paragraphs(path, catalog)

@@ -59,7 +59,7 @@ def save_part(generation: Path, name: str, columns: dict[str, Column]) -> None:
 
 
 def open_part(generation: Path, name: str) -> Store:
-    return Store.open(generation / f"{name}.store", name, FORMAT_VERSION)
+    return Store.open(generation / f"{name}.store", name, FORMAT_VERSION, is_final=True)
 
 
 class Listing:

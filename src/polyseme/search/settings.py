@@ -5,7 +5,7 @@ from typing import Any
 from zlib import crc32
 
 from polyseme.documents.decoding import AnyPath
-from polyseme.documents.folder import Generation
+from polyseme.documents.folder import Generation, inherit
 from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon, added_lexicons, wordnet
 from polyseme.search.analysis import Analyzer
@@ -63,9 +63,11 @@ def reads_alike(settings: dict[str, Any], others: dict[str, Any]) -> bool:
     return all(settings.get(name) == others.get(name) for name in names)
 
 
-def save_lexicon(analyzer: Analyzer, generation: Path) -> None:
+def save_lexicon(analyzer: Analyzer, generation: Path, last: Path | None) -> None:
     """Keep a copy of a user's lexicon, so that the index works wherever it is moved."""
-    if analyzer.lexicon and not analyzer.lexicon.is_bundled:
+    if last:
+        inherit(last, generation, _LEXICON)
+    elif analyzer.lexicon and not analyzer.lexicon.is_bundled:
         analyzer.lexicon.tables.store.save(generation / _LEXICON)
 
 

@@ -67,6 +67,16 @@ def test_a_finished_or_abandoned_job_leaves_nothing_on_the_cluster(processes, cl
     assert not held
 
 
+def test_an_index_keeps_other_documents_until_it_is_pruned(cluster, tmp_path):
+    def build(word, **options):
+        index = ps.Index.build([ps.Document(word, word)], tmp_path, mapper=cluster, **options)
+        return sorted(hit.id for hit in index.search("heron crane owl", method="bm25"))
+
+    assert build("heron", language="id") == ["heron"]
+    assert build("crane", rebuild=True) == ["crane", "heron"]
+    assert build("owl", prune=True) == ["owl"]
+
+
 def test_tag_prints_the_same(processes, cli, corpus, tmp_path):
     (text := tmp_path / "short.txt").write_text(corpus.read_text("utf-8")[:30_000], "utf-8")
     for arguments in (

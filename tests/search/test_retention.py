@@ -204,3 +204,12 @@ def test_the_command_names_its_flag():
     kept, pruned = (CliRunner().invoke(main, command + flag) for flag in ([], ["--prune"]))
     assert "--prune" in kept.stderr and json.loads(kept.stdout)["kept"] == 2
     assert json.loads(pruned.stdout)["documents"] == 4
+
+
+@pytest.mark.parametrize("command", ["ic", "profile", "train"])
+def test_no_other_store_is_replaced_while_a_share_is_away(command):
+    write("earlier", "kept")
+    Path("share").mkdir()
+    result = CliRunner().invoke(main, [command, "local", "share", "--out", "earlier"])
+    assert (result.exit_code, Path("earlier").read_text()) == (2, "kept")
+    assert "share is an empty folder" in result.stderr

@@ -5,6 +5,7 @@ no --force: their writers replace an earlier store of the same kind, and nothing
 """
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
@@ -28,3 +29,16 @@ def check_outputs(outputs: list[str | None], inputs: list[str | None], *, force:
                 raise InputError(f"{name} {what} read by this command. Write to another file.")
         if not force and Path(name).stat().st_size:  # An empty one, as mktemp makes, is no loss.
             raise InputError(f"{name} exists. Write to another file, or replace it with --force.")
+
+
+def check_replacement(out: str, paths: Iterable[str]) -> None:
+    """A store is made from all its sources at once, so it is not replaced while one is away."""
+    from polyseme.documents.files import is_empty_folder
+
+    store = Path(out).expanduser()
+    if store.is_file() or (store.is_dir() and not is_empty_folder(store)):
+        for path in filter(is_empty_folder, paths):
+            raise InputError(
+                f"{path} is an empty folder, like a share that is not mounted, so {out} is left as "
+                "it was. Leave that path out to do without it."
+            )

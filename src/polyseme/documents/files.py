@@ -62,6 +62,15 @@ def is_hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
+def is_empty_folder(path: AnyPath) -> bool:
+    """Whether it can be listed, and holds at most hidden files."""
+    try:
+        with os.scandir(path) as entries:
+            return all(is_hidden(entry.name) for entry in entries)
+    except OSError:
+        return False
+
+
 def _walk(top: str, on_error: OnError) -> Iterator[str]:
     def report(error: OSError) -> None:
         on_error(InputError(f"{error.filename} cannot be listed ({error.strerror})."))

@@ -196,7 +196,7 @@ class Index:
         from polyseme.search.own_senses import OwnSenses
 
         if not (names := _listed(names)):
-            raise InputError("A lexicon only says what --sense means. Name one of its senses too.")
+            raise InputError("A lexicon only says what `sense=` means. Name one of its senses too.")
         return OwnSenses(lexicon, names, self.language, self._store)
 
     def _any(self, field: str, synsets: list[int]) -> list[Query]:

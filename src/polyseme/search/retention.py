@@ -7,7 +7,6 @@ look like an accident are held back until the user prunes.
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.arrays import Ragged
-from polyseme.documents.files import File, is_hidden, printable
+from polyseme.documents.files import File, is_empty_folder, is_hidden, printable
 from polyseme.documents.folder import Generation
 from polyseme.documents.store import ParagraphStore, Passage
 from polyseme.search.catalog import Listing
@@ -210,9 +209,5 @@ def _is_gone(name: str) -> bool:
 
 def _empty_folder_above(name: str) -> Path | None:
     """The nearest folder that is left of a file's path, if it holds nothing at all."""
-    with suppress(OSError, StopIteration):
-        folder = next(filter(os.path.isdir, Path(name).parents))
-        with os.scandir(folder) as entries:
-            if all(is_hidden(entry.name) for entry in entries):
-                return folder
-    return None
+    folder = next(filter(os.path.isdir, Path(name).parents), None)
+    return folder if folder and is_empty_folder(folder) else None

@@ -28,7 +28,7 @@ def choose_analyzer(
     chosen = lexicon if isinstance(lexicon, Lexicon) else Lexicon.load(lexicon)
     if chosen.language != code:
         raise InputError(
-            f'{chosen.name} is in "{chosen.language}", and the text in "{code}". Give --language.'
+            f'{chosen.name} is in "{chosen.language}", and the text in "{code}". Give `language=`.'
         )
     if code != "en" and not _is_linked(chosen):
         raise InputError(

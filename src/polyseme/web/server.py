@@ -62,7 +62,7 @@ def _bound(host: str, port: int) -> socket.socket:
         listener.close()
         raise InputError(
             f"Cannot listen on {host}, port {port}: {error.strerror}. "
-            "Choose another --port or --host."
+            "Choose another `port=` or `host=`."
         ) from error
     return listener
 

@@ -1,6 +1,6 @@
 import click
 
-from polyseme.cli import options, output
+from polyseme.cli import options, output, overwriting
 
 
 @click.command()
@@ -31,6 +31,7 @@ def ic(
     from polyseme.measures import InformationContent
 
     source = options.open_lexicon(lexicon, language)
+    overwriting.check_replacement(out, paths)
     InformationContent.check_replaceable(out)
     documents = options.documents(None, paths, encoding, source.language)
     texts = (paragraph.text for document in documents for paragraph in document.paragraphs())

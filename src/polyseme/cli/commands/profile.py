@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from polyseme.cli import options, output
+from polyseme.cli import options, output, overwriting
 from polyseme.cli.scheduling import scheduler_option
 
 
@@ -37,6 +37,7 @@ def profile(paths: tuple[str, ...], out: str, as_json: bool, **settings: Any) ->
     """
     from polyseme.spaces import profiles
 
+    overwriting.check_replacement(out, paths)
     columns = options.chosen_columns()
     summary = profiles.profile(paths, out, text_columns=columns, **settings).summary()
     output.print_records([summary], list(summary), as_json=as_json)

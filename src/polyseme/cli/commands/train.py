@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from polyseme.cli import options, output
+from polyseme.cli import options, output, overwriting
 
 
 @click.command()
@@ -32,6 +32,7 @@ def train(paths: tuple[str, ...], out: str, as_json: bool, **settings: Any) -> N
     from polyseme import tagging
     from polyseme.tagging.learning.model import FOLDER
 
+    overwriting.check_replacement(out, paths)
     FOLDER.check_vacant(out)
     model = tagging.train(paths, text_columns=options.chosen_columns(), **settings)
     model.save(out)

@@ -47,6 +47,7 @@ def copy_wordnet(corpora: Path) -> None:
 def compile_data(corpora: Path) -> None:
     from polyseme.lexicon.compiling import compile_draft
     from polyseme.lexicon.formats import wndb
+    from polyseme.lexicon.formats.source import Source
     from polyseme.lexicon.lemma_table import build_lemma_table
     from polyseme.lexicon.lexicon import wordnet
     from polyseme.lexicon.stores import WORDNET_PATH
@@ -56,7 +57,7 @@ def compile_data(corpora: Path) -> None:
     from polyseme.tagging.english.inventory import build_inventory
     from polyseme.text.characters import build_characters
 
-    draft = wndb.read(corpora / "wordnet", "WordNet 3.0")
+    draft = wndb.read(Source(corpora / "wordnet", "WordNet 3.0"))
     draft.about = {
         "version": "3.0",
         "license": "https://wordnet.princeton.edu/license-and-commercial-use",

@@ -2,7 +2,7 @@
 
 import pytest
 
-from polyseme.lexicon.relations import POINTERS
+from polyseme.lexicon.layout import POINTERS
 
 
 @pytest.fixture(scope="module")

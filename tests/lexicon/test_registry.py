@@ -7,7 +7,7 @@ import threading
 import pytest
 
 import polyseme as ps
-from polyseme.lexicon import add_lexicon, added_lexicons, downloading
+from polyseme.lexicon import add_lexicon, added_lexicons, registry
 
 TERMS = "word,definition,synonyms\nSLA,a promise of service,service level agreement\n"
 
@@ -80,7 +80,7 @@ def test_a_file_past_the_limit_is_refused(load, monkeypatch):
 @pytest.fixture
 def mirror(tmp_path, german_file, monkeypatch):
     """A loopback server that has our small German wordnet in the real one's place."""
-    path = tmp_path / "served" / downloading.DOWNLOADS["omw-de"].path
+    path = tmp_path / "served" / registry.DOWNLOADS["omw-de"].path
     path.parent.mkdir(parents=True)
     path.write_bytes(german_file.read_bytes())
     monkeypatch.setenv("no_proxy", "127.0.0.1")
@@ -93,8 +93,8 @@ def mirror(tmp_path, german_file, monkeypatch):
 
 def test_get(records, mirror, german_file, monkeypatch):
     checksum = hashlib.sha256(german_file.read_bytes()).hexdigest()
-    pinned = downloading.DOWNLOADS["omw-de"]._replace(sha256=checksum)
-    monkeypatch.setitem(downloading.DOWNLOADS, "omw-de", pinned)
+    pinned = registry.DOWNLOADS["omw-de"]._replace(sha256=checksum)
+    monkeypatch.setitem(registry.DOWNLOADS, "omw-de", pinned)
     assert records("lexicon", "get", "deu", "--mirror", mirror)[0]["name"] == "omw-de"
     assert records("define", "Hunde", "--lexicon", "omw-de")[0]["synset"] == "dog.n.01"
 

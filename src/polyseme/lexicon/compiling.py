@@ -1,25 +1,70 @@
 """Turning a `Draft` into the flat arrays of a lexicon store, which `layout.py` lists."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, compress, pairwise
+from dataclasses import fields
+from itertools import chain, compress, count, pairwise, repeat
+from operator import attrgetter
+from typing import Any
 
 import numpy as np
 
 from polyseme.arrays import Ragged, Strings, starts_of
-from polyseme.lexicon.draft import Draft, Inflection
+from polyseme.lexicon.draft import Draft, DraftSense, DraftSynset, Inflection
 from polyseme.lexicon.inflection import Inflector
-from polyseme.lexicon.layout import KIND, PARTS_OF_SPEECH, SEPARATOR, VERSION
-from polyseme.lexicon.linking import link_columns
-from polyseme.lexicon.numbering import Numbering, numbered, numbered_in_turn
+from polyseme.lexicon.layout import (
+    INVERSES,
+    KIND,
+    PARTS_OF_SPEECH,
+    POINTERS,
+    SEPARATOR,
+    UPWARD,
+    VERSION,
+    Tables,
+    pos_number,
+)
 from polyseme.lexicon.spellings import inflected_forms, lax_arabic
 from polyseme.storage import Column, Store
 from polyseme.text.folding import fold
 
+_PEELINGS = 30
+
+
+class _Numbering:
+    """A draft's fields as columns, with numbers for its synsets, senses and words.
+
+    Synsets keep the draft's order, and senses are numbered synset by synset. "Earth" and "earth" in
+    one synset become one sense.
+    """
+
+    def __init__(self, draft: Draft) -> None:
+        self.synsets = _fields(draft.synsets, DraftSynset)
+        self.synset_pos = np.array(list(map(pos_number, self.synsets["pos"])), np.uint8)
+        self.satellites = np.array([pos == "s" for pos in self.synsets["pos"]], np.bool_)
+        starts = starts_of(list(map(len, self.synsets["senses"])))
+        drafted = _fields(chain.from_iterable(self.synsets["senses"]), DraftSense)
+        self.written = drafted["lemma"] = list(map("_".join, map(str.split, drafted["lemma"])))
+        """The lemma of each sense that the draft lists."""
+        synsets = Ragged(starts, np.empty(0)).owners()
+        spellings, lemmas = _numbered(map(str.lower, self.written))
+        words, firsts = _numbered_in_turn(
+            spellings * len(PARTS_OF_SPEECH) + self.synset_pos[synsets]
+        )
+        self.word_lemmas = [lemmas[number] for number in spellings[firsts].tolist()]
+        self.word_pos = self.synset_pos[synsets[firsts]]
+        senses, kept = _numbered_in_turn(synsets.astype(np.int64) << 32 | words)
+        self.listed = Ragged(starts, senses)
+        """For each synset, the number of each sense that the draft lists."""
+        is_first = np.bincount(kept, minlength=len(senses)).tolist()
+        self.senses = {name: list(compress(values, is_first)) for name, values in drafted.items()}
+        self.sense_synsets, self.sense_words = synsets[kept], words[kept]
+        ranked = np.argsort(self.senses["rank"], kind="stable").astype(np.int32)
+        self.word_senses = Ragged.grouped(self.sense_words[ranked], ranked, len(firsts))
+
 
 def compile_draft(draft: Draft) -> Store:
-    numbering = Numbering(draft)
-    synset_lexnames, lexnames = numbered(numbering.synsets["lexname"])
-    relations, links = link_columns(draft, numbering.listed, len(numbering.sense_words))
+    numbering = _Numbering(draft)
+    synset_lexnames, lexnames = _numbered(numbering.synsets["lexname"])
+    relations, links = _link_columns(draft, numbering)
     columns = {
         **_synset_columns(numbering),
         "synset_lexnames": synset_lexnames.astype(np.int32),
@@ -46,7 +91,7 @@ def _lists(rows: Iterable[Iterable[str]]) -> Strings:
     return Strings.of(map(SEPARATOR.join, rows))
 
 
-def _synset_columns(numbering: Numbering) -> dict[str, Column]:
+def _synset_columns(numbering: _Numbering) -> dict[str, Column]:
     synsets, written = numbering.synsets, numbering.written
     lemmas = (written[start:end] for start, end in pairwise(numbering.listed.starts.tolist()))
     sizes = np.bincount(numbering.sense_synsets, minlength=len(numbering.synset_pos))
@@ -64,7 +109,7 @@ def _synset_columns(numbering: Numbering) -> dict[str, Column]:
     }
 
 
-def _names(numbering: Numbering) -> list[str]:
+def _names(numbering: _Numbering) -> list[str]:
     """NLTK's names: the first lemma's sense number, with satellites counted among themselves."""
     synsets, (starts, ranked) = numbering.synsets, numbering.word_senses
     word_starts = starts[numbering.word_senses.owners()]
@@ -84,7 +129,7 @@ def _names(numbering: Numbering) -> list[str]:
     return [given or made for given, made in zip(synsets["name"], names, strict=True)]
 
 
-def _sense_columns(numbering: Numbering) -> dict[str, Column]:
+def _sense_columns(numbering: _Numbering) -> dict[str, Column]:
     senses = numbering.senses
     return {
         "sense_lemmas": Strings.of(senses["lemma"]),
@@ -101,7 +146,7 @@ def _sense_columns(numbering: Numbering) -> dict[str, Column]:
     }
 
 
-def _form_columns(draft: Draft, numbering: Numbering) -> dict[str, Column]:
+def _form_columns(draft: Draft, numbering: _Numbering) -> dict[str, Column]:
     """A form's words go by part of speech, then its own lemmas, then the commonest.
 
     A bare name comes after inflected common words: "banks" is first of all the plural of bank.
@@ -120,7 +165,7 @@ def _form_columns(draft: Draft, numbering: Numbering) -> dict[str, Column]:
     word = Ragged(starts, np.empty(0)).owners()
     if draft.language == "ar":
         spellings, word = _with_lax_arabic(spellings, word)
-    form, forms = numbered(spellings)
+    form, forms = _numbered(spellings)
     is_lemma = np.zeros(len(word), np.bool_)
     is_lemma[starts[:-1]] = True
     is_late = ~is_lemma | (is_name & (counts == 0) & is_english)[word]
@@ -142,7 +187,7 @@ def _with_lax_arabic(spellings: list[str], words: np.ndarray) -> tuple[list[str]
     return spellings + [way for way, _ in lax], np.r_[words, owners]
 
 
-def _inflections(draft: Draft, numbering: Numbering) -> Iterator[Inflection]:
+def _inflections(draft: Draft, numbering: _Numbering) -> Iterator[Inflection]:
     """The forms that the lexicon lists, and outside English those of a word list."""
     yield from draft.inflections
     lemmas, pos = numbering.senses["lemma"], numbering.synset_pos[numbering.sense_synsets].tolist()
@@ -155,9 +200,103 @@ def _inflections(draft: Draft, numbering: Numbering) -> Iterator[Inflection]:
                 yield Inflection(form, lemma, PARTS_OF_SPEECH[number])
 
 
-def _form_synsets(form_words: Ragged, numbering: Numbering) -> Ragged:
+def _form_synsets(form_words: Ragged, numbering: _Numbering) -> Ragged:
     senses = numbering.word_senses.take(form_words.values)
     forms = form_words.owners()[senses.owners()]
     synsets = numbering.sense_synsets[senses.values]
-    _, firsts = numbered_in_turn(forms.astype(np.int64) << 32 | synsets)
+    _, firsts = _numbered_in_turn(forms.astype(np.int64) << 32 | synsets)
     return Ragged.grouped(forms[firsts], synsets[firsts], len(form_words.starts) - 1)
+
+
+def _fields(rows: Iterable[Any], kind: type) -> dict[str, list[Any]]:
+    """Each field of some dataclasses as a list. They lie all over memory, so visit each once."""
+    names = [field.name for field in fields(kind)]
+    flat = list(chain.from_iterable(map(attrgetter(*names), rows)))
+    return {name: flat[place :: len(names)] for place, name in enumerate(names)}
+
+
+def _numbered(strings: Iterable[str]) -> tuple[np.ndarray, list[str]]:
+    """A number for each string, in the order of first appearance, and the distinct strings."""
+    places: dict[str, int] = {}
+    firsts = np.fromiter(map(places.setdefault, strings, count()), np.int64)
+    return _ranks(firsts), list(places)
+
+
+def _numbered_in_turn(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A number for each key, in the order of first appearance, and where each first appears."""
+    _, firsts, inverse = np.unique(keys, return_index=True, return_inverse=True)
+    return _ranks(firsts[inverse]).astype(np.int32), np.sort(firsts)
+
+
+def _ranks(firsts: np.ndarray) -> np.ndarray:
+    """From the place where each item first appears, how many distinct items come before that."""
+    return np.cumsum(firsts == np.arange(len(firsts)))[firsts] - 1
+
+
+def _link_columns(draft: Draft, numbering: _Numbering) -> tuple[list[str], dict[str, Column]]:
+    """The relations' names, and their columns."""
+    listed, senses = numbering.listed, len(numbering.sense_words)
+    flat: list[Any] = list(chain.from_iterable(draft.links))
+    sources, names, targets, *places = (flat[n::5] for n in range(5))
+    relations = list(dict.fromkeys([*POINTERS.values(), *names]))
+    ids = [synset.id for synset in draft.synsets]
+    sides = _places(sources + targets, ids).reshape(2, -1)
+    rows = np.c_[sides[0], _places(names, relations), sides[1]]
+    ends, sense_places = rows[:, ::2], np.array(places, np.int32).T
+    is_sound = (ends >= 0).all(1) & (sense_places < np.r_[listed.lengths(), 0][ends]).all(1)
+    if not is_sound.all():
+        first = draft.links[is_sound.argmin()]
+        draft.warn(
+            f"left out {(~is_sound).sum():,} relations that lead nowhere, such as the one from "
+            f"{first[0]} to {first[2]}."
+        )
+    is_lexical = is_sound & (sense_places >= 0).all(1)
+    lexical, direct = rows[is_lexical], rows[is_sound & ~is_lexical]
+    lexical[:, ::2] = listed.values[listed.starts[ends[is_lexical]] + sense_places[is_lexical]]
+    if draft.format != "wndb":  # Princeton's compiler has added these already.
+        direct = np.r_[direct, _inverted(direct, relations)]
+    return relations, {
+        "synset_links": _by_source(np.r_[direct, draft.inherited_links], len(ids)),
+        "sense_links": _by_source(lexical, senses),
+    }
+
+
+def report_cycles(draft: Draft, tables: Tables) -> None:
+    """Warn of synsets that are their own ancestors. Their links stay, since every walk ends."""
+    links, relations = tables.synset_links, tables.relations
+    is_upward = np.isin(links.values[:, 0], [relations.index(relation) for relation in UPWARD])
+    below, above = links.owners()[is_upward], links.values[is_upward, 1]
+    for _ in range(_PEELINGS):  # No link from a leaf is in a cycle, and most often none is left.
+        is_inner = np.isin(below, above, kind="table")
+        below, above = below[is_inner], above[is_inner]
+    if not len(below):
+        return
+    from scipy.sparse import csgraph, csr_array
+
+    graph = csr_array((np.ones(len(below)), (below, above)), shape=(len(tables.ids),) * 2)
+    _, components = csgraph.connected_components(graph, connection="strong")
+    looped = np.unique(below[components[below] == components[above]])
+    if len(looped):
+        examples = ", ".join(tables.names[number] for number in looped[:4])
+        draft.warn(
+            f"a cycle of hypernyms makes {len(looped):,} synsets their own ancestors, "
+            f"such as {examples}."
+        )
+
+
+def _places(keys: list[str], known: list[str]) -> np.ndarray:
+    numbers = dict(zip(known, range(len(known)), strict=True))
+    return np.fromiter(map(numbers.get, keys, repeat(-1)), np.int32, len(keys))
+
+
+def _inverted(rows: np.ndarray, relations: list[str]) -> np.ndarray:
+    inverses = _places([INVERSES.get(name, "") for name in relations], relations)[rows[:, 1]]
+    return np.c_[rows[:, 2], inverses, rows[:, 0]][inverses >= 0]
+
+
+def _by_source(rows: np.ndarray, count: int) -> Ragged:
+    """Group rows of source, relation and target, keeping the first of equal ones."""
+    sources, relations, targets = rows.astype(np.int64).T
+    _, firsts = np.unique((relations * count + sources) * count + targets, return_index=True)
+    rows = rows[np.sort(firsts)].astype(np.int32)
+    return Ragged.grouped(rows[:, 0], rows[:, 1:], count)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.errors import PolysemeWarning
+from polyseme.text.folding import fold
 
 
 @dataclass(slots=True)
@@ -86,3 +87,13 @@ class Draft:
 
     def warn(self, flaw: str) -> None:
         warnings.warn(f"{self.name}: {flaw}", PolysemeWarning, stacklevel=2)
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """The names, with a number after each that repeats an earlier one."""
+    uses: dict[str, int] = {}
+    numbered = []
+    for name in names:
+        uses[fold(name)] = count = uses.get(fold(name), 0) + 1
+        numbered.append(name if count == 1 else f"{name} ({count})")
+    return numbered

@@ -25,14 +25,14 @@ def synset_at_offset(tables: Tables, id: str) -> int:
         return -1
     if len(id) <= 5 and id.isalnum():  # 1740s is a decade.
         return -1
-    meta, prefix = tables.store.meta, parts["prefix"] or ("wn" if parts["before"] else "")
+    own_id, prefix = tables.about.get("id"), parts["prefix"] or ("wn" if parts["before"] else "")
     offset, pos = f"{parts['offset']:0>8}", parts["before"] or parts["after"]
     own = [f"{offset}-{letter}" for letter in ("as" if pos in "as" else pos)]
-    if meta["format"] == "prolog" or prefix in ("", meta["about"].get("id"), meta["name"].lower()):
-        spellings = [*own, *(f"{meta['about'].get('id')}-{bare}" for bare in own)]
+    if prefix in ("", own_id, tables.name.lower()):
+        spellings = [*own, *(f"{own_id}-{bare}" for bare in own)]
         if (number := max(map(tables.ids.find, spellings))) >= 0:
             return number
-    is_of_3_0 = _VERSION_3_0.fullmatch(prefix) if prefix else "princeton" in meta
+    is_of_3_0 = _VERSION_3_0.fullmatch(prefix) if prefix else "princeton" in tables.store.meta
     if is_of_3_0 and (number := princeton().ids.find(own[0])) >= 0:
         return tables.ilis.find(princeton().ilis[number])
     return -1
@@ -97,12 +97,8 @@ def put_on_princeton(draft: Draft, *, is_ranked: bool = False) -> None:
 
 def draft_of(tables: Tables, *, with_words: bool) -> Draft:
     """A compiled lexicon as a draft again, so that an extension can add to it."""
-    meta, synsets = tables.store.meta, _wordless(tables)
-    draft, names, ids = (
-        Draft(meta["name"], meta["language"], synsets),
-        meta["relations"],
-        list(tables.ids),
-    )
+    synsets, names, ids = _wordless(tables), tables.relations, list(tables.ids)
+    draft = Draft(tables.name, tables.language, synsets)
     direct, lexical = tables.synset_links, tables.sense_links
     draft.links = [
         (ids[source], names[relation], ids[target], WHOLE, WHOLE)
@@ -143,7 +139,7 @@ def _senses(tables: Tables) -> list[DraftSense]:
 
 def _wordless(tables: Tables) -> list[DraftSynset]:
     poses = np.where(tables.satellites, "s", np.array(list(PARTS_OF_SPEECH))[tables.synset_pos])
-    lexnames = np.array(tables.store.meta["lexnames"], object)[tables.synset_lexnames]
+    lexnames = np.array(tables.lexnames, object)[tables.synset_lexnames]
     glosses = tables.definitions, map(items_of, tables.examples)
     rows = zip(
         tables.ids, poses.tolist(), *glosses, lexnames, tables.ilis, tables.names, strict=True

@@ -1,4 +1,4 @@
-"""The columns of a lexicon store.
+"""The columns of a lexicon store, and the parts of speech and relations that they hold.
 
 A *word* is a lemma in lower case with one part of speech. A *sense* pairs a word with a synset. A
 *form* is a folded spelling, inflected or not, of one or more words.
@@ -23,15 +23,72 @@ PARTS_OF_SPEECH = "nvaru"
 SEPARATOR = "\x1f"
 """Stands between the items of a list that is stored as one string."""
 
-_POS_NUMBERS = {
-    name: number
-    for number, names in enumerate(["n noun", "v verb", "a s adj adjective", "r adv adverb", "u"])
+POS_NAMES = {
+    name: names[0]
+    for names in ("n noun", "v verb", "a s adj adjective", "r adv adverb", "u")
     for name in names.split()
 }
+"""Each part of speech under the names that it goes by."""
+_POS_NUMBERS = {name: PARTS_OF_SPEECH.index(pos) for name, pos in POS_NAMES.items()}
 _UNFOLDED = re.compile(rb"\xd6[\x91-\xbf]|\xd7[\x81-\x87\xb3\xb4]|[\xd0-\xd3].\xcc[\x80\x81]", re.S)
 """In UTF-8, the marks of Hebrew and Cyrillic that release 0.1 left in its forms."""
 
 Value = TypeVar("Value", np.ndarray, Ragged, Strings)
+
+POINTERS = {
+    "@": "hypernyms",
+    "@i": "instance_hypernyms",
+    "~": "hyponyms",
+    "~i": "instance_hyponyms",
+    "#m": "member_holonyms",
+    "#s": "substance_holonyms",
+    "#p": "part_holonyms",
+    "%m": "member_meronyms",
+    "%s": "substance_meronyms",
+    "%p": "part_meronyms",
+    "*": "entailments",
+    ">": "causes",
+    "!": "antonyms",
+    "&": "similar_tos",
+    "^": "also_sees",
+    "\\": "pertainyms",
+    "<": "participles",
+    "+": "derivationally_related_forms",
+    "=": "attributes",
+    ";c": "topic_domains",
+    "-c": "in_topic_domains",
+    ";r": "region_domains",
+    "-r": "in_region_domains",
+    ";u": "usage_domains",
+    "-u": "in_usage_domains",
+    "$": "verb_groups",
+}
+"""Each relation under its pointer symbol in wninput(5WN). The names are NLTK's."""
+
+UPWARD = ("hypernyms", "instance_hypernyms")
+DOWNWARD = ("hyponyms", "instance_hyponyms")
+COORDINATE = "coordinate_terms"
+
+INVERSES = {
+    **dict(zip(UPWARD, DOWNWARD, strict=True)),
+    **{f"{kind}_holonyms": f"{kind}_meronyms" for kind in ("member", "substance", "part")},
+}
+"""Relations that imply each other. A lexicon need state only one of a pair."""
+INVERSES |= {inverse: name for name, inverse in INVERSES.items()}
+
+GROUPS = {
+    "hypernyms": UPWARD,
+    "hyponyms": DOWNWARD,
+    "troponyms": ("hyponyms",),
+    "instances": ("instance_hyponyms",),
+    "holonyms": ("part_holonyms", "member_holonyms", "substance_holonyms"),
+    "meronyms": ("part_meronyms", "member_meronyms", "substance_meronyms"),
+    "derivations": ("derivationally_related_forms",),
+    "domains": ("topic_domains", "region_domains", "usage_domains"),
+    COORDINATE: (COORDINATE,),
+    "coordinates": (COORDINATE,),
+}
+"""Names that `Synset.related` takes for one or several stored relations."""
 
 
 def pos_number(pos: str) -> int:
@@ -64,6 +121,12 @@ class Tables:
 
     def __init__(self, store: Store) -> None:
         self.store = store
+        self.name: str = store.meta["name"]
+        self.language: str = store.meta["language"]
+        self.format: str = store.meta["format"]
+        self.about: dict[str, str] = store.meta["about"]
+        self.relations: tuple[str, ...] = tuple(store.meta["relations"])
+        self.lexnames: tuple[str, ...] = tuple(store.meta["lexnames"])
 
     def columns(self) -> dict[str, Column]:
         kinds = (_Column, cached_property)
@@ -87,7 +150,7 @@ class Tables:
     synset_lexnames = _Column(np.ndarray)
     sense_starts = _Column(np.ndarray)
     synset_links = _Column(Ragged)
-    """Each value is a pair: the relation's place in `Lexicon.relations`, and the target."""
+    """Each value is a pair: the relation's place in `relations`, and the target."""
 
     # By sense
     sense_lemmas = _Column(Strings)

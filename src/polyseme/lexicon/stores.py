@@ -8,7 +8,7 @@ from pathlib import Path
 
 from polyseme.errors import PolysemeWarning, StoreError
 from polyseme.lexicon.layout import KIND, VERSION, Tables
-from polyseme.storage import BUILT_DATA, Store
+from polyseme.storage import BUILT_DATA, MAGIC, Store
 
 WORDNET_PATH = BUILT_DATA / "wordnet.store"
 BUNDLED = "wordnet"
@@ -21,6 +21,13 @@ _SUFFIXES = re.compile(r"(?:\.(?:tar|[a-z][a-z0-9]{1,5}))?(?:\.(?:gz|xz|bz2|dz))
 
 def open_store(path: Path) -> Store:
     return Store.open(path, KIND, VERSION)
+
+
+def is_store(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return path.suffix == ".store" or file.read(len(MAGIC)) == MAGIC
 
 
 @cache

@@ -11,8 +11,8 @@ import numpy as np
 
 from polyseme.arrays import Ragged
 from polyseme.errors import NotFoundError, did_you_mean
-from polyseme.lexicon.lexicon import Lexicon, wordnet
-from polyseme.lexicon.synset import Synset
+from polyseme.lexicon.draft import distinct
+from polyseme.lexicon.lexicon import Lexicon, Synset, wordnet
 from polyseme.storage import BUILT_DATA, Store
 from polyseme.text.folding import fold
 
@@ -48,11 +48,14 @@ class Thesaurus:
         if isinstance(source, Lexicon):
             return cls.from_lexicon(source)
         from polyseme.documents.decoding import format_suffix
-        from polyseme.lexicon.formats import categories
+        from polyseme.lexicon.formats.field_table import read_categories
 
         path = Path(source).expanduser()
         if format_suffix(path) in _TABLES and path.is_file():
-            return cls.from_lexicon(categories.read(path, table_language or "en", encoding))
+            language = table_language or "en"
+            if store := read_categories(path, language, encoding):
+                return cls.from_lexicon(Lexicon(store))
+            return cls.from_lexicon(Lexicon.load(path, language=language, encoding=encoding))
         return cls.from_lexicon(Lexicon.load(source, encoding=encoding))
 
     @classmethod
@@ -60,9 +63,9 @@ class Thesaurus:
         cls, categories: Mapping[str, Iterable[str]], name: str = "thesaurus", language: str = "en"
     ) -> "Thesaurus":
         """From the words of each category, such as `{"sky": ["star", "sun"], ...}`."""
-        from polyseme.lexicon.formats.categories import lexicon_of
+        from polyseme.lexicon.formats.field_table import compile_categories
 
-        return cls.from_lexicon(lexicon_of(categories, name, language))
+        return cls.from_lexicon(Lexicon(compile_categories(categories, name, language)))
 
     @classmethod
     def from_lexicon(cls, lexicon: Lexicon) -> "Thesaurus":
@@ -152,16 +155,6 @@ class Category:
 
     def __str__(self) -> str:
         return self.name
-
-
-def distinct(names: Iterable[str]) -> list[str]:
-    """The names, with a number after each that repeats an earlier one."""
-    uses: dict[str, int] = {}
-    numbered = []
-    for name in names:
-        uses[fold(name)] = count = uses.get(fold(name), 0) + 1
-        numbered.append(name if count == 1 else f"{name} ({count})")
-    return numbered
 
 
 @cache

@@ -7,8 +7,7 @@ import numpy as np
 from polyseme.arrays import Ragged
 from polyseme.errors import LimitError
 from polyseme.lexicon import Lexicon
-from polyseme.lexicon.layout import PARTS_OF_SPEECH
-from polyseme.lexicon.relations import DOWNWARD, UPWARD
+from polyseme.lexicon.layout import DOWNWARD, PARTS_OF_SPEECH, UPWARD
 from polyseme.measures.bundled import bundled_table
 from polyseme.storage import Store
 

@@ -4,7 +4,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from polyseme.lexicon import Lexicon, wordnet
-from polyseme.lexicon.thesaurus import KIND, PATH, Thesaurus, distinct
+from polyseme.lexicon.draft import distinct
+from polyseme.lexicon.thesaurus import KIND, PATH, Thesaurus
 from polyseme.spaces.kmeans import fit_centres, nearest_centres
 from polyseme.spaces.quantizing import SCALE, quantized, unit
 from polyseme.spaces.senses import sense_vectors

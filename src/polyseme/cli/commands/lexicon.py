@@ -73,7 +73,7 @@ def get(which: str | None, as_json: bool, **settings: Any) -> None:
 
     WORDNET is its name or its language. Without one, list them.
     """
-    from polyseme.lexicon.downloading import DOWNLOADS, get_lexicon
+    from polyseme.lexicon.registry import DOWNLOADS, get_lexicon
 
     if which is None:
         records = ({"name": name, **download._asdict()} for name, download in DOWNLOADS.items())

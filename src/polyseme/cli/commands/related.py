@@ -8,7 +8,7 @@ from polyseme.cli import options, output
 if TYPE_CHECKING:
     from rich.tree import Tree
 
-    from polyseme.lexicon.synset import Step
+    from polyseme.lexicon.lexicon import Step
 
 _LARGEST_TREE = 2000
 """More synsets than this are printed as a table: their tree would be slow, and too deep to read."""

@@ -1,25 +1,23 @@
 """Dictionaries for the dictd server: an `.index` file beside a `.dict` or `.dict.dz` file.
 
-The index gives each headword's offset and length, in base 64.
+The index gives each headword's offset and length, in base 64. An entry is free text, and is read
+in the style of FreeDict, GCIDE or WordNet.
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from string import ascii_lowercase, ascii_uppercase, digits
 
 from polyseme.documents.decoding import encoding_of, open_bytes
 from polyseme.errors import InputError
-from polyseme.lexicon.draft import Draft
-from polyseme.lexicon.formats.dictd_entries import (
-    WORDNET_SENSE,
-    add_defined,
-    add_translated,
-    add_wordnet,
-)
+from polyseme.lexicon.draft import Draft, DraftSense, DraftSynset, Inflection
 from polyseme.lexicon.formats.source import LARGEST, Source
+from polyseme.lexicon.formats.wndb import MARKER, split_gloss
 from polyseme.progress import progress
 from polyseme.text.codes import language_code
+from polyseme.text.folding import fold
 
 SUFFIX = re.compile(r"\.(?:index|dict|dict\.dz)$", re.IGNORECASE)
 
@@ -27,6 +25,27 @@ _DIGITS = {digit: n for n, digit in enumerate(f"{ascii_uppercase}{ascii_lowercas
 _INDEX_LINE = re.compile(r"([^\t]*)\t([A-Za-z0-9+/]{1,8})\t([A-Za-z0-9+/]{1,8})(?:\t(.*))?")
 """The last field is the word as it was written, where the first has lost its punctuation."""
 _LANGUAGES = re.compile(r"(?:^|freedict-|^fd-)([a-z]{3})-([a-z]{3})\.")
+
+_NOT_INDEXED = re.compile(r"[^\w\s]")
+_POS = {"v": "v", "vt": "v", "vi": "v", "adj": "a", "a": "a", "adv": "r"}
+_POS |= dict.fromkeys(["n", "pn", "pl", "masc", "fem", "neut"], "n")
+
+_HEADWORD_END = re.compile(r" /(?=\S)| <")
+_GRAMMAR = re.compile(r"<([^<>]*)>")
+_NUMBER = re.compile(r"\d+\.(?: |$)")
+_SPOKEN = re.compile(r",? +/[^/,]+/(?!\w)")
+_ASIDE = re.compile(r"\[[^\[\]]*\]|\([^()]*\)|\b(?:sb|sth)\.(?:'s)?/?")
+_COMMA = re.compile("[,;،]")
+_OBJECT = re.compile(r"\([^()]*\)|\b(?:etw|jdn|jdm|jds|jd)\./?")
+
+_NUMBERED = re.compile(r"\n {0,4}\d+[.):] ")
+_CREDIT = re.compile(r"^ *\[[^\[\]\n]*\] *$|--[A-Z][\w. ]*$|[{}]", re.MULTILINE)
+_GCIDE_POS = re.compile(r"\\[^,\\]*, (n|v|a|adv)\.")
+
+_WORDNET_SENSE = re.compile(r"^ {4,5}(?:(n|v|adj|adv) \d*|(?<=\n {4})\d+|(?<=\n {5})\d+): ", re.M)
+_WRAPPED_HYPHEN = re.compile(r"(?<=\w-)\n\s+")
+_WORDNET_LIST = re.compile(r"\[(syn|ant|also):([^\]]*)\]")
+_BRACED = re.compile(r"\{([^{}]+)\}")
 
 
 def read(source: Source) -> Draft:
@@ -54,10 +73,10 @@ def read(source: Source) -> Draft:
         draft.about["translation_language"] = language_code(pair[2])
     texts = ((text(span).strip(), words) for span, words in entries.items())
     read_entries = progress("Reading", texts, total=len(entries), unit=" entries")
-    if entries and WORDNET_SENSE.match(text(next(iter(entries))).strip().partition("\n")[2]):
-        add_wordnet(draft, (entry for entry, _ in read_entries))
+    if entries and _WORDNET_SENSE.match(text(next(iter(entries))).strip().partition("\n")[2]):
+        _add_wordnet(draft, (entry for entry, _ in read_entries))
     else:
-        add = add_translated if is_bilingual else add_defined
+        add = _add_translated if is_bilingual else _add_defined
         for entry, words in read_entries:
             add(draft, entry, words)
     return draft
@@ -96,3 +115,97 @@ def _number(text: str) -> int:
     for digit in text:
         number = number * 64 + _DIGITS[digit]
     return number
+
+
+def _add_translated(draft: Draft, entry: str, words: list[str]) -> None:
+    """A FreeDict entry: its headword, then a line of translations for each meaning."""
+    head, *lines = entry.split("\n")
+    written = _HEADWORD_END.split(head, 1)[0].strip() or words[0]
+    lemma = " ".join(_OBJECT.sub("", written).split()) or written
+    labels = ",".join(_GRAMMAR.findall(f"{head}{lines[:1]}")).replace(" ", "").split(",")
+    pos = next((_POS[label] for label in labels if label in _POS), "u")
+    synset = None
+    for line in filter(None, map(str.strip, lines)):
+        if line.startswith(("see:", "Synonym:", "Synonyms:")) or not lemma.strip():
+            continue  # These words have entries of their own.
+        numbered = _NUMBER.match(line)
+        if numbered or synset is None:
+            line = _SPOKEN.sub("", _GRAMMAR.sub(",", line[numbered.end() if numbered else 0 :]))
+            definition = ", ".join(filter(None, map(str.strip, line.split(","))))
+            found = (" ".join(word.split()) for word in _COMMA.split(_ASIDE.sub("", line)))
+            synset = draft.add(pos, [DraftSense(lemma)], definition)
+            synset.translations = list(dict.fromkeys(filter(None, found)))
+        elif line.startswith('"'):
+            synset.examples = (*synset.examples, line[1:].partition('"  - ')[0].rstrip('"'))
+        else:
+            synset.definition += f" ({line.removeprefix('Note:').strip()})"
+
+
+def _add_defined(draft: Draft, entry: str, words: list[str]) -> None:
+    """An entry in prose: a heading, then numbered meanings, with quotations indented further."""
+    head, _, body = entry.partition("\n")
+    written = head.partition(" \\")[0].strip()
+    is_indexed = _as_indexed(written) in map(_as_indexed, words)
+    cased = (word for word in words if word.lower() == written.lower() and not word.islower())
+    lemma = next(cased, written if is_indexed else words[0])
+    if not lemma.strip():
+        return
+    if " \\" in head:  # GCIDE capitalises every headword, and its heading ends with an etymology.
+        lemma = lemma.lower() if lemma[1:].islower() else lemma
+        while body and head.count("[") > head.count("]") and len(head) < 2000:
+            line, _, body = body.partition("\n")
+            head += line
+    elif not is_indexed:
+        body = entry
+    pos = _POS[label[1]] if (label := _GCIDE_POS.search(head)) else "u"
+    draft.inflections += (Inflection(w, lemma, pos) for w in words if w.lower() != lemma.lower())
+    meanings = _NUMBERED.split(f"\n{body}")
+    for meaning in meanings[1:] or meanings:
+        definition, examples = _prose(meaning)
+        draft.add(pos, [DraftSense(lemma)], definition).examples = examples
+
+
+def _add_wordnet(draft: Draft, entries: Iterable[str]) -> None:
+    """Entries as dict-wn has them. A synset is repeated under each of its words, and is kept once.
+
+    bank
+        n 1: sloping land; "they sat on the bank"
+        2: a financial institution [syn: {bank}, {banking company}]
+    """
+    synsets: dict[tuple[str, str, frozenset[str]], DraftSynset] = {}
+    opposed: dict[tuple[str, frozenset[str], frozenset[str]], DraftSynset] = {}
+    for entry in entries:
+        head, *parts = _WORDNET_SENSE.split(_WRAPPED_HYPHEN.sub("", entry))
+        headword, pos = head.strip().partition("\n")[0], "u"
+        for rank, (label, text) in enumerate(zip(parts[::2], parts[1::2], strict=True)):
+            pos, text = _POS.get(label, pos), " ".join(text.split())
+            lists = {k: _BRACED.findall(MARKER.sub("", v)) for k, v in _WORDNET_LIST.findall(text)}
+            lemmas, gloss = lists.get("syn", [headword]), _WORDNET_LIST.sub("", text)
+            words = frozenset(map(fold, lemmas))
+            if (key := (pos, "".join(gloss.split()), words)) not in synsets:
+                synset = synsets[key] = draft.add(pos, map(DraftSense, lemmas))
+                synset.definition, synset.examples = split_gloss(gloss)
+            if "ant" in lists:
+                opposed[pos, words, frozenset(map(fold, lists["ant"]))] = synsets[key]
+            for sense in synsets[key].senses:
+                if sense.lemma.lower() == headword.lower():
+                    sense.rank = rank
+    for (pos, words, antonyms), synset in opposed.items():
+        if opposite := opposed.get((pos, antonyms, words)):
+            draft.link(synset, "antonyms", opposite)
+
+
+def _prose(meaning: str) -> tuple[str, list[str]]:
+    """The definition and the quotations, without the phrases and notes that follow them."""
+    definition, examples = list[str](), list[str]()
+    for paragraph in meaning.split("\n\n"):
+        text = " ".join(_CREDIT.sub("", paragraph).split())
+        if definition and paragraph.startswith(" " * 9):
+            examples.append(text)
+        elif text and not (definition and paragraph.lstrip().startswith(("{", "Syn:", "Note:"))):
+            definition.append(text)
+    return " ".join(definition), examples
+
+
+def _as_indexed(word: str) -> str:
+    return _NOT_INDEXED.sub("", word.lower())

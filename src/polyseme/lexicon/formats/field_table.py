@@ -1,12 +1,14 @@
-"""A linguist's table of semantic fields: a row for each meaning, and a column for each trait.
+"""Tables of words by semantic field: a user's own thesaurus, and a linguist's table of traits.
 
-Field,Word,Actor,Speed
-falling,drop,,normal
-,plummet,thing,fast
+The first has a category and some of its words in each row. The second has a row for each meaning:
+
+    Field,Word,Actor,Speed
+    falling,drop,,normal
+    ,plummet,thing,fast
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain, islice, zip_longest
 from pathlib import Path
@@ -14,12 +16,11 @@ from typing import NamedTuple
 
 from polyseme.documents.tables import Row, Table, read_table
 from polyseme.errors import InputError
-from polyseme.lexicon.draft import Draft, DraftSense, DraftSynset
-from polyseme.lexicon.formats.glossary import COLUMNS, POS_NAMES, list_items
-from polyseme.lexicon.lexicon import Lexicon
-from polyseme.lexicon.loading import compiled
+from polyseme.lexicon.compiling import compile_draft
+from polyseme.lexicon.draft import Draft, DraftSense, DraftSynset, distinct
+from polyseme.lexicon.formats.glossary import COLUMNS, list_items, pos_named
 from polyseme.lexicon.stores import name_of
-from polyseme.lexicon.thesaurus import distinct
+from polyseme.storage import Store
 from polyseme.text.codes import language_code
 from polyseme.text.folding import fold
 
@@ -44,10 +45,12 @@ _SEPARATORS = "\n|;؛،,"
 _NOTHING = re.compile(r"[\s.…\-–—ـ]*")
 _ARABIC = re.compile("[\u0620-\u064a\ufb50-\ufdff\ufe70-\ufefc]")
 
+_CATEGORY = (*COLUMNS["category"], "concept", "head")
+
 
 class FieldTable(NamedTuple):
-    lexicon: Lexicon
-    """A synset for each meaning, with its field as its `lexname`."""
+    store: Store
+    """A lexicon with a synset for each meaning, with its field as its `lexname`."""
     traits: list[list[str]]
     """Those of each synset. One from a column of its own reads "heading: value"."""
     trait_columns: list[str]
@@ -79,7 +82,7 @@ def read(path: Path, language: str | None, encoding: str | None) -> FieldTable:
     arabic = sum(bool(_ARABIC.search(synset.senses[0].lemma)) for synset in synsets)
     draft.language = language_code(language or ("ar" if 2 * arabic > len(synsets) else "en"))
     return FieldTable(
-        compiled(draft),
+        compile_draft(draft),
         [meaning.traits for meaning in meanings],
         list(dict.fromkeys(columns)),
         {number: found.paragraphs for number, found in enumerate(meanings) if found.paragraphs},
@@ -124,7 +127,7 @@ def _meanings(draft: Draft, name: str, header: list[str], rows: Iterator[Row]) -
         is_told = bool(keys) or not cells["meaning"]
         same = (m for m in namesakes if not is_told or keys == set(map(fold, m.traits)))
         if (meaning := next(same, None)) is None:
-            synset = draft.add(POS_NAMES.get(fold(cells["pos"]), "u"), [], cells["definition"])
+            synset = draft.add(pos_named(cells["pos"]), [], cells["definition"])
             synset.name, synset.lexname = cells["meaning"] or words[0], field_name
             meanings.append(meaning := _Meaning(synset, traits))
             namesakes.append(meaning)
@@ -157,3 +160,38 @@ def _sorted_cells(
                 f"{header[column]}: {value.rstrip('.')}" for value in list_items(cell, _SEPARATORS)
             )
     return cells, traits
+
+
+def read_categories(path: Path, language: str, encoding: str | None) -> Store | None:
+    """A thesaurus from a table of categories and words. None if it has definitions too."""
+    table = read_table(path, [*_CATEGORY, *COLUMNS["word"]], encoding=encoding, language=language)
+    if table.find(*COLUMNS["definition"]) is not None:
+        return None
+    category_column = table.column(*_CATEGORY, holding="categories")
+    word_column = table.column(*COLUMNS["word"], holding="words")
+    spellings: dict[str, str] = {}
+    categories: dict[str, list[str]] = {}
+    category = ""
+    for row in table:
+        # An empty cell continues the category above, as a merged one does.
+        category = " ".join(row.cell(category_column).split()) or category
+        if not category:
+            raise InputError(f"{table.name}, row {row.line}: the category is missing. Fill it in.")
+        words = categories.setdefault(spellings.setdefault(fold(category), category), [])
+        for cell in (row.cell(word_column), *row.cells[len(table.header) :]):
+            words += re.split("[\n|;,]", cell)
+    return compile_categories(categories, name_of(path), language)
+
+
+def compile_categories(categories: Mapping[str, Iterable[str]], name: str, language: str) -> Store:
+    """A synset for each category, under the category's name."""
+    draft = Draft(name, language_code(language), format="glossary")
+    for category, words in categories.items():
+        if isinstance(words, str):
+            raise InputError(f'The words of "{category}" must be a list, not one string.')
+        if lemmas := dict.fromkeys(" ".join(word.split()) for word in words if word.strip()):
+            synset = draft.add("u", map(DraftSense, lemmas))
+            synset.name = synset.lexname = category
+    if not draft.synsets:
+        raise InputError(f"The thesaurus {name} has no words. List some under each category.")
+    return compile_draft(draft)

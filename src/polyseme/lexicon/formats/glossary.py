@@ -1,20 +1,23 @@
 """A user's own glossary: a table or JSON, with a word and its definition in each row."""
 
+import io
+import json
 import re
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain, starmap
-from typing import Any
+from typing import IO, Any
 
+from polyseme.columns import present, records_of
 from polyseme.documents.decoding import format_suffix
-from polyseme.documents.tables import Table, read_tables
+from polyseme.documents.tables import Table, read_tables, write_csv, write_workbook
 from polyseme.errors import InputError, PolysemeWarning
 from polyseme.lexicon.draft import Draft, DraftSense, DraftSynset
-from polyseme.lexicon.formats.glossary_json import json_records, table_of
 from polyseme.lexicon.formats.source import Source
-from polyseme.lexicon.lexicon import wordnet
+from polyseme.lexicon.layout import PARTS_OF_SPEECH, POS_NAMES, UPWARD, Tables, items_of
+from polyseme.lexicon.stores import princeton
 from polyseme.progress import progress
 from polyseme.text.folding import fold
 
@@ -31,14 +34,16 @@ COLUMNS = {
 }
 """Each column, with the headings that it may have."""
 
-POS_NAMES = {"n": "n", "noun": "n", "propn": "n", "proper noun": "n", "v": "v", "verb": "v"}
-POS_NAMES |= {"a": "a", "s": "a", "adj": "a", "adjective": "a", "r": "r", "adv": "r", "adverb": "r"}
+_POS = POS_NAMES | {"propn": "n", "proper noun": "n"}
 _NUMBERING = re.compile(r"[\d ]+$")
 
 Place = tuple[str, int]
 """A table's name and a row."""
 Problems = defaultdict[str, list[Place]]
 """The rows that have each flaw."""
+
+_VISIBLE = re.compile(r"\S")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass
@@ -57,7 +62,7 @@ def read(source: Source) -> Draft:
     language = source.language or "en"
     if format_suffix(source.path) in (".json", ".jsonl", ".ndjson"):
         words = [fold(source.word_column)] if source.word_column else COLUMNS["word"]
-        return read_records(json_records(source, words, COLUMNS["definition"]), source)
+        return read_records(_json_records(source, words, COLUMNS["definition"]), source)
     expected = [*COLUMNS["word"], *COLUMNS["definition"], source.word_column or "word"]
     tables = read_tables(source.path, expected, encoding=source.encoding, language=language)
     return _draft(tables, source)
@@ -65,7 +70,7 @@ def read(source: Source) -> Draft:
 
 def read_records(records: Iterable[Mapping[str, Any]], source: Source) -> Draft:
     """A glossary from mappings whose keys are headings, and whose values are texts or lists."""
-    return _draft([table_of(records, str(source.path))], source)
+    return _draft([_table_of(records, str(source.path))], source)
 
 
 def _draft(tables: list[Table], source: Source) -> Draft:
@@ -76,7 +81,7 @@ def _draft(tables: list[Table], source: Source) -> Draft:
     languages = set()
     for place, words, cell, examples in chain.from_iterable(starmap(_rows, sheets)):
         languages.add(cell["language"].lower())
-        pos = POS_NAMES.get(fold(cell["pos"]).rstrip("."), "u")
+        pos = pos_named(cell["pos"])
         label, definition = " ".join(cell["sense"].split()), " ".join(cell["definition"].split())
         key = (fold(words[0]), pos, label.casefold() or fold(definition))
         if is_new := key not in entries:
@@ -205,6 +210,10 @@ def _columns(table: Table, source: Source) -> tuple[dict[str, int | None], list[
     return columns, examples
 
 
+def pos_named(cell: str) -> str:
+    return _POS.get(fold(cell).rstrip("."), "u")
+
+
 def list_items(cell: str, separators: str) -> list[str]:
     """The parts of a cell, between the first of these separators that it holds."""
     separator = next((mark for mark in separators if mark in cell), "\n")
@@ -216,4 +225,136 @@ def _holds(example: str, lemma: str) -> bool:
     text = fold(example)
     if all(word[: max(3, len(word) - 2)] in text for word in fold(lemma).split()):
         return True
-    return any(lemma.lower() in wordnet().lemmas(word) for word in re.findall(r"\w+", text))
+    english = princeton()  # It knows the irregular forms.
+    forms = [form for form in map(english.forms.find, re.findall(r"\w+", text)) if form >= 0]
+    words = (word for form in forms for word in english.form_words.row(form).tolist())
+    return any(english.word_lemmas[word] == lemma.lower() for word in words)
+
+
+def _table_of(records: Iterable[Mapping[str, Any]], name: str) -> Table:
+    """A column for each key. The items of a list become the lines of a cell."""
+    rows = []
+    for number, record in enumerate(records_of(records), 1):
+        if not isinstance(record, Mapping):
+            raise InputError(f'{name}, row {number}: expected {{"word": ...}}.')
+        rows.append({fold(str(key)): _record_cell(value) for key, value in record.items()})
+        if any(map(_SURROGATE.search, rows[-1].values())):
+            raise InputError(f"{name}, row {number}: half of a surrogate pair is not text.")
+    header = list(dict.fromkeys(chain.from_iterable(rows)))
+    if len(header) > 1000:
+        raise InputError(f"{name} has over 1,000 different keys. Is it a glossary?")
+    cells = ([row.get(key, "") for key in header] for row in rows)
+    return Table(name, enumerate(chain([header], cells)), header)
+
+
+def _json_records(
+    source: Source, words: Collection[str], definitions: Collection[str]
+) -> Iterator[Any]:
+    """From lists of records, JSON Lines, or an object from each word to its meanings.
+
+    `words` and `definitions` are the keys that a record may have for those.
+    """
+    values = _json_values(source)
+    if len(values) == 1 and isinstance(whole := values[0], dict):
+        if lists := [v for v in whole.values() if isinstance(v, list) and v and _has(v[0], words)]:
+            values = lists
+        elif not (_has(whole, words) and _has(whole, definitions)):
+            values = [{"word": word, "senses": _listed(senses)} for word, senses in whole.items()]
+    for record in (record for value in values for record in _listed(value)):
+        if isinstance(record, dict) and isinstance(record.get("senses"), list):
+            for sense in record.pop("senses"):
+                yield record | (sense if isinstance(sense, dict) else {"definition": sense})
+        else:
+            yield record
+
+
+def _record_cell(value: Any) -> str:
+    is_list = isinstance(value, list | tuple)
+    items = present(value if is_list else [value])
+    # Nested values are somebody else's metadata.
+    texts = [" ".join(str(item).split()) for item in items if isinstance(item, str | int | float)]
+    return "".join(f"{text}\n" for text in texts) if is_list else "".join(texts)
+
+
+def _json_values(source: Source) -> list[Any]:
+    text = "\n".join(line for _, line in source.lines())
+    values, end, decoder = [], 0, json.JSONDecoder(object_pairs_hook=_with_repeats)
+    try:
+        while start := _VISIBLE.search(text, end):
+            value, end = decoder.raw_decode(text, start.start())
+            values.append(value)
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"{source.path}, line {error.lineno}, is not valid JSON ({error.msg}). Mend it."
+        ) from error
+    except (RecursionError, ValueError) as error:
+        raise InputError(f"{source.path} has JSON too deep or too long for a glossary.") from error
+    return values
+
+
+def _with_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """People repeat a word to give it a second sense, and `dict` would keep only the last."""
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        found[key] = [*_listed(found[key]), *_listed(value)] if key in found else value
+    return found
+
+
+def _has(value: Any, keys: Collection[str]) -> bool:
+    return isinstance(value, dict) and any(fold(key) in keys for key in value)
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def write(tables: Tables, file: IO[bytes], kind: str) -> None:
+    """A lexicon as a glossary that a person can edit. `kind` is csv, tsv, json or xlsx."""
+    columns = [column for column in COLUMNS if column != "language" or tables.language != "en"]
+    rows = ([record[column] for column in columns] for record in _records(tables))
+    if kind == "json":
+        records = [dict(zip(columns, row, strict=True)) for row in rows]
+        file.write(json.dumps(records, ensure_ascii=False, indent=1).encode() + b"\n")
+        return
+    write_rows("Glossary", columns, rows, file, kind)
+
+
+def write_rows(
+    title: str, header: list[str], values: Iterable[list[Any]], file: IO[bytes], kind: str
+) -> None:
+    """A table in csv, tsv or xlsx, whose cells are texts or lists of texts."""
+    rows = [list(map(_written_cell, row)) for row in values]
+    if kind == "xlsx":
+        write_workbook(file, title, [header, *rows])
+        return
+    text = io.StringIO(newline="")
+    write_csv(text, header, rows, "\t" if kind == "tsv" else ",")
+    file.write(text.getvalue().encode("utf-8-sig"))  # Without the mark, Excel guesses wrongly.
+
+
+def _records(tables: Tables) -> Iterator[dict[str, Any]]:
+    upward = [tables.relations.index(relation) for relation in UPWARD]
+    for number, lemmas in enumerate(progress("Writing", tables.lemmas, unit=" synsets")):
+        if words := items_of(lemmas.replace("_", " ")):
+            links = tables.synset_links.row(number).tolist()
+            above = dict.fromkeys(target for relation, target in links if relation in upward)
+            yield {
+                "word": words[0],
+                "sense": tables.names[number],
+                "pos": PARTS_OF_SPEECH[tables.synset_pos[number]].replace("u", ""),
+                "definition": tables.definitions[number],
+                "examples": items_of(tables.examples[number]),
+                "synonyms": words[1:],
+                "category": tables.lexnames[tables.synset_lexnames[number]],
+                "broader": [tables.names[target] for target in above if tables.lemmas[target]],
+                "language": tables.language,
+            }
+
+
+def _written_cell(value: str | list[str]) -> str:
+    """Bars part the items of a list. A last bar keeps a lone item with a comma in one piece."""
+    if isinstance(value, str):
+        return value
+    if any("|" in item for item in value):
+        return "\n".join(value * 2 if len(value) == 1 else value)
+    return " | ".join(value) + (" |" if len(value) == 1 and {*",;،؛"} & {*value[0]} else "")

@@ -1,25 +1,25 @@
-"""The Global WordNet Association's XML format, WN-LMF, in versions 1.0 to 1.4."""
+"""WN-LMF, the Global WordNet Association's XML format.
+
+Versions 1.0 to 1.4 are read. 1.4 is written, the first that can order the senses of a word.
+"""
 
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import NoReturn
+from xml.parsers import expat
 
+from polyseme.documents.limits import BLOCK
 from polyseme.errors import InputError, NotFoundError
 from polyseme.lexicon.draft import WHOLE, Draft, DraftSense, DraftSynset
 from polyseme.lexicon.formats import omw
-from polyseme.lexicon.formats.lmf_names import OTHER, RELATIONS
 from polyseme.lexicon.formats.source import Source
-from polyseme.lexicon.formats.xml_events import Attributes, Events, Handler
-from polyseme.lexicon.interlingual import (
-    draft_of,
-    put_on_princeton,
-    synset_at_offset,
-)
-from polyseme.lexicon.layout import Tables
-from polyseme.lexicon.relations import DOWNWARD, UPWARD
+from polyseme.lexicon.interlingual import draft_of, put_on_princeton, synset_at_offset
+from polyseme.lexicon.layout import DOWNWARD, PARTS_OF_SPEECH, UPWARD, Tables, items_of
 from polyseme.lexicon.stores import added_stores, princeton
+from polyseme.progress import progress
 from polyseme.text.codes import language_code
 
 _ABOUT = ("id", "label", "version", "license", "url", "email", "citation")
@@ -29,6 +29,55 @@ _KEY_IN_ID = re.compile(r"(\d)\.(\d\d)\.(\d\d)\.(.*)\.(\d*)")
 _PRINCETON = ("omw-en", "omw-en30", "wn30", "pwn30", "eng-30")
 _AFTER_COMMON_WORDS = 1000
 _AFTER_THE_BASE = 10_000
+
+Attributes = dict[str, str]
+Handler = Callable[[Attributes], None]
+
+_RELATIONS = {
+    "hypernym": "hypernyms",
+    "instance_hypernym": "instance_hypernyms",
+    "hyponym": "hyponyms",
+    "instance_hyponym": "instance_hyponyms",
+    "holo_member": "member_holonyms",
+    "holo_substance": "substance_holonyms",
+    "holo_part": "part_holonyms",
+    "mero_member": "member_meronyms",
+    "mero_substance": "substance_meronyms",
+    "mero_part": "part_meronyms",
+    "entails": "entailments",
+    "causes": "causes",
+    "antonym": "antonyms",
+    "similar": "similar_tos",
+    "also": "also_sees",
+    "pertainym": "pertainyms",
+    "participle": "participles",
+    "derivation": "derivationally_related_forms",
+    "attribute": "attributes",
+    "domain_topic": "topic_domains",
+    "has_domain_topic": "in_topic_domains",
+    "domain_region": "region_domains",
+    "has_domain_region": "in_region_domains",
+    "exemplifies": "usage_domains",
+    "is_exemplified_by": "in_usage_domains",
+}
+"""WN-LMF's names for ours. Any other relation keeps its name.
+
+`similar` between verbs stands for our `verb_groups`.
+"""
+
+_OTHER = "other_"
+"""Begins our name for a relation of the type `other`. The rest is its `dc:type`."""
+
+_ONLY_BETWEEN_SENSES = ("pertainym", "participle", "derivation")
+
+_HEAD = """<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE LexicalResource SYSTEM "http://globalwordnet.github.io/schemas/WN-LMF-1.4.dtd">
+<LexicalResource xmlns:dc="https://globalwordnet.github.io/schemas/dc/">
+"""
+_TYPES = {ours: theirs for theirs, ours in _RELATIONS.items()} | {"verb_groups": "similar"}
+_REFERENCES = {character: f"&#{ord(character)};" for character in '&<>"\t\n\r'}
+_UNSAFE = re.compile('[&<>"\x00-\x1f\ufffe\uffff]')
+_NOT_IN_ID = re.compile("[^A-Za-z0-9._-]+")
 
 
 @dataclass(slots=True)
@@ -108,7 +157,7 @@ class _Reader:
         self._lexicon_id, self._is_extension = "", False
         self._is_indexed = False
 
-        self._events = events = Events(source)
+        self._events = events = _Events(source)
         self._handlers: dict[str, Handler] = {
             "Lexicon": self._lexicon,
             "LexiconExtension": self._lexicon,
@@ -163,7 +212,7 @@ class _Reader:
 
     def _add_base(self, id: str, tables: Tables) -> None:
         """Take in a compiled lexicon. Where it has no ids, they are those that OMW would give."""
-        base = draft_of(tables, with_words=tables.store.meta["language"] == self._draft.language)
+        base = draft_of(tables, with_words=tables.language == self._draft.language)
         self._bases.append(tables)
         self._draft.links += base.links
         for synset in base.synsets:
@@ -190,7 +239,7 @@ class _Reader:
 
     def _inside(self, tag: str, attributes: Attributes) -> None:
         if tag == "SynsetRelation":  # A quarter of all elements, so it is spared a call.
-            relation = RELATIONS.get(attributes["relType"]) or _own_relation(attributes)
+            relation = _RELATIONS.get(attributes["relType"]) or _own_relation(attributes)
             if relation == "similar_tos" and self._is_verb(self._synset):
                 relation = "verb_groups"
             self._draft.links.append((self._synset, relation, attributes["target"], WHOLE, WHOLE))
@@ -271,7 +320,7 @@ class _Reader:
         self._sense = attributes["id"]
 
     def _sense_relation(self, attributes: Attributes) -> None:
-        relation = RELATIONS.get(attributes["relType"]) or _own_relation(attributes)
+        relation = _RELATIONS.get(attributes["relType"]) or _own_relation(attributes)
         self._sense_links.append((self._sense, relation, attributes["target"]))
 
     def _count(self, text: str) -> None:
@@ -368,7 +417,7 @@ class _Reader:
 def _own_relation(attributes: Attributes) -> str:
     name = attributes["relType"]
     if name == "other" and (kind := attributes.get("dc:type")):
-        return RELATIONS.get(kind) or OTHER + "_".join(kind.lower().replace("-", " ").split())
+        return _RELATIONS.get(kind) or _OTHER + "_".join(kind.lower().replace("-", " ").split())
     return name
 
 
@@ -382,3 +431,181 @@ def _key(lemma: str, sense_id: str) -> str:
 def _key_tail(spelled: str) -> str:
     parts = _KEY_IN_ID.fullmatch(spelled)
     return "%" + ":".join(parts.groups()).replace("-ap-", "'").replace("-sp-", "_") if parts else ""
+
+
+class _Events:
+    """Goes through XML with Expat. No tree is built, no DTD read, no entity resolved."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+
+    def send_starts_to(self, handler: Callable[[str, Attributes], None]) -> None:
+        self._parser.StartElementHandler = handler
+
+    def text_to(self, take: Callable[[str], None]) -> Handler:
+        """Gives `take` an element's text. Ignoring all other text and end tags halves the calls."""
+        parts = list[str]()
+        keeps_spaces = False
+
+        def start(attributes: Attributes) -> None:
+            nonlocal keeps_spaces
+            keeps_spaces = attributes.get("xml:space") == "preserve"
+            self._parser.CharacterDataHandler, self._parser.EndElementHandler = parts.append, end
+
+        def end(_: str) -> None:
+            text = "".join(parts)
+            parts.clear()
+            self._parser.CharacterDataHandler = self._parser.EndElementHandler = None
+            is_tidy = keeps_spaces or (text.isprintable() and "  " not in f" {text} ")
+            take(text if is_tidy else " ".join(text.split()))
+
+        return start
+
+    def parse(self, handler: Callable[[str, Attributes], None]) -> None:
+        """Go through the file, from its start each time."""
+        self._parser = expat.ParserCreate(self._source.encoding, intern=None)
+        self._parser.buffer_text = True
+        self._parser.EntityDeclHandler = self._parser.SkippedEntityHandler = self._refuse_entity
+        self.send_starts_to(handler)
+        with self._source.opened() as stream:
+            try:
+                while block := stream.read(BLOCK):
+                    self._parser.Parse(block)
+                self._parser.Parse(b"", True)
+            except expat.ExpatError as error:
+                self.fail(f"the XML is broken ({expat.ErrorString(error.code)})")
+            except KeyError as error:
+                self.fail(f"an element lacks its {error} attribute")
+            except InputError:
+                raise
+            except (LookupError, ValueError) as error:  # An encoding that Expat does not have
+                self.fail(f"{error}. Save the file as UTF-8")
+
+    def fail(self, cause: str) -> NoReturn:
+        raise InputError(f"{self._source.path}, line {self._parser.CurrentLineNumber}: {cause}.")
+
+    def _refuse_entity(self, name: str, *_: object) -> None:
+        self.fail(f'the XML entity "{name}" is never resolved. Put its text in its place')
+
+
+def lines(tables: Tables) -> Iterator[str]:
+    """A lexicon as the lines of a file."""
+    about = tables.about
+    prefix = _NOT_IN_ID.sub("-", about.get("id", tables.name)).strip("-.").lower()
+    prefix = prefix if prefix[:1].isalpha() else f"lexicon{prefix}"
+    ids = [i if i.startswith(f"{prefix}-") else f"{prefix}-{i}" for i in tables.ids]
+    if any(map(_NOT_IN_ID.search, ids)) or len(set(ids)) < len(ids):
+        ids = [f"{prefix}-{number}" for number in range(len(ids))]
+    frames = {frame for joined in set(tables.sense_frames) for frame in items_of(joined)}
+    frame_ids = {frame: f"{prefix}.frame{n}" for n, frame in enumerate(sorted(frames))}
+    given = {"label": tables.name, "email": "", "license": "", "version": "1"}
+    given |= {key: about[key] for key in (*given, "url", "citation") if key in about}
+    yield _HEAD
+    yield f"<Lexicon{_attributes({'id': prefix, 'language': tables.language, **given})}>\n"
+    yield from _entries(tables, prefix, ids, frame_ids)
+    yield from _synsets(tables, prefix, ids)
+    for frame, frame_id in frame_ids.items():
+        yield f'<SyntacticBehaviour id="{frame_id}" subcategorizationFrame="{_escaped(frame)}"/>\n'
+    yield "</Lexicon>\n</LexicalResource>\n"
+
+
+def _entries(
+    tables: Tables, prefix: str, ids: list[str], frame_ids: dict[str, str]
+) -> Iterator[str]:
+    """An entry for each spelling of a word. Their `index` says that they are one word."""
+    synsets, counts = tables.sense_synsets.tolist(), tables.sense_counts.tolist()
+    links = _relations(tables, "SenseRelation")
+
+    def sense_lines(sense: int, rank: int) -> Iterator[str]:
+        frames = " ".join(frame_ids[frame] for frame in items_of(tables.sense_frames[sense]))
+        optional = {"dc:identifier": tables.sense_keys[sense] or None, "subcat": frames or None}
+        yield f' <Sense id="{prefix}.sense{sense}" synset="{ids[synsets[sense]]}" n="{rank}"'
+        yield f"{_attributes(optional)}>\n"
+        for relation, target in tables.sense_links.row(sense).tolist():
+            yield f'{links[relation]} target="{prefix}.sense{target}"/>\n'
+        yield f"  <Count>{counts[sense]}</Count>\n </Sense>\n" if counts[sense] else " </Sense>\n"
+
+    for word, index in enumerate(progress("Writing", tables.word_lemmas, unit=" words")):
+        spellings: dict[str, dict[int, int]] = defaultdict(dict)
+        for rank, sense in enumerate(tables.word_senses.row(word).tolist(), 1):
+            spellings[tables.sense_lemmas[sense].replace("_", " ")][sense] = rank
+        pos = PARTS_OF_SPEECH[tables.word_pos[word]]
+        for lemma, ranks in spellings.items():
+            yield f'<LexicalEntry id="{prefix}.entry{min(ranks)}" index="{_escaped(index)}">\n'
+            yield f' <Lemma writtenForm="{_escaped(lemma)}" partOfSpeech="{pos}"/>\n'
+            yield from _forms(tables, lemma, ranks)
+            for sense, rank in ranks.items():
+                yield from sense_lines(sense, rank)
+            yield "</LexicalEntry>\n"
+    # "earth" beside "Earth" in one synset is no sense of its own here, but must be one there.
+    for synset, synset_id in enumerate(ids):
+        for id, (lemma, is_sense) in _members(tables, prefix, synset).items():
+            if not is_sense:
+                pos = PARTS_OF_SPEECH[tables.synset_pos[synset]]
+                yield f'<LexicalEntry id="{id}.entry" index="{_escaped(lemma.lower())}">\n'
+                written = _escaped(lemma.replace("_", " "))
+                yield f' <Lemma writtenForm="{written}" partOfSpeech="{pos}"/>\n'
+                yield f' <Sense id="{id}" synset="{synset_id}"/>\n</LexicalEntry>\n'
+
+
+def _members(tables: Tables, prefix: str, synset: int) -> dict[str, tuple[str, bool]]:
+    """Each lemma of a synset by its id, and whether it is the spelling of one of the senses."""
+    senses = range(*tables.sense_starts[synset : synset + 2].tolist())
+    ids = {tables.sense_lemmas[sense]: f"{prefix}.sense{sense}" for sense in senses}
+    return {
+        ids.get(lemma, f"{prefix}.spelling{synset}.{place}"): (lemma, lemma in ids)
+        for place, lemma in enumerate(items_of(tables.lemmas[synset]))
+    }
+
+
+def _forms(tables: Tables, lemma: str, senses: Collection[int]) -> Iterator[str]:
+    forms = (form for sense in senses for form in items_of(tables.sense_forms[sense]))
+    for form in dict.fromkeys(form.replace("_", " ") for form in forms):
+        if form != lemma:
+            yield f' <Form writtenForm="{_escaped(form)}"/>\n'
+    roots = (root for sense in senses for root in items_of(tables.sense_roots[sense]))
+    for root in dict.fromkeys(roots):
+        yield f' <Form writtenForm="{_escaped(root)}"><Tag category="form">root</Tag></Form>\n'
+
+
+def _synsets(tables: Tables, prefix: str, ids: list[str]) -> Iterator[str]:
+    links = _relations(tables, "SynsetRelation")
+    for number, synset_id in enumerate(progress("Writing", ids, unit=" synsets")):
+        members = " ".join(_members(tables, prefix, number))
+        pos = "s" if tables.satellites[number] else PARTS_OF_SPEECH[tables.synset_pos[number]]
+        attributes = {
+            "ili": tables.ilis[number],
+            "members": members or None,
+            "lexicalized": None if members else "false",
+            "lexfile": tables.lexnames[tables.synset_lexnames[number]] or None,
+        }
+        yield f'<Synset id="{synset_id}" partOfSpeech="{pos}"{_attributes(attributes)}>\n'
+        if definition := tables.definitions[number]:
+            yield f"  <Definition>{_escaped(definition)}</Definition>\n"
+        for relation, target in tables.synset_links.row(number).tolist():
+            yield f'{links[relation]} target="{ids[target]}"/>\n'
+        for example in items_of(tables.examples[number]):
+            yield f"  <Example>{_escaped(example)}</Example>\n"
+        yield "</Synset>\n"
+
+
+def _relations(tables: Tables, element: str) -> list[str]:
+    """The start of the element that states each of the lexicon's relations."""
+    starts = []
+    for relation in tables.relations:
+        name, kind = _TYPES.get(relation, relation), None
+        if name.startswith(_OTHER) or (
+            element == "SynsetRelation" and name in _ONLY_BETWEEN_SENSES
+        ):
+            name, kind = "other", name.removeprefix(_OTHER)
+        starts.append(f"  <{element}{_attributes({'relType': name, 'dc:type': kind})}")
+    return starts
+
+
+def _attributes(values: Mapping[str, str | None]) -> str:
+    return "".join(f' {key}="{_escaped(text)}"' for key, text in values.items() if text is not None)
+
+
+def _escaped(text: str) -> str:
+    """XML cannot hold most control codes at all, so they become spaces."""
+    return _UNSAFE.sub(lambda match: _REFERENCES.get(match[0], " "), text)

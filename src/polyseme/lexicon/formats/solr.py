@@ -39,12 +39,11 @@ def read(source: Source) -> Draft:
 
 def lines(tables: Tables) -> Iterator[str]:
     """A line for each set of two or more synonyms."""
-    meta = tables.store.meta
     synonyms = (items_of(lemmas.replace("_", " ")) for lemmas in tables.lemmas)
     if not (found := rules(tables, enumerate(synonyms))):
-        raise InputError(f"{meta['name']} has no synonyms to list. Export it as .csv or .json.")
-    if meta["language"] != "en":
-        yield f"{_LANGUAGE}{meta['language']}\n"
+        raise InputError(f"{tables.name} has no synonyms to list. Export it as .csv or .json.")
+    if tables.language != "en":
+        yield f"{_LANGUAGE}{tables.language}\n"
     yield from found
 
 
@@ -64,7 +63,7 @@ def rules(tables: Tables, synonyms: Iterable[tuple[int, list[str]]]) -> list[str
 
 def _arrows(tables: Tables) -> dict[int, tuple[set[str], set[str]]]:
     """For each one-way synset, the words on its left, in lower case, and those on its right."""
-    relations, links = tables.store.meta["relations"], tables.sense_links
+    relations, links = tables.relations, tables.sense_links
     arrows: dict[int, tuple[set[str], set[str]]] = {}
     if _MAPS_TO in relations:
         is_arrow = links.values[:, 0] == relations.index(_MAPS_TO)

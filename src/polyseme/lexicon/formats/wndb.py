@@ -10,8 +10,9 @@ from pathlib import Path
 
 from polyseme.errors import InputError
 from polyseme.lexicon.draft import Draft, DraftSense, DraftSynset, Inflection
-from polyseme.lexicon.formats.wndb_names import FRAMES, LEXNAMES
-from polyseme.lexicon.relations import POINTERS
+from polyseme.lexicon.formats.source import Source
+from polyseme.lexicon.interlingual import borrow_ilis
+from polyseme.lexicon.layout import POINTERS
 
 SUFFIXES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 
@@ -22,9 +23,65 @@ MARKER = re.compile(r"\((?:a|p|ip)\)")
 _EXAMPLES = re.compile(r'[;:]\s*(?=")|(?<!e\.g\.),\s*(?="[^"]*"(?:[;,] *"[^"]*")*;?$)|^(?=")')
 _EXAMPLE = re.compile(r'"([^"]+)(?:"|$)')
 
+_LEXNAMES = """
+    adj.all adj.pert adv.all noun.Tops noun.act noun.animal noun.artifact noun.attribute noun.body
+    noun.cognition noun.communication noun.event noun.feeling noun.food noun.group noun.location
+    noun.motive noun.object noun.person noun.phenomenon noun.plant noun.possession noun.process
+    noun.quantity noun.relation noun.shape noun.state noun.substance noun.time verb.body verb.change
+    verb.cognition verb.communication verb.competition verb.consumption verb.contact verb.creation
+    verb.emotion verb.motion verb.perception verb.possession verb.social verb.stative verb.weather
+    adj.ppl
+""".split()  # noqa: SIM905
+"""The lexicographer files, from number 0, as in lexnames(5WN)."""
 
-def read(folder: Path, name: str) -> Draft:
-    reader = _Reader(Draft(name, "en", format="wndb"))
+_FRAMES = (
+    "Something ----s",
+    "Somebody ----s",
+    "It is ----ing",
+    "Something is ----ing PP",
+    "Something ----s something Adjective/Noun",
+    "Something ----s Adjective/Noun",
+    "Somebody ----s Adjective",
+    "Somebody ----s something",
+    "Somebody ----s somebody",
+    "Something ----s somebody",
+    "Something ----s something",
+    "Something ----s to somebody",
+    "Somebody ----s on something",
+    "Somebody ----s somebody something",
+    "Somebody ----s something to somebody",
+    "Somebody ----s something from somebody",
+    "Somebody ----s somebody with something",
+    "Somebody ----s somebody of something",
+    "Somebody ----s something on somebody",
+    "Somebody ----s somebody PP",
+    "Somebody ----s something PP",
+    "Somebody ----s PP",
+    "Somebody's (body part) ----s",
+    "Somebody ----s somebody to INFINITIVE",
+    "Somebody ----s somebody INFINITIVE",
+    "Somebody ----s that CLAUSE",
+    "Somebody ----s to somebody",
+    "Somebody ----s to INFINITIVE",
+    "Somebody ----s whether INFINITIVE",
+    "Somebody ----s somebody into V-ing something",
+    "Somebody ----s something with something",
+    "Somebody ----s INFINITIVE",
+    "Somebody ----s VERB-ing",
+    "It ----s that CLAUSE",
+    "Something ----s INFINITIVE",
+    "Somebody ----s at something",
+    "Somebody ----s for something",
+    "Somebody ----s on somebody",
+    "Somebody ----s out of somebody",
+)
+"""The verb frames, from number 1, as in wninput(5WN). Open English WordNet adds the last four."""
+
+
+def read(source: Source) -> Draft:
+    """The source is the folder, or any file in it."""
+    folder = source.path if source.path.is_dir() else source.path.parent
+    reader = _Reader(Draft(source.name, source.language or "en", format="wndb"))
     if counts := next(filter(Path.exists, [folder / "index.sense", folder / "cntlist.rev"]), None):
         _each_line(counts, reader.count)
     for pos, suffix in SUFFIXES.items():
@@ -36,6 +93,8 @@ def read(folder: Path, name: str) -> Draft:
     reader.finish_keys()
     _attach_exceptions(reader.draft)
     _number_interlingually(reader.draft.synsets)
+    if reader.draft.synsets and not reader.draft.synsets[0].ili:
+        borrow_ilis(reader.draft)
     return reader.draft
 
 
@@ -126,12 +185,12 @@ class _Reader:
         for place in range(pointers, frames, 4):
             self._pointer(synset_id, pos, *fields[place : place + 4])
         for place in range(frames + 1, len(fields), 3):
-            frame, only = FRAMES[int(fields[place + 1]) - 1], int(fields[place + 2], 16)
+            frame, only = _FRAMES[int(fields[place + 1]) - 1], int(fields[place + 2], 16)
             for sense in [senses[only - 1]] if only else senses:
                 sense.frames = (*sense.frames, frame)
         definition, examples = split_gloss(gloss)
         self.draft.synsets.append(
-            DraftSynset(synset_id, pos, senses, definition, examples, LEXNAMES[int(lexfile)])
+            DraftSynset(synset_id, pos, senses, definition, examples, _LEXNAMES[int(lexfile)])
         )
 
     def _pointer(self, source: str, source_pos: str, *fields: str) -> None:

@@ -16,7 +16,7 @@ from polyseme.documents.decoding import AnyPath, format_suffix
 from polyseme.errors import InputError, LimitError, NotFoundError
 from polyseme.lexicon import Category, Lexicon, Synset, Thesaurus
 from polyseme.lexicon.formats import field_table
-from polyseme.lexicon.formats.glossary_writing import write_rows
+from polyseme.lexicon.formats.glossary import write_rows
 from polyseme.lexicon.registry import lexicon_for
 from polyseme.progress import progress
 from polyseme.spaces.categories import coarsened
@@ -84,7 +84,7 @@ class Fields(Thesaurus):
         spellings = {fold(name): name for row in table.traits[::-1] for name in row}
         numbers = {key: number for number, key in enumerate(spellings)}
         rows = [list(dict.fromkeys(numbers[fold(name)] for name in row)) for row in table.traits]
-        thesaurus, names = Thesaurus.from_lexicon(table.lexicon), list(spellings.values())
+        thesaurus, names = Thesaurus.from_lexicon(Lexicon(table.store)), list(spellings.values())
         return cls(thesaurus, Ragged.of(rows), names, table.trait_columns, table.paragraphs)
 
     def meanings(self, word: str | None = None, *, field: str | None = None) -> list["Meaning"]:

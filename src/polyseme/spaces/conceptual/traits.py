@@ -7,8 +7,8 @@ from scipy.sparse import csr_array, eye_array, hstack
 
 from polyseme.arrays import Ragged
 from polyseme.lexicon import Thesaurus, wordnet
-from polyseme.lexicon.relations import UPWARD
-from polyseme.lexicon.thesaurus import distinct
+from polyseme.lexicon.draft import distinct
+from polyseme.lexicon.layout import UPWARD
 from polyseme.spaces.quantizing import unit
 from polyseme.spaces.senses import sense_vectors
 from polyseme.text.languages import get_language

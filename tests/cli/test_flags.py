@@ -28,3 +28,10 @@ def test_errors_name_flags_even_within_a_group(cli, tmp_path, words):
     (tmp_path / "a.csv").write_bytes(b"word,definition\ncaf\xe9,a bar\n")
     result = cli(*words, tmp_path / "a.csv", "--encoding", "utf-8")
     assert "Name its encoding with --encoding." in result.stderr
+
+
+def test_advice_to_run_another_command_has_that_ones_flags(cli, tmp_path):
+    (tmp_path / "a.txt").write_text("A steep bank")
+    cli("index", tmp_path / "a.txt", "--out", tmp_path / "index")
+    next((tmp_path / "index").glob("*/*/*.term")).write_bytes(b"damage")
+    assert "with --rebuild" in cli("search", tmp_path / "index", "bank").stderr

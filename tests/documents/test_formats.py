@@ -58,13 +58,14 @@ def test_mail_gives_each_part_that_is_shown_once(tmp_path):
     assert (document.text, document.fields["attachments"]) == (f"{TEXT}\n\nSent on.", ["view.jpg"])
 
 
+@pytest.mark.parametrize("end", [b"\n", b"\r\n", b"\r"])
 @pytest.mark.parametrize("name", ["a.mbox", "Inbox", "2020-May.txt.gz"])
-def test_each_message_of_an_mbox_is_a_document(tmp_path, name):
+def test_each_message_of_an_mbox_is_a_document(tmp_path, name, end):
     box, texts = mailbox.mbox(tmp_path / "box"), ["Hello.\n\nFrom now on we row.", TEXT]
     for text in texts:
         box.add(message(text))
     box.close()
-    data = (tmp_path / "box").read_bytes()
+    data = (tmp_path / "box").read_bytes().replace(b"\n", end)
     found = read(tmp_path / name, gzip.compress(data) if name.endswith("gz") else data)
     assert [document.text for document in found] == texts
     assert found[0].id == f"{tmp_path / name}:1" != found[1].id

@@ -123,6 +123,16 @@ def test_a_line_of_mostly_digits_keeps_the_order_of_its_arabic(tmp_path):
     assert read(tmp_path, "a.pdf", page)[0].text == "من 1958 في 1963"
 
 
+def test_a_letter_drawn_with_its_vowel_stays_in_its_word(tmp_path):
+    def cluster(x, text):
+        """As Chromium draws it: the mark, here a small dot, and then the letter."""
+        span = f"/Span <</ActualText <FEFF{text.encode('utf-16-be').hex()}>>> BDC"
+        return f"{span} 1 0 0 1 {x - 1} 99 Tm (.) Tj 1 0 0 1 {x} 99 Tm (m) Tj EMC"
+
+    page = pdf(" ".join(map(cluster, [20, 27.5, 35], ["بَ", "تَ", "كَ"])))
+    assert read(tmp_path, "a.pdf", page)[0].text == "كَتَبَ"
+
+
 def lines(text):
     return "\f".join(
         " ".join(f"({line}) '" for line in page.split("\n")) for page in text.split("\f")
@@ -256,9 +266,17 @@ def test_trec_records(tmp_path):
     assert (first.text, second.id, second.text) == ("AT&T & 1 < 2\nMore", "N-2", "Bare text")
 
 
-def test_a_table_with_no_known_heading_says_how_it_is_read(tmp_path):
-    with pytest.warns(ps.PolysemeWarning, match="first row is taken for the header"):
-        assert len(read(tmp_path, "a.csv", "1,A bank\n2,A river\n")) == 1
+@pytest.mark.parametrize(
+    ("first", "count", "named"),
+    [
+        ("kind,remark", 1, '"kind", "remark"'),
+        ("1,A bank", 2, "column 1, column 2"),
+        ("good,The bank was steep.", 2, "column 1, column 2"),
+    ],
+)
+def test_a_first_row_of_data_is_no_header(tmp_path, first, count, named):
+    with pytest.warns(ps.PolysemeNotice, match=named):
+        assert len(read(tmp_path, "a.csv", f"{first}\n2,A river\n")) == count
 
 
 def test_office_formats(tmp_path):

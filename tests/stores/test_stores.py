@@ -174,6 +174,6 @@ def test_an_old_index_keeps_its_files_when_another_is_added(folder):
 def test_a_damaged_index_can_be_rebuilt(folder):
     next(folder.glob("index/*/tantivy/*.term")).write_bytes(b"")
     documents = [ps.Document("new", "An owl hooted.")]
-    with pytest.raises(ps.StoreError, match="--rebuild"):
+    with pytest.raises(ps.StoreError, match="rebuild=True"):
         ps.Index.build(documents, folder / "index")
     assert ps.Index.build(documents, folder / "index", rebuild=True).search("owl")[0].id == "new"

@@ -1,6 +1,8 @@
 """The `polyseme` command. Each module of `commands` is the command of the same name."""
 
+import re
 import warnings
+from functools import reduce
 from typing import Any
 
 import click
@@ -28,7 +30,10 @@ class _Commands(PackageGroup):
 
     def invoke(self, ctx: click.Context) -> Any:
         def worded(message: Exception | str) -> str:
-            return with_flags(str(message), ctx.meta.get("command"))
+            """Advice to run another command, as in `polyseme index`, has that one's flags too."""
+            named = re.findall(r"`polyseme (\w+)`", text := str(message))
+            others = [self.get_command(ctx, name) for name in named]
+            return reduce(with_flags, [ctx.meta.get("command"), *others], text)
 
         def show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
             output.note("Warning: " * (not isinstance(message, PolysemeNotice)) + worded(message))

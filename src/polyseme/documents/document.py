@@ -10,7 +10,7 @@ from polyseme.errors import InputError
 LONGEST_PARAGRAPH = 4000
 """A longer one is cut at the end of a line, or else of a sentence, or else of a word."""
 
-_LONGEST_HEADING = 500
+LONGEST_HEADING = 500
 
 _NO_BROKEN_WORD = r"(?<!\w[-\u2010\xad]\n)(?<!\w[-\u2010\xad]\r)(?<!\w[-\u2010\xad]\r\n)"
 """Follows a line end. The halves of a word that is hyphenated there must stay together."""
@@ -87,7 +87,7 @@ def title_in(fields: Mapping[str, Any]) -> str:
 def heading_of(start: str, fields: Mapping[str, Any]) -> str:
     """What is read before the start of a document's text: its title, unless it is there already."""
     title = title_in(fields)
-    return "" if start.startswith(title) else f"{title[:_LONGEST_HEADING]}\n\n"
+    return "" if start.startswith(title) else f"{title[:LONGEST_HEADING]}\n\n"
 
 
 def titled(id: str, paragraphs: Iterable[str], title: str | None, **fields: Any) -> Document:

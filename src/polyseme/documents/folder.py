@@ -51,7 +51,8 @@ def open_generation(path: AnyPath, opener: Callable[[Generation], Opened]) -> Op
         except (NotFoundError, OSError, ValueError) as error:
             if current_generation(folder) == generation:  # Or else a writer has just moved on.
                 raise StoreError(
-                    f"The index {folder} is damaged ({error}). Run `polyseme index --rebuild`."
+                    f"The index {folder} is damaged ({error}). "
+                    "Run `polyseme index` on all its files, with `rebuild=True`."
                 ) from error
     if (folder / INDEX_MARK).exists():
         raise StoreError(f"The index {folder} is not finished. Run `polyseme index` to its end.")

@@ -2,23 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
+from dataclasses import replace
 from typing import Any
 
 from polyseme.documents.decoding import OpenFile
 from polyseme.documents.document import Document, titled
-from polyseme.documents.limits import LARGEST_PARSED, check_size, damage_reported
+from polyseme.documents.limits import check_size, damage_reported
 from polyseme.documents.markup import html_document
 from polyseme.errors import InputError
 
 _FROM_LINE = (
-    rb"From [^\n]{1,300}(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? +(?:\w{3} +\d|\d+ \w{3} )[^\n]*\n"
+    rb"From [^\r\n]{1,300}(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? +(?:\w{3} +\d|\d+ \w{3} )[^\r\n]*"
 )
 """What starts each message of an mbox. Its date tells it from a sentence that nobody escaped."""
 _STARTS_MESSAGE = re.compile(_FROM_LINE)
-_MBOX = re.compile(_FROM_LINE + rb"[\w-]+:")
+_MBOX = re.compile(_FROM_LINE + rb"[\r\n]+[\w-]+:")
 _MIME = re.compile(rb"(?:[\w-]+:[^\n]*\n(?:[ \t][^\n]*\n)*){1,200}?MIME-Version:", re.IGNORECASE)
-_ESCAPED = re.compile(rb"^>(?=>*From )", re.MULTILINE)
+_ESCAPED = re.compile(rb"(?<=[\r\n])>(?=>*From )")
 _FIELDS = ("from", "to", "cc", "date")
 
 
@@ -45,7 +45,8 @@ def read_mbox(file: OpenFile) -> Iterator[Document | InputError]:
 def _messages(file: OpenFile) -> Iterator[tuple[int, bytes]]:
     """Each message with the line that it starts on. `mailbox` could not read a pipe or a gzip."""
     start, message = 1, bytearray()
-    for number, line in enumerate(iter(partial(file.stream.readline, LARGEST_PARSED), b""), 1):
+    lines = replace(file, encoding="latin-1").lines()  # Each message has its own encoding.
+    for number, line in enumerate((line.encode("latin-1") for line in lines), 1):
         if _STARTS_MESSAGE.match(line):
             if message.strip():
                 yield start, bytes(message)
@@ -59,6 +60,7 @@ def _messages(file: OpenFile) -> Iterator[tuple[int, bytes]]:
 def _document(file: OpenFile, id: str, data: bytes) -> Document:
     from email import message_from_bytes, policy
 
+    data = data if b"\n" in data else data.replace(b"\r", b"\n")  # As old Macs saved it
     with damage_reported(id, "mail"):
         message = message_from_bytes(data.removeprefix(b"\xef\xbb\xbf"), policy=policy.default)
         fields: dict[str, Any] = {name: str(message.get(name, "")) for name in _FIELDS}

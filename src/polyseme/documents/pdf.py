@@ -11,7 +11,7 @@ import threading
 import unicodedata
 import warnings
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from itertools import chain, pairwise
@@ -50,12 +50,15 @@ _FROM_LEFT = re.compile(rf"{_OTHERS}(?:(?:[.,:/٫]|(?<=[A-Za-z])[- '@]){_OTHERS}
 _MIRRORED = str.maketrans("()[]{}«»", ")(][}{»«")
 _NARROWEST_SPACE, _WIDEST_GAP = 0.1, 0.2
 """In ems. A gap between these two parts words only if PDFium found a space there too."""
+_WIDEST_BEARINGS = 0.28
+"""In ems: the room between the ink of two letters of one word."""
 
 
 class _Glyph(NamedTuple):
     right: float
     """Of a vowel mark, its middle. From the right, it then follows its letter."""
     place: int
+    """Among the page's characters. It is negated in a cluster, whose own order is right."""
     left: float
     """The same for all the letters of a ligature."""
     em: float
@@ -162,7 +165,7 @@ def _page_text(page: Any) -> str:
         lines = _by_columns(list(_lines(page)), is_from_right)
         text = "\n".join(_line_text(line, is_from_right) for line in lines)
     elif _has_gaps(page) and (lines := _by_columns(drawn := list(_lines(page)), False)) != drawn:
-        places = ([glyph.place for glyph in line] for line in lines if line)
+        places = ([abs(glyph.place) for glyph in line] for line in lines if line)
         spans = ((min(line), max(line) - min(line) + 1) for line in places)
         text = "\n".join(page.get_text_range(*span).replace(_LINE_HYPHEN, "-") for span in spans)
     return text.replace("\r\n", "\n").replace(_LINE_HYPHEN, "-\n").strip()
@@ -170,12 +173,19 @@ def _page_text(page: Any) -> str:
 
 def _has_gaps(page: Any) -> bool:
     """A quick look for lines with a gutter in them, since placing each letter is slow."""
-    boxes = map(page.get_rect, range(page.count_rects()))
-    gaps = (
-        left - right > (height := top - bottom) * _NARROWEST_GUTTER and abs(base - bottom) < height
-        for (_, bottom, right, top), (left, base, _, _) in pairwise(boxes)
+    boxes = list(map(page.get_rect, range(page.count_rects())))
+    if not boxes:
+        return False
+    lefts, bottoms, rights, tops = zip(*boxes, strict=True)
+    height = median(top - bottom for top, bottom in zip(tops, bottoms, strict=True)) or 1
+    first, last = min(lefts) + _NARROWEST_COLUMN * height, max(rights) - _NARROWEST_COLUMN * height
+    starts = Counter(
+        round(left / height)
+        for (_, bottom, right, _), (left, base, _, _) in pairwise(boxes)
+        if abs(base - bottom) < height and left - right > _NARROWEST_GUTTER * height
+        if first < left < last
     )
-    return sum(gaps) > 1
+    return any(count + starts[start + 1] > 1 for start, count in starts.items())
 
 
 def _lines(page: Any) -> Iterator[_Line]:
@@ -184,6 +194,7 @@ def _lines(page: Any) -> Iterator[_Line]:
 
     x, y, matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX()
     line, baseline, word = _Line(), 0.0, 0
+    letters = _cluster_letters(page)
     for place in range(page.count_chars()):
         text = chr(raw.FPDFText_GetUnicode(page, place))
         text = "-" if text in ("\x02", _LINE_HYPHEN) else text
@@ -196,6 +207,8 @@ def _lines(page: Any) -> Iterator[_Line]:
         em, turn = raw.FPDFText_GetFontSize(page, place) * abs(scale), abs(scale) / scale
         is_mark = unicodedata.combining(text)
         box = page.get_charbox(place, loose=not is_mark)
+        if letter := letters.get(place):
+            box, (*_, x.value, y.value) = letter.get_bounds(), letter.get_matrix().get()
         ends = (complex(*box[:2]) * turn).real, (complex(*box[2:]) * turn).real
         origin = complex(x.value, y.value) * turn  # As if the text were upright
         if line and abs(origin.imag - baseline) > 0.7 * em:
@@ -204,8 +217,40 @@ def _lines(page: Any) -> Iterator[_Line]:
         if not (is_mark and line):
             baseline = origin.imag
         right = sum(ends) / 2 if is_mark else max(ends)
-        line.append(_Glyph(right, place, origin.real, em, word, text))
+        line.append(_Glyph(right, -place if letter else place, origin.real, em, word, text))
     yield sorted(line)
+
+
+def _cluster_letters(page: Any) -> dict[int, Any]:
+    """For each character of a letter that was drawn together with its marks, the letter's object.
+
+    Such a cluster is several objects under one ActualText, and PDFium measures only one of them.
+    """
+    from pypdfium2 import raw
+
+    def span(drawn: Any) -> int | None:
+        """What the objects of one cluster share."""
+        count = raw.FPDFPageObj_CountMarks(drawn)
+        mark = count > 0 and raw.FPDFPageObj_GetMark(drawn, count - 1)
+        has_text = mark and raw.FPDFPageObjMark_GetParamValueType(mark, b"ActualText")
+        return ctypes.cast(mark, ctypes.c_void_p).value if has_text else None
+
+    if not any(map(unicodedata.combining, page.get_text_range())):
+        return {}
+    clusters = defaultdict(list)
+    for drawn in page.page.get_objects([raw.FPDF_PAGEOBJ_TEXT], max_depth=1):
+        clusters[span(drawn.raw)].append(drawn)
+    spans = [span(raw.FPDFText_GetTextObject(page, place)) for place in range(page.count_chars())]
+    letters = Counter(
+        key
+        for place, key in enumerate(spans)
+        if chr(raw.FPDFText_GetUnicode(page, place)).isalpha()
+    )
+    return {  # From the right, the marks are drawn first. A ligature holds two letters.
+        place: clusters[key][-1]
+        for place, key in enumerate(spans)
+        if key and len(clusters[key]) > 1 and letters[key] in (1, 2)
+    }
 
 
 def _by_columns(lines: list[_Line], is_from_right: bool) -> list[_Line]:
@@ -256,6 +301,8 @@ def _line_text(line: _Line, is_page_from_right: bool) -> str:
     for glyph in reversed(line):
         if not unicodedata.combining(glyph.text):
             most = _WIDEST_GAP if last and glyph.word == last.word else _NARROWEST_SPACE
+            if last and min(glyph.place, last.place) < 0:  # Only a cluster's ink is measured.
+                most = _WIDEST_BEARINGS
             if last and last.left - reaches[glyph.left] > most * glyph.em:
                 text += " "
             last = glyph

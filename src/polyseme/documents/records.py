@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from polyseme.columns import filled, is_frame, is_missing, present
 from polyseme.documents.decoding import OpenFile, split_lines
-from polyseme.documents.document import Document
+from polyseme.documents.document import LONGEST_HEADING, Document
 from polyseme.documents.files import seekable
 from polyseme.documents.limits import check_expansion, damage_reported, joined
 from polyseme.documents.tables import Cells, Table, read_delimited, read_workbook
@@ -24,7 +24,7 @@ TEXT_NAMES = ("text", "contents", "content", "body", "abstract", "sentence", "qu
 """The first of these that a record has is its main column."""
 ID_NAMES = ("id", "_id", "docid", "doc_id", "docno", "qid", "query_id")
 _PROSE_NAMES = {*TEXT_NAMES, "answer", "comment", "description", "notes", "subject", "summary"}
-"""These are prose even where each cell is a single word."""
+"""Columns whose names end in one of these are prose even where each cell is a single word."""
 _FIELD_NAMES = {"author", "authors", "category", "date", "dochdr", "label", "url"}
 """And these never are, unless they are chosen."""
 
@@ -86,56 +86,61 @@ class TextColumns:
         self._told: set[str] = set()
 
     def documents(self, name: str, records: Records, *, is_table: bool = False) -> Documents:
-        """A table with no main column has all its cells for text."""
+        """A table with no main column has all its cells for text, a line each."""
         head = list(islice(records, _SAMPLE))
         prose = _Prose([record for record in head if isinstance(record, Record)])
-        taken: dict[Key, bool] = {}
+        taken: dict[Key, bool] = {}  # Whether each column that was used is part of the text
         for record in chain(head, records):
-            if isinstance(record, Record):
-                yield self._document(record, prose, taken, is_table)
-            else:
+            if not isinstance(record, Record):
                 yield record
+                continue
+            roles = _roles(tuple(record.values), self.chosen)
+            is_all_text = is_table and roles.main is None and not self.chosen
+            keys, beside = (roles.others, []) if is_all_text else self._select(record, roles, prose)
+            taken |= dict.fromkeys(beside, False) | dict.fromkeys(keys, True)
+            if keys:
+                yield self._document(record, roles, keys, beside, "\n" if is_all_text else "\n\n")
+            else:
+                yield self._lack_of_text(record)
         self._tell(name, taken)
 
-    def _document(
-        self, record: Record, prose: "_Prose", taken: dict[Key, bool], is_table: bool
-    ) -> Document | InputError:
-        """Notes in `taken` each column that it uses, and whether that is part of the text."""
+    def _select(
+        self, record: Record, roles: _Roles, prose: "_Prose"
+    ) -> tuple[list[Key], list[Key]]:
+        """The keys of the text, and those of the other prose."""
         values = record.values
-        main, id, title, keys, others, is_text = _roles(tuple(values), self.chosen)
-        beside: list[Key] = []
         if self.chosen:
-            texts = [_text_of(values[key]) for key in keys]
-        elif main is None and is_table:
-            texts = ["\n".join(filter(None, (values[key] for key in others)))]
-            keys = others
-        else:
-            if main is not None and isinstance(values[main], str | list | dict | None):
-                keys = [main]
-                found = (key for key in others if key != title and self._with_prose)
-                beside = [key for key in found if prose.holds(key, values[key])]
-            else:
-                keys, is_text = [key for key in others if prose.holds(key, values[key])], False
-            if not is_text:
-                keys, beside = keys + beside, []
-            texts = [_text_of(values[key], is_whole=key == main) for key in keys]
-        if not keys:
-            wanted = _quoted(self.chosen, " or ") or 'string "text"'
-            found_keys = f": found {', '.join(map(str, islice(values, 12)))}" if values else ""
-            return InputError(
-                f"{record.id} has no {wanted}{found_keys}. Name its text with `text_columns=`."
-            )
-        taken |= dict.fromkeys(beside, False) | dict.fromkeys(keys, True)
-        left_out = {id, main if main in keys else None, keys[0] if len(self.chosen) == 1 else None}
+            return roles.chosen, []
+        others = [key for key in roles.others if prose.holds(key, values[key])]
+        if roles.main is None or not isinstance(values[roles.main], str | list | dict | None):
+            return others, []
+        if roles.title in others and len(str(values[roles.title])) <= LONGEST_HEADING:
+            others.remove(roles.title)  # It is read as the document's heading.
+        others = others if self._with_prose else []
+        return ([roles.main], others) if roles.is_text else ([roles.main, *others], [])
+
+    def _document(
+        self, record: Record, roles: _Roles, keys: list[Key], beside: list[Key], separator: str
+    ) -> Document:
+        values, whole = record.values, keys if self.chosen else [roles.main]
+        texts = (_text_of(values[key], is_whole=key in whole) for key in keys)
+        other = _joined(_text_of(values[key], is_whole=False) for key in beside)
+        used_up = {roles.id, *(keys if len(self.chosen) == 1 else {roles.main}.intersection(keys))}
         fields = {
             key: value
             for key, value in values.items()
-            if key not in left_out
-            and isinstance(key, str)
-            and not (record.is_row and _is_empty(value))
+            if key not in used_up and isinstance(key, str)
+            if not (record.is_row and _is_empty(value))
         }
-        other = _joined(_text_of(values[key], is_whole=False) for key in beside)
-        return Document(_id_of(values.get(id)) or record.id, _joined(texts), fields, other)
+        id = _id_of(values.get(roles.id)) or record.id
+        return Document(id, separator.join(filter(None, texts)), fields, other)
+
+    def _lack_of_text(self, record: Record) -> InputError:
+        wanted = _quoted(self.chosen, " or ") or 'string "text"'
+        found = f": found {', '.join(map(str, islice(record.values, 12)))}" if record.values else ""
+        return InputError(
+            f"{record.id} has no {wanted}{found}. Name its text with `text_columns=`."
+        )
 
     def _tell(self, name: str, taken: dict[Key, bool]) -> None:
         """Once for each set of columns, since a folder may hold thousands of files alike."""
@@ -167,7 +172,9 @@ class _Prose:
                 if text := _text_of(value, is_whole=False):
                     cells[key].append(text)
         self._labels = {key for key, texts in cells.items() if 2 * len(set(texts)) < len(texts)}
-        self._keys = {key for key in cells if fold(str(key)) in _PROSE_NAMES}
+        self._keys = {
+            key for key in cells if _PROSE_NAMES.intersection(fold(str(key)).split()[-1:])
+        }
         for key, texts in cells.items():
             any(self.holds(key, text) for text in texts)
 
@@ -182,7 +189,7 @@ class _Prose:
 
 def _is_prose(text: str, fewest: int = 2) -> bool:
     """Whether it has so many words, and is not mostly digits as a date is."""
-    if len(text) < 4 or (text.isascii() and " " not in text and "\n" not in text):
+    if text.isascii() and len(text.split(maxsplit=fewest)) < fewest:  # Spares the search.
         return False
     words = len(_WORD.findall(start := text[:1000]))
     return words >= fewest and sum(map(str.isalpha, start)) > sum(map(str.isdigit, start))
@@ -259,14 +266,7 @@ def _table_documents(name: str, rows: Iterable[Cells], columns: TextColumns) -> 
             holding=f"text named {_quoted(columns.chosen, ' or ')}",
             option="`text_columns=`",
         )
-    if not table.has_header and width > 1:
-        warnings.warn(
-            f'{name} has no column "text". Its first row is taken for the header, and all the '
-            "cells of each other row for a text.",
-            PolysemeWarning,
-            stacklevel=2,
-        )
-    is_headed = table.has_header or width > 1
+    is_headed = table.has_header or (width > 1 and not any(map(_is_data, table.header)))
     keys: dict[Key, None] = {}
     for number, heading in enumerate(table.header, 1):
         keys[heading if is_headed and heading and heading not in keys else number] = None
@@ -284,6 +284,12 @@ def _table_documents(name: str, rows: Iterable[Cells], columns: TextColumns) -> 
                 )
 
     return columns.documents(name, records(), is_table=True)
+
+
+def _is_data(cell: str) -> bool:
+    """A number or a sentence heads no column, so a first row with one is a document too."""
+    is_sentence = cell.endswith((".", "!", "。")) and _is_prose(cell, 3)
+    return is_sentence or cell.isdigit() or (_is_prose(cell, 8) and not cell.endswith("?"))
 
 
 def read_json(file: OpenFile, columns: TextColumns) -> Documents:

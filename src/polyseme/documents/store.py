@@ -256,7 +256,8 @@ def _damage_reported() -> Iterator[None]:
         if not (is_panic or isinstance(error, ValueError | TypeError | LookupError)):
             raise
         raise StoreError(
-            f"The index is damaged ({error}). Run `polyseme index --rebuild --prune` on its files."
+            f"The index is damaged ({error}). "
+            "Run `polyseme index` on all its files, with `rebuild=True` and `prune=True`."
         ) from error
 
 

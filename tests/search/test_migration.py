@@ -164,3 +164,13 @@ def test_a_kill_at_any_step_loses_nothing(old):
         assert results(Index.open(copy)) == results(Index.open("new"))
         shutil.rmtree(copy)
     assert states == {False, True} and len(killed) > 8
+
+
+def test_a_read_only_index_keeps_its_links_until_it_is_closed(old, tmp_path, monkeypatch):
+    deny_writing(monkeypatch, tmp_path / "new")
+    Path("temporary").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "temporary"))
+    index = Index.open("new")
+    assert len(index) == 3 and any(Path("temporary").glob("*/meta.json"))
+    del index
+    assert not any(Path("temporary").glob("*/meta.json"))

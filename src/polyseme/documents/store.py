@@ -7,7 +7,9 @@ known by the number of its first paragraph.
 import json
 import os
 import re
+import shutil
 import tempfile
+import weakref
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
@@ -85,10 +87,9 @@ class ParagraphStore:
     """One generation, to read. Threads can share it."""
 
     def __init__(self, generation: Path) -> None:
-        with _writable(generation / _FOLDER) as folder:
-            index = tantivy.Index.open(folder)
-            index.config_reader("manual")
-            self._searcher = index.searcher()
+        index = tantivy.Index.open(_writable(generation / _FOLDER, self))
+        index.config_reader("manual")
+        self._searcher = index.searcher()
         self._schema = index.schema
 
     def term(self, field: str, value: str | int) -> Query:
@@ -233,16 +234,21 @@ _encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
 _decode = json.JSONDecoder(parse_constant=lambda _: None).decode  # JSON has no NaN.
 
 
-@contextmanager
-def _writable(path: Path) -> Iterator[str]:
-    """Even a reader makes a lock file, so a read-only folder is opened through links to it."""
+def _writable(path: Path, owner: object) -> str:
+    """Even a reader makes a lock file, so a read-only folder is opened through links to it.
+
+    They last as long as their `owner`: one of tantivy's threads may make that file a little later.
+    """
     if os.access(path, os.W_OK):
-        yield str(path)
-        return
-    with tempfile.TemporaryDirectory() as folder:
-        for file in path.glob("[!.]*"):
+        return str(path)
+    folder = tempfile.mkdtemp()
+    weakref.finalize(owner, shutil.rmtree, folder, ignore_errors=True)
+    for file in path.glob("[!.]*"):
+        try:
             Path(folder, file.name).symlink_to(file)
-        yield folder
+        except OSError:  # On Windows a link takes a privilege.
+            shutil.copyfile(file, Path(folder, file.name))
+    return folder
 
 
 @contextmanager

@@ -4,7 +4,7 @@ A message names an option by its parameter, as in `encoding=` or `prune=True`, w
 The command line shows its own flag in that place.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 class PolysemeError(Exception):
@@ -44,3 +44,9 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
     # Among equally near names, those with the same letters come first: "dgo" is "dog", not "ago".
     near = sorted(near, key=lambda match: (-match[1], sorted(match[0]) != sorted(name)))[:3]
     return f" Did you mean {', '.join(match for match, _, _ in near)}?" if near else ""
+
+
+def listing(names: Sequence[str], most: int = 6) -> str:
+    """The first few names, and how many others there are."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more

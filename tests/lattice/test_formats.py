@@ -62,8 +62,8 @@ def test_rows_with_no_names_are_numbered(tmp_path):
         ("a.csv", ",legs,tail\ndog,4,x\n", '"4" in column 2'),
         ("a.csv", ",a,a\ndog,x,x\n", '2 columns "a"'),
         ("a.csv", "dog,1,0,1\ncat,1,1,0\n", "no header"),
-        ("a.dat", "1,2\n", "--input-format csv"),
-        ("a.xyz", "", "--input-format"),
+        ("a.dat", "1,2\n", '`format="csv"`'),
+        ("a.xyz", "", "`format=`"),
     ],
 )
 def test_a_bad_file_is_explained(tmp_path, name, content, message):
@@ -143,5 +143,5 @@ def test_each_line_of_a_label_has_one_direction():
 
 
 def test_a_huge_diagram_is_refused():
-    with pytest.raises(LimitError, match="--min-support"):
+    with pytest.raises(LimitError, match="`min_support=`"):
         Context.from_matrix(~np.eye(11, dtype=bool)).lattice().to_svg()

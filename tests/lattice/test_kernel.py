@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from polyseme import InputError, LimitError, NotFoundError
 from polyseme.lattice import Context
-from polyseme.lattice.sampling import is_far_past
+from polyseme.lattice.mining import is_far_past
 
 tables = st.builds(
     lambda seed, height, width, density: (
@@ -67,7 +67,7 @@ def test_small_lattices_equal_brute_force(table, min_support):
 def test_wide_sparse_and_tall_lattices_equal_brute_force(
     height, width, density, min_support, monkeypatch
 ):
-    monkeypatch.setattr("polyseme.lattice.edges._CROSSES_PER_RUN", 5000)
+    monkeypatch.setattr("polyseme.lattice.derivation._CROSSES_PER_RUN", 5000)
     monkeypatch.setattr("polyseme.lattice.mining._SMALL", 100)
     check(np.random.default_rng(0).random((height, width)) < density, min_support, jobs=3)
 
@@ -120,7 +120,7 @@ def test_repeats_in_a_row_count_once():
 
 @pytest.mark.parametrize("size", [40, 200])
 def test_an_exponential_lattice_is_refused(size):
-    with pytest.raises(LimitError, match=r"limit of 50,000 concepts.*--min-support"):
+    with pytest.raises(LimitError, match=r"limit of 50,000 concepts.*`min_support=`"):
         Context.from_matrix(~np.eye(size, dtype=bool)).lattice(max_concepts=50_000)
 
 

@@ -1,7 +1,5 @@
 """Formal concept analysis: contexts, their lattices, and diagrams. It knows nothing of words."""
 
-from polyseme.lattice.concept import Concept
-from polyseme.lattice.context import MAX_CONCEPTS, Context
-from polyseme.lattice.lattice import Lattice
+from polyseme.lattice.concepts import MAX_CONCEPTS, Concept, Context, Lattice
 
 __all__ = ["MAX_CONCEPTS", "Concept", "Context", "Lattice"]

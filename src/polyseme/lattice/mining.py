@@ -1,17 +1,33 @@
-"""Finding a context's concepts on every core, as a tree from which the rest is derived."""
+"""Finding a context's concepts on every core, from its quicker side and within a limit."""
 
 from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import pairwise
-from typing import NamedTuple
+from math import comb
 
 import numpy as np
 
+from polyseme.arrays import Ragged, starts_of
+from polyseme.errors import LimitError
 from polyseme.kernels import kernel
-from polyseme.lattice.context import Context
-from polyseme.lattice.sampling import is_far_past
-from polyseme.lattice.sparse import Table, mine_branches, root_table
+from polyseme.lattice.derivation import columns_of, edges_of, extents_of, intent_sizes, intents_of
+from polyseme.lattice.incidence import Incidence
+from polyseme.lattice.lcm import Database, Tree, mine_branches, root_database
 from polyseme.parallel import worker_count
 from polyseme.progress import progress
+
+MAX_CELLS = 250_000_000
+"""The most numbers that `intents` or `extents` will hold: a gigabyte."""
+
+_WIDE = 4
+_FEWEST_CROSSES_TO_TRANSPOSE = 2000
+_MOST_SUPPORT_TO_TRANSPOSE = 8
+
+# For `is_far_past`.
+_SAMPLES = 60
+_FEWEST_CLOSED = 10
+_MARGIN = 10
+_SIZES = 3
+_LARGEST = 200
 
 # Up to this many crosses and concepts, starting threads costs more than it saves.
 _SMALL = 20_000
@@ -21,24 +37,97 @@ _SECONDS_A_LOOK = 0.25
 Part = tuple[np.ndarray, np.ndarray]
 
 
-class Tree(NamedTuple):
-    """The concepts, the top first and each after all that are above it."""
+class Mined:
+    """The supports of the concepts that were found, and the way to the rest."""
 
-    parents: np.ndarray
-    """A concept above each one; -1 for the top."""
-    supports: np.ndarray
-    gain_starts: np.ndarray
-    gains: np.ndarray
-    """The attributes that each has and its parent lacks. The first alone decides its extent."""
+    def __init__(self, context: Incidence, tree: Tree) -> None:
+        self._context, self._tree, self.supports = context, tree, tree.supports
+
+    def intents(self) -> Ragged:
+        return intents_of(self._tree, _checked(intent_sizes(self._tree)))
+
+    def extents(self) -> Ragged:
+        columns = columns_of(self._context.columns, self._context.height)
+        return extents_of(self._tree, columns, 0, len(_checked(self._tree.supports)))
+
+    def edges(self, jobs: int | None) -> np.ndarray:
+        return edges_of(self._tree, self._context.rows, self._context.columns, jobs)
 
 
-def mine(context: Context, min_support: int, limit: int, jobs: int | None) -> Tree | None:
+class Transposed(Mined):
+    """From the context with objects and attributes swapped, and each numbered from the end.
+
+    Its lattice is ours upside down, so everything is read backwards.
+    """
+
+    def __init__(self, transposed: Incidence, tree: Tree, min_support: int) -> None:
+        super().__init__(transposed, tree)
+        supports = intent_sizes(tree)[::-1]
+        self._is_kept = supports >= min_support
+        self.supports = supports[self._is_kept]
+
+    def intents(self) -> Ragged:
+        return self._backwards(super().extents(), self._context.height)
+
+    def extents(self) -> Ragged:
+        return self._backwards(super().intents(), self._context.width)
+
+    def edges(self, jobs: int | None) -> np.ndarray:
+        edges = len(self._tree.parents) - 1 - super().edges(jobs)[::-1, ::-1]
+        numbers = np.cumsum(self._is_kept, dtype=np.int32) - 1
+        return numbers[edges[self._is_kept[edges[:, 1]]]]
+
+    def _backwards(self, sets: Ragged, width: int) -> Ragged:
+        lengths = sets.lengths()[::-1]
+        values = sets.values[::-1][np.repeat(self._is_kept, lengths)]
+        return Ragged(starts_of(lengths[self._is_kept]).astype(np.int64), width - 1 - values)
+
+
+def mine(context: Incidence, min_support: int, limit: int, jobs: int | None) -> Mined:
+    height, width, crosses = context.height, context.width, context.crosses
+    # A concept costs time in proportion to the rows' length, so a wide context is transposed.
+    # No support prunes it then, so there must be few concepts with less.
+    if (
+        len(crosses.values) > _FEWEST_CROSSES_TO_TRANSPOSE
+        and min_support <= _MOST_SUPPORT_TO_TRANSPOSE
+        and width > _WIDE * height
+        and np.count_nonzero(np.bincount(crosses.values) >= min_support) > _WIDE * height
+        and (rare := sum(comb(height, size) for size in range(min_support))) <= limit // 4 + 1
+    ):
+        rows = Ragged.grouped(width - 1 - crosses.values, height - 1 - crosses.owners(), width)
+        transposed = Incidence(rows, height)
+        tree = _tree(transposed, 0, limit + rare, jobs)
+        found: Mined | None = tree and Transposed(transposed, tree, min_support)
+    else:
+        tree = _tree(context, min_support, limit, jobs)
+        found = tree and Mined(context, tree)
+    if found and len(found.supports) <= limit:
+        return found
+    supports = np.bincount(crosses.values, minlength=1)
+    usual = supports[supports > min_support].mean() if supports.max() > min_support else 0
+    higher = max(int(usual + min_support) // 2, min_support + 1)
+    raise LimitError(
+        f"The lattice is past the limit of {limit:,} concepts. Keep only the common ones "
+        f"with a higher `min_support=`, such as {higher}, or raise `max_concepts=`."
+    )
+
+
+def _checked(sizes: np.ndarray) -> np.ndarray:
+    if (total := int(sizes.sum(dtype=np.int64))) > MAX_CELLS:
+        raise LimitError(
+            f"The concepts hold {total:,} names, past the limit of {MAX_CELLS:,}. Keep fewer "
+            "with a higher `min_support=`."
+        )
+    return sizes
+
+
+def _tree(context: Incidence, min_support: int, limit: int, jobs: int | None) -> Tree | None:
     """The concepts with at least `min_support` objects, or None once it has found over `limit`."""
-    height, width, least = len(context.objects), len(context.attributes), max(min_support, 1)
+    height, width, least = context.height, context.width, max(min_support, 1)
     if height < min_support:
         nothing = np.zeros(0, np.int32)
         return Tree(nothing, nothing, np.zeros(1, np.int64), nothing)
-    root, counts, longest = root_table(*context.crosses, width, least)
+    root, counts, longest = root_database(*context.crosses, width, least)
     parts = None
     if len(root.cells) < _SMALL:
         found, most = np.zeros(1, np.int64), min(limit, _SMALL)
@@ -55,7 +144,7 @@ def mine(context: Context, min_support: int, limit: int, jobs: int | None) -> Tr
 
 
 def _on_threads(
-    context: Context, root: Table, least: int, limit: int, jobs: int | None
+    context: Incidence, root: Database, least: int, limit: int, jobs: int | None
 ) -> list[Part] | None:
     """This thread only watches, so that Ctrl-C reaches it."""
     workers = worker_count(jobs)
@@ -113,3 +202,27 @@ def _joined(
             end += 1
     starts[-1] = end
     return parents, supports, starts, all_gains[:end]
+
+
+def is_far_past(limit: int, context: Incidence, min_support: int) -> bool:
+    """Whether so many random sets of objects, or of attributes, are closed that the limit is past.
+
+    Each closed set is a concept. With these margins, the chance of a yes for a lattice that is
+    within the limit is under one in a million.
+    """
+    random = np.random.default_rng(0)
+    for count, there, back, least_size, least_shared in (
+        (context.height, context.intent_of, context.extent_of, min_support, 0),
+        (context.width, context.extent_of, context.intent_of, 0, min_support),
+    ):
+        sizes = range(least_size, min(count, _LARGEST))
+        for size in [size for size in sizes if comb(count, size) > _MARGIN * limit][:_SIZES]:
+            closed = 0
+            for tried in range(_SAMPLES):
+                if tried - closed > _FEWEST_CLOSED * (closed + 1):  # Too few to be worth the time.
+                    break
+                common = there(random.choice(count, size, replace=False))
+                closed += len(common) >= least_shared and len(back(common)) == size
+            if closed >= _FEWEST_CLOSED and closed * comb(count, size) > _MARGIN * limit * _SAMPLES:
+                return True
+    return False

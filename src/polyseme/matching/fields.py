@@ -8,9 +8,8 @@ import numpy as np
 
 from polyseme.arrays import Ragged
 from polyseme.columns import present
-from polyseme.errors import InputError, LimitError, NotFoundError
+from polyseme.errors import InputError, LimitError, NotFoundError, listing
 from polyseme.lattice import MAX_CONCEPTS, Context, Lattice
-from polyseme.lattice.labels import listing
 from polyseme.lexicon import Lexicon, wordnet
 from polyseme.lexicon.draft import Draft, DraftSense
 from polyseme.matching.matcher import Matcher, matcher_of

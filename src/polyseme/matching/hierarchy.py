@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from polyseme.arrays import Ragged, starts_of
-from polyseme.lattice.labels import listing
+from polyseme.errors import listing
 from polyseme.lexicon import Lexicon
 from polyseme.matching.comparing import Order, compare_senses
 from polyseme.matching.odds import SenseOdds

@@ -9,8 +9,7 @@ from itertools import chain, count, islice
 import numpy as np
 
 from polyseme.columns import is_missing, present, rows_of
-from polyseme.errors import InputError, LimitError, NotFoundError, PolysemeWarning
-from polyseme.lattice.labels import listing
+from polyseme.errors import InputError, LimitError, NotFoundError, PolysemeWarning, listing
 from polyseme.lexicon import Lexicon, Synset, wordnet
 from polyseme.matching.pairing import candidate_pairs
 from polyseme.matching.relations import (

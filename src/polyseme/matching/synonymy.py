@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from polyseme.arrays import Ragged
-from polyseme.errors import LimitError
-from polyseme.lattice.labels import listing
+from polyseme.errors import LimitError, listing
 from polyseme.lexicon import Lexicon
 from polyseme.lexicon.layout import pos_number
 from polyseme.matching.relations import DISJOINT, EQUIVALENT, Verdicts, relation_of

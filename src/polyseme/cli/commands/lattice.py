@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 @click.option("-o", "--out", metavar="PATH", help="Write a .svg, .json, .dot, .flr or .cxt file.")
 @click.option(
     "--format",
+    "out_format",
     type=click.Choice(["svg", "json", "dot", "flogic", "cxt"], case_sensitive=False),
     help="Write this format, to --out or to standard output.",
 )
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
 @click.option("--attribute", "attributes", multiple=True, help="The same for an attribute.")
 @click.option(
     "--input-format",
+    "format",  # The library's messages name it so.
     type=click.Choice(["cxt", "dat", "csv"], case_sensitive=False),
     help="The format of FILE, if its ending does not tell.",
 )
@@ -58,13 +60,13 @@ def lattice(
     count: bool,
     no_edges: bool,
     out: str | None,
-    format: str | None,
+    out_format: str | None,
     labels: str,
     synsets: str | None,
     transitive: bool,
     objects: tuple[str, ...],
     attributes: tuple[str, ...],
-    input_format: str | None,
+    format: str | None,
     max_concepts: int | None,
     pos: str | None,
     lexicon: str | None,
@@ -88,7 +90,7 @@ def lattice(
     words = words if names else bool(lexicon)
     if not words and len(names) != 1:
         raise click.UsageError("Give one FILE, or --words and some words, or only a --lexicon.")
-    if sum(map(bool, (objects, attributes, out or format))) > 1:
+    if sum(map(bool, (objects, attributes, out or out_format))) > 1:
         raise click.UsageError("Give only one of --object, --attribute, and --out or --format.")
     overwriting.check_outputs([out, synsets], [lexicon, *(() if words else names)], force=force)
     if words:
@@ -98,7 +100,7 @@ def lattice(
         context = word_context(names or None, source, pos=pos, transitive=transitive)
         language = source.language
     else:
-        context = Context.load(names[0], input_format, encoding)
+        context = Context.load(names[0], format, encoding)
     if synsets:
         from polyseme.matching import synonym_sets
 
@@ -110,9 +112,9 @@ def lattice(
     built = context.lattice(min_support, max_concepts=max_concepts or MAX_CONCEPTS, jobs=jobs)
     built.upside_down = words
     if out:
-        built.save(out, format, labels)
-    if format and not out:
-        output.write(built.to_text(format, labels))
+        built.save(out, out_format, labels)
+    if out_format and not out:
+        output.write(built.to_text(out_format, labels))
     elif count or no_edges or out or synsets:
         record = {"concepts": len(built), "edges": None if no_edges else len(built.edges)}
         output.print_records([record], list(record), as_json=as_json)
@@ -126,11 +128,9 @@ def lattice(
 def _print_concepts(built: "Lattice", labels: str) -> None:
     """A row a concept, from the top of the diagram down."""
     from polyseme.arrays import Ragged
-    from polyseme.lattice.labels import labels_of, listing
-    from polyseme.lattice.writing import check_size
+    from polyseme.errors import listing
 
-    check_size(built)
-    names, step = labels_of(built, labels), -1 if built.upside_down else 1
+    names, step = built.labels(labels), -1 if built.upside_down else 1
     higher, lower = built.edges.T[::step]
     above = Ragged.grouped(lower, higher, len(built))
     output.print_table(

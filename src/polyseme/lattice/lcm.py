@@ -1,23 +1,42 @@
-"""Closed sets of a table whose rows are lists, after Uno, Kiyomi and Arimura's LCM (2004).
+"""Mining closed sets, after Uno, Kiyomi and Arimura's LCM (2004).
 
-A concept's table holds its objects, with the attributes that enough of them have. The candidates
+A concept's database holds its objects, with the attributes that enough of them have. The candidates
 come first, commonest first. Adding one gives a child, whose candidates are the earlier ones. The
 later ones are excluded: a set that gains one by closure belongs to another branch. So each closed
-set is found once, and after all its subsets. A table moves to `dense` as soon as it fits.
+set is found once, and after all its subsets.
+
+Rows are lists at first, and bit masks as soon as the candidates fit in a word. Masks that agree on
+the candidates are merged, as in LCM 2. The merged row keeps only the excluded attributes that both
+had, because one of those matters only while every row has it.
 """
 
 from typing import NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from polyseme.kernels import kernel, wide
-from polyseme.lattice.dense import MAX_CANDIDATES, arena_size, mine_masks
 
+_MAX_CANDIDATES = 62
+"""The candidates are the low bits of a row's first word, clear of the sign."""
+
+_SCATTER = 0x2545F4914F6CDD1D
 _GAINS_PER_CONCEPT = 20
 
 
-class Table(NamedTuple):
-    """Places are unsigned, which spares each look-up Numba's test for a negative index."""
+class Tree(NamedTuple):
+    """The concepts, the top first and each after all that are above it."""
+
+    parents: np.ndarray
+    """A concept above each one; -1 for the top."""
+    supports: np.ndarray
+    gain_starts: np.ndarray
+    gains: np.ndarray
+    """The attributes that each has and its parent lacks. The first alone decides its extent."""
+
+
+class Database(NamedTuple):
+    """A conditional database. Places are unsigned, which spares Numba's test of their sign."""
 
     starts: np.ndarray
     cells: np.ndarray
@@ -31,7 +50,7 @@ class Table(NamedTuple):
 
 
 @kernel
-def project(
+def _project(
     starts: np.ndarray,
     cells: np.ndarray,
     rows: np.ndarray,
@@ -39,8 +58,8 @@ def project(
     names: np.ndarray,
     candidates: int,
     size: int,
-) -> Table:
-    """The table of these rows, with each attribute moved to its place, or dropped for -1."""
+) -> Database:
+    """The database of these rows, with each attribute moved to its place, or dropped for -1."""
     new_starts = np.zeros(len(rows) + 1, np.uint32)
     new_cells = np.empty(size + 1, np.uint32)
     column_starts = np.zeros(candidates + 2, np.uint32)
@@ -66,13 +85,13 @@ def project(
                 column_starts[column + 1] += 1
             if len(signatures):
                 signatures[column] |= 1 << number
-    return Table(new_starts, new_cells, column_starts, column_rows, names, signatures)
+    return Database(new_starts, new_cells, column_starts, column_rows, names, signatures)
 
 
 @kernel
-def root_table(
+def root_database(
     starts: np.ndarray, cells: np.ndarray, width: int, min_support: int
-) -> tuple[Table, np.ndarray, int]:
+) -> tuple[Database, np.ndarray, int]:
     """From rows that may repeat attributes. Also gives all supports, and the longest row's size."""
     height, end, longest = len(starts) - 1, 0, 0
     counts, places = np.zeros(width, np.int32), np.full(width, -1, np.int32)
@@ -97,12 +116,18 @@ def root_table(
     for place in range(kept):
         names[place] = order[place] & 0xFFFFFFFF
         places[names[place]] = place
-    return project(new_starts, new_cells, rows, places, names, kept, size), counts, longest
+    return _project(new_starts, new_cells, rows, places, names, kept, size), counts, longest
 
 
 @kernel
 def mine_branches(
-    root: Table, first: int, last: int, min_support: int, found: np.ndarray, part: int, limit: int
+    root: Database,
+    first: int,
+    last: int,
+    min_support: int,
+    found: np.ndarray,
+    part: int,
+    limit: int,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The concepts under the root's candidates from `first` to `last`.
 
@@ -119,8 +144,8 @@ def mine_branches(
     stack = [(root, -1, first, last)]
     room = -1
     while stack:
-        table, parent, first, last = stack.pop()
-        starts, cells, column_starts, column_rows, own_names, signatures = table
+        database, parent, first, last = stack.pop()
+        starts, cells, column_starts, column_rows, own_names, signatures = database
         for added in range(first, last):
             spent = max(len(tree) // 3, len(gains) // _GAINS_PER_CONCEPT)
             if spent > found[part] + 1000 or spent > room or found[-1] < 0:
@@ -171,15 +196,15 @@ def mine_branches(
                 counts[column] = 0
 
             words = (kept + 63) // 64
-            if candidates <= MAX_CANDIDATES and (words - 1) * len(rows) <= kept_cells:
-                bits = np.empty((words, arena_size(len(rows), candidates)), np.int64)
+            if candidates <= _MAX_CANDIDATES and (words - 1) * len(rows) <= kept_cells:
+                bits = np.empty((words, _arena_size(len(rows), candidates)), np.int64)
                 _fill_masks(bits, starts, cells, rows, places)
-                mine_masks(
+                _mine_masks(
                     bits, len(rows), names, candidates, min_support, tree, gains, room + 1, found
                 )
             else:
-                child = project(starts, cells, rows, places, names, candidates, kept_cells)
-                stack.append((table, parent, added + 1, last))
+                child = _project(starts, cells, rows, places, names, candidates, kept_cells)
+                stack.append((database, parent, added + 1, last))
                 stack.append((child, len(tree) // 3 - 1, 0, candidates))
                 break
     found[part] = max(len(tree) // 3, len(gains) // _GAINS_PER_CONCEPT)
@@ -260,3 +285,130 @@ def as_array(values: list[np.int32]) -> np.ndarray:
     for at, value in enumerate(values):
         array[at] = value
     return array
+
+
+@kernel
+def _arena_size(rows: int, candidates: int) -> int:
+    """The rows that a search can hold at once. Each level has one candidate fewer."""
+    size = rows + 1
+    for left in range(candidates):
+        size += min(rows, 1 << left)
+    return size
+
+
+@kernel
+def _mine_masks(
+    bits: np.ndarray,
+    rows: int,
+    names: np.ndarray,
+    candidates: int,
+    min_support: int,
+    tree: list[np.int32],
+    gains: list[np.int32],
+    room: int,
+    found: np.ndarray,
+) -> None:
+    """Append what lies below the last concept of `tree`, or stop at `room` concepts, or on `found`.
+
+    `bits[word, row]` holds that concept's rows, with `_arena_size` places for those below it.
+    """
+    masks = bits[0]
+    weights = np.empty(len(masks), np.int64)
+    weights[:rows] = 1
+    picked = np.empty(rows + 1, np.int64)
+    slots = np.empty(4 * rows, np.int64)
+    stack = np.empty((candidates + 1, 6), np.int64)
+    depth, concept, start, end = 0, len(tree) // 3 - 1, 0, rows
+    pending, frequent, intent = (1 << candidates) - 1, 0, 0
+    while len(tree) < 3 * room and found[-1] >= 0:
+        if not pending:
+            if not depth:
+                return
+            depth -= 1
+            concept, start, end = stack[depth, 0], stack[depth, 1], stack[depth, 2]
+            pending, frequent, intent = stack[depth, 3], stack[depth, 4], stack[depth, 5]
+            continue
+        place = trailing_zeros(pending)
+        bit = 1 << place
+        pending ^= bit
+        support, closure = 0, -1
+        for row in range(np.uint64(start), np.uint64(end)):  # Unsigned, so that it vectorises.
+            has = -(masks[row] >> place & 1)
+            support += weights[row] & has
+            closure &= masks[row] | ~has
+        if support < min_support:
+            continue
+        below = frequent & ~closure
+        frequent |= bit
+        gained = closure & ~intent
+        if gained & ~frequent:
+            continue
+
+        count = 0
+        if below or len(bits) > 1:
+            for at in range(start, end):
+                picked[count] = at
+                count += masks[at] >> place & 1
+        shared = 0
+        for word in range(1, len(bits)):
+            shared = -1
+            for at in range(count):
+                shared &= bits[word, picked[at]]
+            if shared:
+                break
+        if shared:
+            continue
+
+        gains.append(names[place])
+        rest = gained ^ bit
+        while rest:
+            gains.append(names[trailing_zeros(rest)])
+            rest &= rest - 1
+        tree.append(np.int32(concept))
+        tree.append(np.int32(support))
+        tree.append(np.int32(len(gains)))
+        if below:
+            stack[depth, 0], stack[depth, 1], stack[depth, 2] = concept, start, end
+            stack[depth, 3], stack[depth, 4], stack[depth, 5] = pending, frequent, intent
+            depth, concept = depth + 1, len(tree) // 3 - 1
+            start, end = end, _merge(bits, weights, picked, count, below, slots, end)
+            pending, frequent, intent = below, 0, closure
+
+
+@kernel
+def _merge(
+    bits: np.ndarray,
+    weights: np.ndarray,
+    picked: np.ndarray,
+    count: int,
+    candidates: int,
+    slots: np.ndarray,
+    end: int,
+) -> int:
+    """Copy the picked rows to `end`, one for each set of candidates. Gives the new end."""
+    size = 2
+    while size < 2 * count:
+        size *= 2
+    for slot in range(size):
+        slots[slot] = -1
+    shift = 64 - trailing_zeros(size)
+    for at in range(count):
+        row = picked[at]
+        key = bits[0, row] & candidates
+        if not key:
+            continue
+        slot = key * _SCATTER >> shift & size - 1
+        while slots[slot] >= 0 and bits[0, slots[slot]] & candidates != key:
+            slot = slot + 1 & size - 1
+        twin = slots[slot]
+        if twin < 0:
+            slots[slot] = end
+            weights[end] = weights[row]
+            for word in range(len(bits)):
+                bits[word, end] = bits[word, row]
+            end += 1
+        else:
+            weights[twin] += weights[row]
+            for word in range(len(bits)):
+                bits[word, twin] &= bits[word, row]
+    return end

@@ -1,18 +1,23 @@
-"""Reading contexts: Burmeister files, FIMI transactions and cross tables."""
+"""The file formats: Burmeister's, FIMI transactions, cross tables and F-logic."""
 
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from polyseme.arrays import Ragged
 from polyseme.documents.decoding import AnyPath, format_suffix, read_lines
 from polyseme.documents.tables import Table, read_table
-from polyseme.errors import InputError
-from polyseme.lattice.context import Context
+from polyseme.errors import InputError, LimitError
+from polyseme.lattice.diagram import one_line
+from polyseme.lattice.incidence import numbered_rows, sorted_rows
+
+MAX_MARKS = 200_000_000
+"""The most crosses and dots in a `.cxt` file."""
 
 _FORMATS = {"cxt": "cxt", "dat": "dat", "csv": "csv", "tsv": "csv", "xlsx": "csv"}
 _CROSSES = {"x", "×", "✓", "✔", "*", "+", "1", "true", "yes", "y", "t"}
@@ -20,20 +25,29 @@ _BLANKS = {"", ".", "-", "0", "false", "no", "n", "f"}
 _DECIMALS = re.compile(r"(?<=^[01])(?:[.,]0*)?(?:e[-+]?0+)?$")
 
 
-def read_context(path: AnyPath, format: str | None, encoding: str | None) -> Context:
+class CrossTable(NamedTuple):
+    """A context as a file holds it."""
+
+    rows: Ragged
+    objects: Sequence[Any]
+    attributes: Sequence[Any]
+    name: str = ""
+
+
+def read_context(path: AnyPath, format: str | None, encoding: str | None) -> CrossTable:
     name = os.fspath(path)
     kind = _FORMATS.get((format or format_suffix(path)).lower().lstrip("."))
     if kind == "csv":
         return _cross_table(read_table(path, encoding=encoding))
     if kind is None:
-        raise InputError(f"The format of {name} is not known. Give --input-format cxt, dat or csv.")
+        raise InputError(f"The format of {name} is not known. Give `format=` cxt, dat or csv.")
     lines = [line.strip() for line in read_lines(path, encoding=encoding)]
     while lines and not lines[-1]:
         lines.pop()
     return _burmeister(lines, name) if kind == "cxt" else _transactions(lines, name)
 
 
-def _burmeister(lines: list[str], name: str) -> Context:
+def _burmeister(lines: list[str], name: str) -> CrossTable:
     """B, a title that may be empty, two counts, an empty line, the names, and the crosses."""
     filled = [(number, line) for number, line in enumerate(lines, 1) if line]
     if not filled or filled[0][1].upper() != "B":
@@ -64,27 +78,24 @@ def _burmeister(lines: list[str], name: str) -> Context:
         if len(line) != width or line.strip("Xx."):
             raise InputError(f'{name}, line {number}: expected {width} marks, each "X" or ".".')
     marks = np.frombuffer("".join(line for _, line in crosses).encode(), np.uint8)
-    context = Context.from_matrix(
-        marks.reshape(height, width) != ord("."), names[:height], names[height:]
-    )
-    context.name = filled[1][1] if start == 2 else ""
-    return context
+    objects, attributes = np.nonzero(marks.reshape(height, width) != ord("."))
+    rows = sorted_rows(objects, attributes, height)
+    return CrossTable(rows, names[:height], names[height:], filled[1][1] if start == 2 else "")
 
 
-def _transactions(lines: list[str], name: str) -> Context:
+def _transactions(lines: list[str], name: str) -> CrossTable:
     """One object a line, named by the line's number, with white space between its attributes."""
     for number, line in enumerate(lines, 1):
         if "," in line or ";" in line:
             raise InputError(
                 f"{name}, line {number}: a FIMI file has only spaces between its items. "
-                "For a cross table, give --input-format csv."
+                'For a cross table, give `format="csv"`.'
             )
-    context = Context.from_rows(map(str.split, lines))
-    context.objects = range(1, len(lines) + 1)
-    return context
+    rows, attributes = numbered_rows([line.split() for line in lines])
+    return CrossTable(rows, range(1, len(lines) + 1), attributes)
 
 
-def _cross_table(table: Table) -> Context:
+def _cross_table(table: Table) -> CrossTable:
     """Attributes head the columns, and the first column names the objects unless it holds marks."""
     header, rows = table.header, list(table)
     if _are_marks(header[1:]) and len(set(header[1:])) < len(header[1:]):
@@ -113,7 +124,7 @@ def _cross_table(table: Table) -> Context:
                 )
             crosses[-1].append(places[column])
     objects = range(1, len(rows) + 1) if is_unnamed else firsts
-    return Context(Ragged.of(crosses), objects, attributes)
+    return CrossTable(Ragged.of(crosses), objects, attributes)
 
 
 def _are_marks(cells: Iterable[str]) -> bool:
@@ -124,3 +135,33 @@ def _are_marks(cells: Iterable[str]) -> bool:
 def _mark(cell: str) -> str:
     """In lower case, and with 1.0 or 1.0e+00 as 1."""
     return _DECIMALS.sub("", cell.lower())
+
+
+def to_cxt(context: CrossTable) -> str:
+    height, width = len(context.objects), len(context.attributes)
+    if height * width > MAX_MARKS:
+        raise LimitError(
+            f"A .cxt file of this context would have {height * width:,} marks, past the limit of "
+            f"{MAX_MARKS:,}. Write JSON, which lists only the crosses."
+        )
+    marks = np.full((height, width + 1), ord("."), np.uint8)
+    marks[context.rows.owners(), context.rows.values] = ord("X")
+    marks[:, -1] = ord("\n")
+    names = (one_line(name).strip() or "?" for name in (*context.objects, *context.attributes))
+    lines = ["B", one_line(context.name), str(height), str(width), "", *names]
+    return "\n".join(lines) + "\n" + marks.tobytes().decode()
+
+
+def to_flogic(concepts: Iterable[tuple[list[Any], list[Any]]], edges: np.ndarray) -> str:
+    """Frames as in Meštrović's paper, in FLORA-2's syntax."""
+    lines = [
+        f"k{number}:concept[extent -> {_atoms(extent)}, intent -> {_atoms(intent)}].\n"
+        for number, (extent, intent) in enumerate(concepts)
+    ]
+    lines += (f"k{lower}[subconcept_of -> k{upper}].\n" for upper, lower in edges.tolist())
+    return "".join(lines)
+
+
+def _atoms(names: Iterable[Any]) -> str:
+    escaped = (one_line(name).replace("\\", "\\\\").replace("'", "''") for name in names)
+    return "[" + ", ".join(f"'{name}'" for name in escaped) + "]"

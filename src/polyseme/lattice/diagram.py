@@ -1,23 +1,18 @@
-"""Line diagrams as SVG. A concept is a box with its names, or a dot if it has none."""
+"""Line diagrams as SVG and DOT. A concept is a box with its label, or a dot if that is empty."""
 
+import re
 import textwrap
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from polyseme.errors import LimitError
-from polyseme.lattice.labels import Label, labels_of
-from polyseme.lattice.layout import arrange
+from polyseme.arrays import Ragged
+from polyseme.progress import progress
 
-if TYPE_CHECKING:
-    from polyseme.lattice.lattice import Lattice
-
-MAX_DRAWN = 1000
-"""The most concepts in a diagram."""
 MAX_NAMES = 24
 """The most objects, or attributes, in one box. Of more it has a few, and its tooltip has all."""
 _FEW_NAMES = 8
@@ -30,9 +25,16 @@ _PADDING = 7
 _DOT = 10
 _MARGIN = 16
 
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
+
 # Plain attributes, so that any viewer draws them and a page's style sheet overrides them.
 _OBJECTS = 'class="objects" fill="#14213d" font-weight="600"'
 _ATTRIBUTES = 'class="attributes" fill="#0b6b63" font-style="italic"'
+
+
+class Label(NamedTuple):
+    objects: list[str]
+    attributes: list[str]
 
 
 class _Line(NamedTuple):
@@ -48,14 +50,71 @@ class _Box(NamedTuple):
     tooltip: str
 
 
-def to_svg(lattice: "Lattice", labels: str) -> str:
-    if len(lattice) > MAX_DRAWN:
-        raise LimitError(
-            f"A diagram holds at most {MAX_DRAWN:,} concepts, and this lattice has "
-            f"{len(lattice):,}. Keep fewer with a higher --min-support, or write JSON or DOT."
-        )
-    boxes = [_box(label, lattice.upside_down) for label in labels_of(lattice, labels)]
-    x, layers, routes = arrange([max(box.width, 30) for box in boxes], lattice.edges.tolist())
+def reduced(extents: Ragged, intents: Ragged, edges: np.ndarray) -> tuple[Ragged, Ragged]:
+    """The reduced labelling, in which each object and attribute is only at its own concept.
+
+    Where a minimum support has cut an object's concept off, it is at each of the lowest with it.
+    """
+    upper, lower = edges.T
+    return _own(extents, upper, lower), _own(intents, lower, upper)
+
+
+def labels_of(
+    extents: Ragged, intents: Ragged, objects: Sequence[Any], attributes: Sequence[Any]
+) -> list[Label]:
+    return list(map(Label, _named(extents, objects), _named(intents, attributes)))
+
+
+def one_line(name: Any) -> str:
+    """A name without the line ends and control codes that no format here can hold."""
+    return _CONTROL.sub(" ", str(name))
+
+
+def _own(sets: Ragged, heirs: np.ndarray, sources: np.ndarray) -> Ragged:
+    """Each set less what it inherits along an edge."""
+    given, owners = sets.take(sources), sets.owners()
+    inherited = heirs[given.owners()].astype(np.int64) << 32 | given.values
+    is_own = ~np.isin(owners.astype(np.int64) << 32 | sets.values, inherited)
+    return Ragged.grouped(owners[is_own], sets.values[is_own], len(sets.starts) - 1)
+
+
+def _named(sets: Ragged, names: Sequence[Any]) -> list[list[str]]:
+    rows = map(sets.row, range(len(sets.starts) - 1))
+    return [[one_line(names[number]) for number in row.tolist()] for row in rows]
+
+
+def to_dot(labels: list[Label], edges: np.ndarray, upside_down: bool) -> str:
+    lines = [
+        "digraph lattice {",
+        f"  rankdir={'BT' if upside_down else 'TB'};",
+        "  node [shape=box, style=rounded];",
+        "  edge [dir=none];",
+    ]
+    for number, (objects, attributes) in enumerate(progress("Writing", labels)):
+        parts = [f"[{', '.join(attributes)}]" if attributes else "", ", ".join(objects)]
+        look = "shape=point"
+        if any(parts):
+            look = "label=" + _dot_label(parts[:: -1 if upside_down else 1])
+        lines.append(f"  k{number} [{look}];")
+    lines += (f"  k{upper} -> k{lower};" for upper, lower in edges.tolist())
+    return "\n".join([*lines, "}\n"])
+
+
+def _dot_label(parts: list[str]) -> str:
+    """Graphviz refuses a string of over 16 KB, and reads escapes and entities even in quotes."""
+    lines = (
+        line.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
+        for part in parts
+        for line in textwrap.wrap(part, 60, break_on_hyphens=False)
+    )
+    return '"' + '\\n" + "'.join(lines) + '"'
+
+
+def to_svg(labels: list[Label], edges: np.ndarray, upside_down: bool) -> str:
+    from polyseme.lattice.layout import arrange  # It imports SciPy's optimisers, which is slow.
+
+    boxes = [_box(label, upside_down) for label in labels]
+    x, layers, routes = arrange([max(box.width, 30) for box in boxes], edges.tolist())
     x = x + _MARGIN
     width = max((x[n] + box.width / 2 for n, box in enumerate(boxes)), default=0)
     width = max(width, x.max(initial=0)) + _MARGIN + 9
@@ -64,7 +123,7 @@ def to_svg(lattice: "Lattice", labels: str) -> str:
     gap = min(max(width / 12, 46), 150)  # Flat edges are hard to tell apart.
     height = bands.sum() + gap * (len(bands) - 1) + 2 * _MARGIN
     middles = np.cumsum(bands + gap) - gap - bands / 2 + _MARGIN
-    y, down = (height - middles, -1) if lattice.upside_down else (middles, 1)
+    y, down = (height - middles, -1) if upside_down else (middles, 1)
 
     paths = []
     for route in routes:
@@ -86,7 +145,7 @@ def to_svg(lattice: "Lattice", labels: str) -> str:
             f'<svg xmlns="http://www.w3.org/2000/svg" class="lattice" width="{width:.0f}" '
             f'height="{height:.0f}" viewBox="0 0 {width:.0f} {height:.0f}" text-anchor="middle" '
             f'font-family="Helvetica, Arial, sans-serif" font-size="{_FONT_SIZE}">',
-            f"<title>A lattice of {len(lattice)} concepts</title>",
+            f"<title>A lattice of {len(labels)} concepts</title>",
             '<rect class="background" width="100%" height="100%" fill="#fff"/>',
             '<g class="edges" fill="none" stroke="#8793a5" stroke-width="1.2">',
             *paths,

@@ -159,7 +159,7 @@ def test_a_file_is_the_same_by_any_path(docs, monkeypatch):
 def test_a_rebuild_of_a_damaged_index_keeps_its_language(docs, tmp_path):
     out = Index.build(docs, tmp_path / "index", language="id").path
     next(out.glob("*/catalog.store")).unlink()
-    with pytest.warns(ps.PolysemeWarning, match="only what this run is given"):
+    with pytest.warns(ps.PolysemeWarning, match="made anew"):
         assert Index.build(docs, out, rebuild=True).language == "id"
 
 

@@ -197,6 +197,13 @@ def test_a_new_encoding_applies_to_each_path_when_it_is_next_given():
     assert run("old.txt") == everything("кофе")
 
 
+@pytest.mark.parametrize("part", ["catalog", "features"])
+def test_a_rebuild_of_a_damaged_index_keeps_what_can_be_read(part):
+    next(Path("ix").glob(f"*/{part}.store")).unlink()
+    assert run("local", rebuild=True) == everything()
+    assert run("nas") == everything()
+
+
 def test_the_command_names_its_flag():
     shutil.rmtree("nas")
     Path("nas").mkdir()

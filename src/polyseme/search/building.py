@@ -34,7 +34,7 @@ from polyseme.parallel import Mapper
 from polyseme.search.analysis import Analyzer
 from polyseme.search.catalog import Catalog, Draft, Listing
 from polyseme.search.entries import IN_MEMORY, Arrival, Intake, is_stream
-from polyseme.search.retention import Holdings, Outcome, Policy, Scope, decide
+from polyseme.search.retention import Holdings, Outcome, Policy, Scope, decide, salvaged
 from polyseme.search.settings import choose_analyzer, describe, reads_alike, save_lexicon
 from polyseme.search.vectors import Vectors, place_paragraphs
 
@@ -44,6 +44,7 @@ REFIT_SHARE = 0.2
 """The space is learned again once this share of the paragraphs that it knew has come or gone."""
 _ALWAYS_REFIT = 2000
 _PART_CHARACTERS = 200_000
+_SALVAGED = File("<salvaged>", True)
 
 
 @dataclass
@@ -127,6 +128,7 @@ class Update:
         earlier = last.meta["settings"] if last else settings
         self._base = last if earlier == settings and not rebuild else None
         self._before, self._analyzer = before, analyzer
+        self._is_damaged = bool(last and not before)
         self._reads_alike = reads_alike(earlier, settings)
         self._known = before.records if before else {}
         self.meta: dict[str, Any] = {"settings": settings, "next": 0, "fields": []}
@@ -159,6 +161,8 @@ class Update:
         def entries(intake: Intake, draft: Draft) -> Iterator[Entry]:
             yield from intake.read(fresh, reader)
             yield from intake.take(Arrival(IN_MEMORY), documents)
+            if self._is_damaged and not policy.prune:
+                yield from intake.take(Arrival(_SALVAGED), salvaged(folder, draft.ids.values()))
             weigh(intake.arrivals, draft.ids)
 
         if self._base and not fresh and not documents:
@@ -291,7 +295,10 @@ def _last_state(folder: Path, rebuild: bool) -> tuple[Generation | None, Holding
     except StoreError:
         if not rebuild:
             raise
-        message = f"The damaged index {folder} is made anew, and holds only what this run is given."
+        message = (
+            f"The damaged index {folder} is made anew. Of what this run is not given, only the "
+            "documents that can still be read stay."
+        )
         warnings.warn(message, PolysemeWarning, stacklevel=4)
         return last, None
 

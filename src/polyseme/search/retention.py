@@ -7,6 +7,7 @@ look like an accident are held back until the user prunes.
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -14,9 +15,11 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.arrays import Ragged
+from polyseme.documents import Document, read_documents
 from polyseme.documents.files import File, is_empty_folder, is_hidden, printable
 from polyseme.documents.folder import Generation
 from polyseme.documents.store import ParagraphStore, Passage
+from polyseme.errors import PolysemeError
 from polyseme.search.catalog import Listing
 from polyseme.search.entries import Arrival, digest_of, is_stream, recorded_name
 
@@ -136,6 +139,13 @@ def decide(
     return outcome
 
 
+def salvaged(folder: Path, taken: Iterable[str]) -> Iterator[Document]:
+    """Of an index that has lost its list of files, the documents whose ids are not `taken`."""
+    ids = set(taken)
+    with suppress(PolysemeError):
+        yield from (each for each in read_documents(folder) if each.id not in ids)
+
+
 def _superseded(
     before: Holdings,
     scope: Scope,
@@ -165,17 +175,22 @@ def _streamed_again(
     ids: Mapping[int, str],
     policy: Policy,
 ) -> Iterator[int]:
-    """A document with no file is known by its id. If that was made up, its text must match too."""
+    """A document with no file is known by its id.
+
+    If that id was made up, or now comes from a file, the text and fields must match too.
+    """
+    streams = [name for name in before.records if _was_stream(before, scope, name)]
     named, copies = set(), defaultdict(set)
-    for arrival in arrivals:
-        for number, digest in arrival.digests.items() if is_stream(arrival.file) else ():
-            id, source = ids[number], arrival.file.path
-            if policy.keep or policy.has_row_ids or id == source or id.startswith(f"{source}:"):
-                copies[id].add(digest)
+    for arrival in arrivals if streams else ():
+        source = arrival.file.path
+        may_name = is_stream(arrival.file) and not (policy.keep or policy.has_row_ids)
+        for number, digest in arrival.digests.items():
+            if may_name and not f"{ids[number]}:".startswith(f"{source}:"):
+                named.add(ids[number])
             else:
-                named.add(id)
-    for name in before.records if named or copies else ():
-        for number in before.documents(name) if _was_stream(before, scope, name) else ():
+                copies[ids[number]].add(digest)
+    for name in streams if named or copies else ():
+        for number in before.documents(name):
             id = before.id(number)
             if id in named or (id in copies and digest_of(before.passages(number)) in copies[id]):
                 yield number

@@ -1,4 +1,4 @@
-"""The `polyseme` command. Each module of `commands` is the command of the same name."""
+"""The `polyseme` command. `commands` has its subcommands, with one module a topic."""
 
 import re
 import warnings
@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from polyseme.cli import commands, interrupts, output, waiting
+from polyseme.cli import interrupts, output, waiting
+from polyseme.cli.commands import LazyGroup
 from polyseme.cli.flags import with_flags
-from polyseme.cli.groups import PackageGroup
 from polyseme.errors import PolysemeError, PolysemeNotice, PolysemeWarning
 
 
@@ -17,7 +17,7 @@ class _BadInput(click.ClickException):
     exit_code = 2
 
 
-class _Commands(PackageGroup):
+class _Commands(LazyGroup):
     """Turns each error that a user can fix into one message."""
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
@@ -52,9 +52,7 @@ class _Commands(PackageGroup):
                 raise _BadInput(f"{place}{error.strerror or error}.") from error
 
 
-@click.group(
-    cls=_Commands, package=commands, context_settings={"help_option_names": ["-h", "--help"]}
-)
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="polyseme")
 def main() -> None:
     """Work out what words mean in real text."""

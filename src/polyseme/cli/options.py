@@ -1,15 +1,25 @@
 """Options that mean the same in every command."""
 
+import logging
 import os
 import warnings
 from collections.abc import Callable, Iterable, Sequence
+from functools import wraps
+from typing import Any
 
 import click
 
 import polyseme as ps
 from polyseme.errors import PolysemeWarning
 
+Command = Callable[..., None]
+
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
+association = click.option(
+    "--association",
+    type=click.Choice(["pmi", "cp"], case_sensitive=False),
+    help="What profiles hold: pointwise mutual information, or conditional probability.",
+)
 encoding = click.option("--encoding", help="The files' encoding, where it is not found rightly.")
 _files = click.option(
     "-f",
@@ -33,9 +43,7 @@ language = click.option(
 lexicon = click.option(
     "--lexicon", metavar="NAME|PATH", help="The lexicon to use.  [default: WordNet 3.0]"
 )
-lexicon_language = click.option(
-    "--language", metavar="CODE", help="Without --lexicon, use the one added for this language."
-)
+paths = click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 pos = click.option(
     "--pos",
     type=click.Choice(["n", "v", "a", "r"], case_sensitive=False),
@@ -43,7 +51,7 @@ pos = click.option(
 )
 
 
-def text_columns(command: Callable[..., None]) -> Callable[..., None]:
+def text_columns(command: Command) -> Command:
     """The command's function does not get the value, which `chosen_columns` gives."""
     return click.option(
         "--text-column",
@@ -56,8 +64,65 @@ def text_columns(command: Callable[..., None]) -> Callable[..., None]:
     )(command)
 
 
-def files(command: Callable[..., None]) -> Callable[..., None]:
+def files(command: Command) -> Command:
     return _files(text_columns(command))
+
+
+def text_or_files(command: Command) -> Command:
+    """For `documents`."""
+    return click.argument("text", required=False)(files(command))
+
+
+def top(default: int, help: str) -> Callable[[Command], Command]:
+    return click.option(
+        "--top", type=click.IntRange(min=1), default=default, show_default=True, help=help
+    )
+
+
+def scheduler(command: Command) -> Command:
+    """The command gets a connected `Cluster`, or None, as its argument `mapper`."""
+
+    @click.option(
+        "--scheduler",
+        "address",
+        metavar="ADDRESS",
+        help="Do the work on this Dask scheduler's workers.",
+    )
+    @wraps(command)
+    def run(address: str | None, **given: Any) -> None:
+        if address is None:
+            return command(mapper=None, **given)
+        from polyseme.integrations.dask import Cluster
+
+        # It logs a traceback for each loss that the cluster reports in one message.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+        with Cluster(address) as cluster:
+            return command(mapper=cluster, **given)
+
+    return run
+
+
+def combined(
+    name: str, make: Callable[..., Any], *options: Callable[[Command], Command]
+) -> Callable[[Command], Command]:
+    """Options that reach a command as one argument, `name`, which `make` gives for their values."""
+
+    def add_options(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    own = [str(option.name) for option in click.command()(add_options(lambda: None)).params]
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def run(**given: Any) -> None:
+            made = make(**{key: given.pop(key) for key in own})
+            command(**{name: made}, **given)
+
+        return add_options(run)
+
+    return decorate
 
 
 def chosen_columns() -> tuple[str, ...] | None:
@@ -85,3 +150,13 @@ def open_lexicon(source: str | None, language: str | None = None) -> "ps.Lexicon
     from polyseme.lexicon.registry import lexicon_for
 
     return lexicon_for(source, language)
+
+
+opened_lexicon = combined(
+    "lexicon",
+    lambda lexicon, language: open_lexicon(lexicon, language),
+    lexicon,
+    click.option(
+        "--language", metavar="CODE", help="Without --lexicon, use the one added for this language."
+    ),
+)

@@ -14,6 +14,7 @@ from polyseme.cli import waiting
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
     from rich.text import Text
+    from rich.tree import Tree
 
     from polyseme.lexicon import Synset
 
@@ -41,6 +42,11 @@ def print_records(records: Iterable[Record], columns: Sequence[str], *, as_json:
         print_json(records)
     else:
         print_table(columns, ([record.get(column) for column in columns] for record in records))
+
+
+def print_whole(records: Sequence[Record], *, as_json: bool) -> None:
+    """As `print_records`, with a column for every field."""
+    print_records(records, list(records[0]), as_json=as_json)
 
 
 def print_json(records: Iterable[Record]) -> None:
@@ -80,6 +86,12 @@ def synset_label(synset: "Synset") -> "Text":
     label = plain("").append(plain(synset.name, "bold cyan"))
     label.append(plain("  " + ", ".join(synset.lemmas).replace("_", " "), "green"))
     return label.append("\n").append(plain(synset.definition)) if synset.definition else label
+
+
+def tree(root: "Text") -> "Tree":
+    from rich.tree import Tree
+
+    return Tree(root, guide_style="dim")
 
 
 def show(renderable: "RenderableType") -> None:

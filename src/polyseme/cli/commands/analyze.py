@@ -1,3 +1,5 @@
+"""`analyze`: a text's words, as every job sees them."""
+
 import json
 from collections.abc import Iterable
 from functools import lru_cache

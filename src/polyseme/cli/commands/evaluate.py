@@ -1,9 +1,201 @@
+"""The `evaluate` commands, which score a job on labelled data."""
+
+from typing import Any
+
 import click
 
-from polyseme.cli import evaluations
-from polyseme.cli.groups import PackageGroup
+import polyseme as ps
+from polyseme.cli import options, output, overwriting
+from polyseme.cli.commands.similarity import measure_options
+from polyseme.cli.commands.tagging import tagger_options
+from polyseme.errors import InputError
 
 
-@click.group(cls=PackageGroup, package=evaluations)
+@click.group()
 def evaluate() -> None:
     """Score a method on labelled data."""
+
+
+@evaluate.command()
+@click.argument("data", metavar="DATA")
+@click.option("--gold", metavar="FILE", help="The right keys.  [default: NAME.gold.key.txt]")
+@click.option("--raw", is_flag=True, help="Give the tagger only the tokens, joined by spaces.")
+@tagger_options
+@options.as_json
+def wsd(data: str, gold: str | None, raw: bool, tagger: "ps.Tagger", as_json: bool) -> None:
+    """Score a tagging method on an all-words file, NAME.data.xml, or on its folder."""
+    from polyseme.evaluation.wsd import evaluate_wsd
+
+    records = evaluate_wsd(tagger, data, gold, raw=raw)
+    output.print_whole(records, as_json=as_json)
+
+
+@evaluate.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option("--ignore-pos", is_flag=True, help="Leave out the parts of speech that a file gives.")
+@measure_options
+@options.encoding
+@options.as_json
+def similarity(
+    files: tuple[str, ...],
+    ignore_pos: bool,
+    how: dict[str, Any],
+    encoding: str | None,
+    as_json: bool,
+) -> None:
+    """Correlate a measure with people's ratings of word pairs.
+
+    Reads SimLex, SimVerb, MEN, WS-353 and their like as published. A pair with no score counts as
+    the median.
+    """
+    from polyseme.evaluation.similarity import evaluate_similarity
+
+    records = [
+        {"file": file, "measure": how["measure"]}
+        | evaluate_similarity(file, use_pos=not ignore_pos, encoding=encoding, **how).to_dict()
+        for file in files
+    ]
+    output.print_whole(records, as_json=as_json)
+
+
+@evaluate.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@measure_options
+@options.encoding
+@options.as_json
+def choice(
+    files: tuple[str, ...], how: dict[str, Any], encoding: str | None, as_json: bool
+) -> None:
+    """Answer word-choice questions, such as taut:loose:tight:skimpy:2."""
+    from polyseme.evaluation.word_choice import evaluate_word_choice
+
+    records = [
+        {"file": file, "measure": how["measure"]}
+        | evaluate_word_choice(file, encoding=encoding, **how).to_dict()
+        for file in files
+    ]
+    output.print_whole(records, as_json=as_json)
+
+
+@evaluate.command()
+@click.argument("folder", metavar="DIR")
+@click.option(
+    "--queries", required=True, metavar="FILE", help="JSON Lines, a table or TREC topics."
+)
+@click.option(
+    "--qrels", "--judgements", required=True, metavar="FILE", help="BEIR or TREC judgements."
+)
+@click.option(
+    "--method",
+    "methods",
+    type=click.Choice(["meaning", "bm25"], case_sensitive=False),
+    multiple=True,
+    default=["meaning"],
+    show_default=True,
+    help="May be repeated, to compare.",
+)
+@click.option(
+    "--depth", default=1000, show_default=True, type=click.IntRange(min=1), help="Hits a query."
+)
+@click.option("--run", "run_path", metavar="FILE", help="Write the hits as a TREC run.")
+@overwriting.force
+@click.option("--language", metavar="CODE", help="The queries' language: the index's, or en.")
+@options.encoding
+@options.as_json
+def search(
+    folder: str,
+    queries: str,
+    qrels: str,
+    methods: tuple[str, ...],
+    depth: int,
+    run_path: str | None,
+    force: bool,
+    language: str | None,
+    encoding: str | None,
+    as_json: bool,
+) -> None:
+    """Score the search of an index: nDCG@10, MAP and recall@100."""
+    from polyseme.documents.queries import read_queries
+    from polyseme.evaluation.search import read_judgements, run_queries, score_run, write_run
+    from polyseme.search import Index
+
+    if run_path and len(methods) > 1:
+        raise InputError("A run holds the hits of one method. Give --method once with --run.")
+    overwriting.check_outputs([run_path], [folder, queries, qrels], force=force)
+    index, judgements = Index.open(folder), read_judgements(qrels, encoding=encoding)
+    asked = read_queries(queries, encoding=encoding, language=index.language)
+    # BEIR keeps the queries of every split in one file.
+    judged = {id: text for id, text in asked.items() if id in judgements} or asked
+    records = []
+    for method in methods:
+        run = run_queries(index, judged, method=method, depth=depth, language=language)
+        records.append({"method": method, **score_run(run, judgements).to_dict()})
+        if run_path:
+            write_run(run, run_path, f"polyseme-{method}")
+    output.print_whole(records, as_json=as_json)
+
+
+@evaluate.command()
+@click.argument("path")
+@click.option(
+    "--split",
+    type=click.Choice(["test", "train"], case_sensitive=False),
+    default="test",
+    show_default=True,
+    help="The part of CoarseWSD-20.",
+)
+@options.granularity
+@options.language
+@options.encoding
+@options.as_json
+def induction(
+    path: str, split: str, granularity: float, language: str, encoding: str | None, as_json: bool
+) -> None:
+    """Score `senses` against texts sorted by sense: ARI, Rand index and Jaccard index.
+
+    PATH is the folder of AMBIENT or of CoarseWSD-20, or a table with the columns "word", "text"
+    and "sense". A text with no sense is clustered, but not scored. The last row is the mean.
+    """
+    from polyseme.evaluation.induction import evaluate_induction, mean_score, read_problems
+    from polyseme.induction import induce
+
+    def cluster(word: str, texts: list[str]) -> list[int]:
+        return induce(
+            word, texts, language=language, granularity=granularity, require_word=False
+        ).assignments
+
+    problems = read_problems(path, split=split, encoding=encoding, language=language)
+    scores = evaluate_induction(problems, cluster)
+    records = [score.to_dict() for score in [*scores, mean_score(scores)]]
+    output.print_whole(records, as_json=as_json)
+
+
+@evaluate.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option("--all-senses", is_flag=True, help="Compare whole words, and not likely senses.")
+@options.pos
+@options.opened_lexicon
+@options.encoding
+@options.as_json
+def matching(
+    files: tuple[str, ...],
+    all_senses: bool,
+    pos: str | None,
+    lexicon: "ps.Lexicon",
+    encoding: str | None,
+    as_json: bool,
+) -> None:
+    """Score `match` on labelled or rated pairs.
+
+    Gives the accuracy for a table with a "relation" column, such as WBLESS or BiBLESS, and the
+    rank correlation of the graded score for rated pairs, such as HyperLex.
+    """
+    from polyseme.evaluation.matching import evaluate_matching
+    from polyseme.matching import Matcher
+
+    matcher = Matcher(lexicon, pos=pos, all_senses=all_senses)
+    records = [
+        {"file": file} | evaluate_matching(file, matcher, encoding=encoding).to_dict()
+        for file in files
+    ]
+    output.print_whole(records, as_json=as_json)

@@ -1,3 +1,5 @@
+"""`lattice`: the concepts of a context or of a word field."""
+
 from typing import TYPE_CHECKING
 
 import click
@@ -117,7 +119,7 @@ def lattice(
         output.write(built.to_text(out_format, labels))
     elif count or no_edges or out or synsets:
         record = {"concepts": len(built), "edges": None if no_edges else len(built.edges)}
-        output.print_records([record], list(record), as_json=as_json)
+        output.print_whole([record], as_json=as_json)
     elif as_json:
         whole = built.to_dict()
         output.print_json([{"concepts": len(built), "edges": len(built.edges), "lattice": whole}])

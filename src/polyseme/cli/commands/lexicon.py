@@ -1,3 +1,5 @@
+"""The `lexicon` commands, which add, list, fetch, export and remove lexicons."""
+
 from typing import Any
 
 import click

@@ -1,10 +1,12 @@
+"""`index` and `search`, and `synonyms`, which exports what an index uses."""
+
 from itertools import groupby, islice
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import polyseme as ps
-from polyseme.cli import options, output
+from polyseme.cli import options, output, overwriting
 from polyseme.errors import InputError
 from polyseme.progress import progress
 
@@ -16,6 +18,35 @@ if TYPE_CHECKING:
 _MOST_WORDS, _MOST_SENSES = 2, 6
 """Whose senses are listed below the hits. --senses lists all."""
 _HITS_A_GROUP = 3
+
+
+@click.command()
+@options.paths
+@click.option(
+    "--out", required=True, metavar="DIR", help="The index: a new folder, or one to update."
+)
+@click.option(
+    "--language", metavar="CODE", help="The text's language.  [default: as before, or en]"
+)
+@options.lexicon
+@click.option("--keep", is_flag=True, help="Keep even the files that have gone from the paths.")
+@click.option("--prune", is_flag=True, help="Drop all that these paths do not hold, however much.")
+@click.option("--rebuild", is_flag=True, help="Read every file again, changed or not.")
+@options.text_columns
+@options.encoding
+@options.jobs
+@options.scheduler
+@options.as_json
+def index(as_json: bool, **settings: Any) -> None:
+    """Index files, folders and archives for `search`.
+
+    Run it again to add new files, update changed ones and drop those that are gone.
+    What came from other paths stays, and so does what cannot be read.
+    """
+    report = ps.Index.build(text_columns=options.chosen_columns(), **settings).report
+    assert report
+    columns = ["documents", "paragraphs", "added", "updated", "removed", "unchanged", "skipped"]
+    output.print_records([report.to_dict()], columns, as_json=as_json)
 
 
 @click.command()
@@ -151,3 +182,42 @@ def _snippet(hit: "Hit") -> "Text":
         text.append(output.plain(snippet[start:end], "bold yellow"))
         place = end
     return text.append(output.plain(snippet[place:] + ("" if hit.text.endswith(snippet) else " …")))
+
+
+@click.command()
+@click.argument("index", metavar="DIR")
+@click.option(
+    "--out", type=click.Path(dir_okay=False), help="The file to write.  [default: standard output]"
+)
+@click.option(
+    "--min-count",
+    type=click.IntRange(min=1),
+    default=1,
+    show_default=True,
+    help="The uses that a sense needs.",
+)
+@click.option(
+    "--min-share",
+    type=click.FloatRange(0, 1, max_open=True),
+    default=0.5,
+    show_default=True,
+    help="The share of a word's uses that a sense must exceed to keep that word.",
+)
+@options.pos
+@overwriting.force
+@options.as_json
+def synonyms(index: str, out: str | None, force: bool, as_json: bool, **limits: Any) -> None:
+    """Write a Solr or Elasticsearch synonym file for the senses that an index uses."""
+    from polyseme.integrations.synonyms import export_synonyms, solr_lines, used_synonyms
+
+    if out is not None:
+        overwriting.check_outputs([out], [index], force=force)
+        record = {"file": out, "rules": export_synonyms(index, out, **limits)}
+        output.print_whole([record], as_json=as_json)
+    elif as_json:
+        output.print_json(
+            {"synset": synset.name, "words": words, "definition": synset.definition}
+            for synset, words in used_synonyms(index, **limits).items()
+        )
+    else:
+        output.write("".join(solr_lines(used_synonyms(index, **limits))))

@@ -1,3 +1,5 @@
+"""`senses`: the senses that are induced from documents, as a tree or as lists."""
+
 import io
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
@@ -42,13 +44,7 @@ _GLOSSARIES = (".csv", ".tsv", ".json", ".xlsx")
 @click.option(
     "--scan", is_flag=True, help="List the words whose use departs most from the lexicon."
 )
-@click.option(
-    "--top",
-    default=20,
-    show_default=True,
-    type=click.IntRange(min=1),
-    help="Words of --scan, or collocations a sense.",
-)
+@options.top(20, "Words of --scan, or collocations a sense.")
 @click.option(
     "--min-paragraphs",
     default=20,

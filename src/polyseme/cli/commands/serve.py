@@ -1,3 +1,5 @@
+"""`serve`: the explorer and its API."""
+
 import sys
 
 import click

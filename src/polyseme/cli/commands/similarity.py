@@ -1,3 +1,5 @@
+"""`similarity`, `nearest`, `choose` and `ic`, and the options that choose a measure."""
+
 from collections.abc import Iterator
 from types import SimpleNamespace
 from typing import Any
@@ -5,12 +7,66 @@ from typing import Any
 import click
 
 import polyseme as ps
-from polyseme.cli import options, output
-from polyseme.cli.measuring import closest_column, measure_options
+from polyseme.cli import options, output, overwriting
+from polyseme.measures.catalogue import MEASURES, PROFILE_MEASURES
 from polyseme.progress import progress
 
 _SHOWN_APART = {"a", "b", "score", "synset_a", "synset_b", "measure"}
 _SHOWN_APART |= {"definition_a", "definition_b", "path", "ancestor"}
+
+
+def _how(**how: Any) -> dict[str, Any]:
+    """Keywords for any function of the measures."""
+    how["measure"] = how["measure"] or ("blend" if how["profiles"] else "vector")
+    if how["profiles"]:
+        how["profiles"] = ps.Profiles.open(how["profiles"])
+    else:
+        how["lexicon"] = options.open_lexicon(how["lexicon"], how.pop("language"))
+        how["other_lexicon"] = how["other_lexicon"] and options.open_lexicon(how["other_lexicon"])
+        how["ic"] = how["ic"] and ps.InformationContent.load(how["ic"], how["lexicon"])
+    return how
+
+
+measure_options = options.combined(
+    "how",
+    _how,
+    click.option(
+        "--measure",
+        "-m",
+        metavar="NAME",
+        help=f"One of {', '.join(MEASURES)}. With --profiles: {', '.join(PROFILE_MEASURES)}.  "
+        "[default: the first]",
+    ),
+    options.pos,
+    options.lexicon,
+    click.option(
+        "--other-lexicon",
+        metavar="NAME|PATH",
+        help="The lexicon of the second side's words, to compare across languages.",
+    ),
+    click.option(
+        "--language",
+        metavar="CODE",
+        help="The words' language. Without --lexicon, the wordnet added for it is used.",
+    ),
+    click.option(
+        "--ic",
+        metavar="FILE",
+        help="Information content for res, jcn and lin, from `polyseme ic` or in NLTK's format.",
+    ),
+    click.option("--profiles", metavar="DIR", help="Compare by a corpus, from `polyseme profile`."),
+    options.association,
+    click.option(
+        "--other-language",
+        metavar="CODE",
+        help="With --profiles: the language of the second side's words.",
+    ),
+)
+
+
+def closest_column(how: dict[str, Any]) -> str:
+    """The field of a record that names a word's closest sense."""
+    return "category" if how["profiles"] else "synset"
 
 
 @click.command()
@@ -67,12 +123,9 @@ def similarity(
 
 
 def _show_explanation(record: dict[str, Any]) -> None:
-    from rich.tree import Tree
-
     score = "no score" if record["score"] is None else f"{record['score']:.3f}"
-    tree = Tree(
-        output.plain(f"{record['a']}, {record['b']}: {score} ({record['measure']})", "bold"),
-        guide_style="dim",
+    tree = output.tree(
+        output.plain(f"{record['a']}, {record['b']}: {score} ({record['measure']})", "bold")
     )
     for side in "ab" if "path" in record else ():
         label = output.plain("").append(output.plain(record[f"synset_{side}"], "bold cyan"))
@@ -114,3 +167,66 @@ def _print_matrix(path: str, reading: dict[str, Any], how: dict[str, Any], as_js
     else:
         text: Any = SimpleNamespace(write=output.write)
         write_csv(text, ["", *words], ([word, *scores] for word, scores in counted))
+
+
+@click.command()
+@click.argument("words", metavar="WORD", nargs=-1, required=True)
+@options.top(10, "How many.")
+@measure_options
+@options.as_json
+def nearest(words: tuple[str, ...], top: int, how: dict[str, Any], as_json: bool) -> None:
+    """List the words nearest to a word, or the synsets nearest to a synset."""
+    from polyseme import measures
+
+    records = (neighbour.to_dict() for neighbour in measures.nearest(" ".join(words), top, **how))
+    output.print_records(records, ("word", "score", closest_column(how)), as_json=as_json)
+
+
+@click.command()
+@click.argument("target")
+@click.argument("choices", metavar="OPTION...", nargs=-1, required=True)
+@measure_options
+@options.as_json
+def choose(target: str, choices: tuple[str, ...], how: dict[str, Any], as_json: bool) -> None:
+    """Rank options by how close they are to a word, best first.
+
+    An OPTION may be any quoted phrase.
+    """
+    from polyseme import measures
+
+    records = (option.to_dict() for option in measures.choose(target, choices, **how))
+    output.print_records(records, ("word", "score", closest_column(how)), as_json=as_json)
+
+
+@click.command()
+@options.paths
+@click.option("--out", required=True, metavar="FILE", help="The file to write, for --ic.")
+@click.option(
+    "--smoothing",
+    type=click.FloatRange(min=0),
+    default=1.0,
+    show_default=True,
+    help="Added to every synset's count.",
+)
+@options.opened_lexicon
+@options.text_columns
+@options.encoding
+@options.as_json
+def ic(
+    paths: tuple[str, ...],
+    out: str,
+    smoothing: float,
+    lexicon: "ps.Lexicon",
+    encoding: str | None,
+    as_json: bool,
+) -> None:
+    """Count information content from a corpus, for the measures res, jcn and lin."""
+    from polyseme.measures import InformationContent
+
+    overwriting.check_replacement(out, paths)
+    InformationContent.check_replaceable(out)
+    documents = options.documents(None, paths, encoding, lexicon.language)
+    texts = (paragraph.text for document in documents for paragraph in document.paragraphs())
+    InformationContent.from_corpus(texts, lexicon, smoothing=smoothing).save(out)
+    record = {"file": out, "lexicon": lexicon.name, "synsets": len(lexicon)}
+    output.print_whole([record], as_json=as_json)

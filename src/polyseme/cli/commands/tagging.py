@@ -1,19 +1,68 @@
+"""`tag` and `train`, and the options that choose a tagger."""
+
 import sys
 from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import polyseme as ps
-from polyseme.cli import options, output
-from polyseme.cli.scheduling import scheduler_option
-from polyseme.cli.tagging import tagger_options
+from polyseme.cli import options, output, overwriting
 
 if TYPE_CHECKING:
     from polyseme.integrations.dask import Cluster
     from polyseme.tagging.writers import Tagged
+
+
+def _tagger(**settings: Any) -> "ps.Tagger":
+    if not any(settings[name] for name in ("language", "lexicon", "model", "profiles")):
+        from polyseme.tagging.all_words import stated_language
+
+        given = click.get_current_context().params
+        paths = [given["data"]] if "data" in given else given.get("files", ())
+        settings["language"] = stated_language(paths)
+    return ps.Tagger(**settings)
+
+
+tagger_options = options.combined(
+    "tagger",
+    _tagger,
+    click.option(
+        "--method",
+        default="fast",
+        show_default=True,
+        metavar="NAME",
+        help="fast, accurate, first, lesk, joint-lesk, bayes or profiles.",
+    ),
+    options.lexicon,
+    click.option(
+        "--language",
+        metavar="CODE",
+        help="The text's language. Without --lexicon, the lexicon added for it is used.",
+    ),
+    click.option("--model", metavar="DIR", help="A model from `polyseme train`, for bayes."),
+    click.option("--profiles", metavar="DIR", help="Profiles from `polyseme profile`."),
+    click.option(
+        "--coarse",
+        type=click.Choice(["family", "supersense"], case_sensitive=False),
+        help="Choose among groups of senses, and show each word's group.",
+    ),
+    click.option(
+        "--no-priors",
+        "priors",
+        flag_value=False,
+        default=True,
+        help="For lesk: make no use of the senses' order or counts.",
+    ),
+    click.option(
+        "--min-confidence",
+        type=click.FloatRange(0, 1),
+        default=0.0,
+        help="Leave out the words that the tagger is less sure of.",
+    ),
+)
 
 
 @click.command()
@@ -47,7 +96,7 @@ if TYPE_CHECKING:
 )
 @options.encoding
 @options.jobs
-@scheduler_option
+@options.scheduler
 def tag(
     words: tuple[str, ...],
     files: tuple[str, ...],
@@ -117,3 +166,38 @@ def _print(tagged: "Iterable[Tagged]", form: str, header: list[str], alternative
     for piece in write[form](tagged):
         output.write(piece)
     return None
+
+
+@click.command()
+@click.argument("paths", metavar="EXAMPLES...", nargs=-1, required=True)
+@click.option("--out", required=True, metavar="DIR", help="A new folder, or a model to replace.")
+@click.option(
+    "--lexicon",
+    metavar="NAME|PATH",
+    help="The lexicon whose senses the labels name.  [default: WordNet's, or the labels' own]",
+)
+@click.option("--language", metavar="CODE", help="The examples' language.  [default: en]")
+@click.option(
+    "--texts",
+    multiple=True,
+    metavar="PATH",
+    help="The file or folder that corrected output of `tag` came from. May be repeated.",
+)
+@options.text_columns
+@options.encoding
+@options.as_json
+def train(paths: tuple[str, ...], out: str, as_json: bool, **settings: Any) -> None:
+    """Train a naive Bayes model on labelled examples, for `tag --model`.
+
+    EXAMPLES are tables or JSON Lines with a word, a sense and a text, Senseval XML, or the output
+    of `tag --json` with its synsets corrected.
+    """
+    from polyseme import tagging
+    from polyseme.tagging.learning.model import FOLDER
+
+    overwriting.check_replacement(out, paths)
+    FOLDER.check_vacant(out)
+    model = tagging.train(paths, text_columns=options.chosen_columns(), **settings)
+    model.save(out)
+    record = model.summary() | {"model": out}
+    output.print_whole([record], as_json=as_json)

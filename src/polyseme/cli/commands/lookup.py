@@ -1,0 +1,150 @@
+"""`define`, `related` and `families`: what the lexicon says of a word or synset."""
+
+import re
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+import click
+
+import polyseme as ps
+from polyseme.cli import options, output
+
+if TYPE_CHECKING:
+    from rich.tree import Tree
+
+    from polyseme.lexicon.lexicon import Step
+
+_HEADINGS = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb", "u": "other"}
+_SYNSET_NAME = re.compile(r"[.#][nvasru][.#]\d+$|\d{8}")
+
+_LARGEST_TREE = 2000
+"""More synsets than this are printed as a table: their tree would be slow, and too deep to read."""
+_COLUMNS = ("synset", "relation", "depth", "source", "definition")
+
+
+@click.command()
+@click.argument("words", metavar="WORD", nargs=-1, required=True)
+@options.pos
+@options.opened_lexicon
+@options.as_json
+def define(words: tuple[str, ...], pos: str | None, lexicon: "ps.Lexicon", as_json: bool) -> None:
+    """Show what a word or phrase can mean.
+
+    WORD may have any inflection, case or spacing, or be a synset's name, id or sense key.
+    """
+    word = " ".join(words)
+    synsets = lexicon.synsets(word, pos)
+    if not synsets and (lexicon.synset_number(word) >= 0 or _SYNSET_NAME.search(word)):
+        synsets = [lexicon.synset(word)]
+    if not synsets:
+        if word in lexicon:
+            raise ps.NotFoundError(f'"{word}" is no {_HEADINGS[str(pos)]}. Leave out --pos.')
+        raise ps.NotFoundError(f'{lexicon.name} has no word "{word}".{lexicon.suggest(word)}')
+    if as_json:
+        output.print_json(synset.to_dict() for synset in synsets)
+    else:
+        output.show(_senses_tree(word, synsets))
+
+
+def _senses_tree(word: str, synsets: "list[ps.Synset]") -> "Tree":
+    tree = output.tree(output.plain(word, "bold"))
+    for pos, group in groupby(synsets, lambda synset: synset.pos):
+        branch = tree.add(output.plain(_HEADINGS[pos], "italic"))
+        for synset in group:
+            label = output.synset_label(synset)
+            for example in synset.examples:
+                label.append("\n").append(output.plain(f"“{example}”", "dim italic"))
+            branch.add(label)
+    return tree
+
+
+@click.command()
+@click.argument("name", metavar="SYNSET")
+@click.option(
+    "--relation",
+    "-r",
+    "relations",
+    multiple=True,
+    help="Such as hypernyms, hyponyms, meronyms or antonyms. May be repeated.  [default: all]",
+)
+@click.option(
+    "--depth",
+    type=click.IntRange(min=0),
+    default=1,
+    show_default=True,
+    help="Steps to follow. 0 follows the relation to its end.",
+)
+@options.opened_lexicon
+@options.as_json
+def related(
+    name: str, relations: tuple[str, ...], depth: int, lexicon: "ps.Lexicon", as_json: bool
+) -> None:
+    """Show the synsets that a synset is related to.
+
+    SYNSET is a name (dog.n.01), an id (02084071-n) or a sense key.
+    """
+    start = lexicon.synset(name)
+    if not relations:  # Instances come with hypernyms and hyponyms.
+        relations = tuple(name for name in lexicon.relations if not name.startswith("instance_"))
+    walks = {relation: list(start.walk(relation, depth or None)) for relation in relations}
+    steps = [step for walk in walks.values() for step in walk]
+    if as_json or len(steps) > _LARGEST_TREE:
+        records = (
+            step.synset.to_dict()
+            | {"relation": step.relation, "depth": step.depth, "source": step.source.name}
+            for step in steps
+        )
+        output.print_records(records, _COLUMNS, as_json=as_json)
+    else:
+        output.show(_relations_tree(start, walks))
+
+
+def _relations_tree(start: "ps.Synset", walks: "dict[str, list[Step]]") -> "Tree":
+    tree = output.tree(output.synset_label(start))
+    for relation, steps in walks.items():
+        if steps or len(walks) == 1:
+            heading = ("" if steps else "no ") + relation.replace("_", " ")
+            nodes = {start: tree.add(output.plain(heading, "italic"))}
+            for step in steps:
+                nodes[step.synset] = nodes[step.source].add(output.synset_label(step.synset))
+    return tree
+
+
+@click.command()
+@click.argument("words", metavar="WORD", nargs=-1, required=True)
+@click.option(
+    "--threshold",
+    type=click.FloatRange(-1, 1),
+    help="The least cosine that joins senses. Higher gives more families.  [default: 0.4]",
+)
+@options.pos
+@options.opened_lexicon
+@options.as_json
+def families(
+    words: tuple[str, ...],
+    threshold: float | None,
+    pos: str | None,
+    lexicon: "ps.Lexicon",
+    as_json: bool,
+) -> None:
+    """Group a word's senses into families of related meanings.
+
+    Senses in one family are polysemy. Senses in different families are homonymy.
+    """
+    from polyseme.measures.families import THRESHOLD, sense_families
+
+    word, least = " ".join(words), THRESHOLD if threshold is None else threshold
+    found = sense_families(word, pos, lexicon=lexicon, threshold=least)
+    if as_json:
+        output.print_json(
+            {"family": number} | synset.to_dict()
+            for number, family in enumerate(found, 1)
+            for synset in family
+        )
+        return
+    tree = output.tree(output.plain(word, "bold"))
+    for number, family in enumerate(found, 1):
+        branch = tree.add(output.plain(f"family {number}", "italic"))
+        for synset in family:
+            branch.add(output.synset_label(synset))
+    output.show(tree)

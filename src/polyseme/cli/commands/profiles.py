@@ -1,0 +1,192 @@
+"""`profile`, and what reads profiles: `concepts`, `dominance`, `translate` and `proofread`."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import polyseme as ps
+from polyseme.cli import options, output, overwriting
+
+if TYPE_CHECKING:
+    from polyseme.documents import Document
+
+_profiles = click.option(
+    "--profiles", required=True, metavar="DIR", help="The folder that `polyseme profile` made."
+)
+
+
+@click.command()
+@options.paths
+@click.option("--out", required=True, metavar="DIR", help="A new folder, or profiles to replace.")
+@click.option(
+    "--language", metavar="CODE", help="The text's language.  [default: the dictionary's, or en]"
+)
+@click.option(
+    "--thesaurus",
+    metavar="NAME|PATH",
+    help="Roget, MyThes, or a table of categories and words.  [default: 1,000 from WordNet]",
+)
+@click.option(
+    "--bilingual",
+    metavar="NAME|PATH",
+    help="A dictionary into English, or an OMW wordnet, for text in another language.",
+)
+@click.option("--window", default=5, show_default=True, help="Content words on each side.")
+@click.option("--plain", is_flag=True, help="Let all of a word's categories count alike.")
+@options.text_columns
+@options.encoding
+@options.jobs
+@options.scheduler
+@options.as_json
+def profile(paths: tuple[str, ...], out: str, as_json: bool, **settings: Any) -> None:
+    """Make a small model of meaning from plain text.
+
+    Use it with --profiles in similarity, nearest, choose, tag, concepts, dominance, translate and
+    proofread.
+    """
+    from polyseme.spaces import profiles
+
+    overwriting.check_replacement(out, paths)
+    columns = options.chosen_columns()
+    summary = profiles.profile(paths, out, text_columns=columns, **settings).summary()
+    output.print_whole([summary], as_json=as_json)
+
+
+@click.command()
+@click.argument("name", metavar="WORD|SYNSET|CATEGORY")
+@_profiles
+@options.top(8, "How many.")
+@options.association
+@click.option("--word-profile", is_flag=True, help="Show the word with all its senses together.")
+@options.as_json
+def concepts(
+    name: str, profiles: str, top: int, association: str | None, word_profile: bool, as_json: bool
+) -> None:
+    """Show the profile of each concept that a word refers to."""
+    from polyseme.spaces.profiles import Profiles
+
+    opened = Profiles.open(profiles)
+    thesaurus = opened.thesaurus
+    is_concept = name in thesaurus.names or thesaurus.lexicon.synset_number(name) >= 0
+    if word_profile:
+        found = [opened.word_profile(name, top, association)]
+    elif is_concept and name not in opened.inventory.lexicon:
+        found = [opened.concept(name, top, association)]
+    else:
+        found = opened.concepts(name, top, association)
+    if as_json:
+        output.print_json(profile.to_dict() for profile in found)
+    else:
+        rows = (
+            [profile.name, profile.share, [f"{word} {value:.2g}" for word, value in profile.words]]
+            for profile in found
+        )
+        output.print_table(["concept", "share", "profile"], rows)
+
+
+@click.command()
+@click.argument("word")
+@options.text_or_files
+@_profiles
+@click.option(
+    "--method",
+    type=click.Choice(["each", "pooled"], case_sensitive=False),
+    default="each",
+    show_default=True,
+    help="Decide each occurrence, or pool the words of all contexts.",
+)
+@click.option("--votes", is_flag=True, help="Count each occurrence or word for one sense only.")
+@click.option(
+    "--sense",
+    "senses",
+    multiple=True,
+    metavar="NAME",
+    help="A category or synset to weigh, in place of the word's own. May be repeated.",
+)
+@options.encoding
+@options.as_json
+def dominance(
+    word: str,
+    text: str | None,
+    files: tuple[str, ...],
+    profiles: str,
+    encoding: str | None,
+    as_json: bool,
+    **settings: Any,
+) -> None:
+    """Show how the senses of a word share a text."""
+    opened = ps.Profiles.open(profiles)
+    documents = options.documents(text, files, encoding, opened.language)
+    records = (share.to_dict() for share in ps.dominance(word, documents, opened, **settings))
+    output.print_records(records, ["category", "share", "synsets"], as_json=as_json)
+
+
+@click.command()
+@options.text_or_files
+@_profiles
+@click.option("--word", help="Translate only this word, in any of its forms.")
+@options.encoding
+@options.as_json
+def translate(
+    text: str | None,
+    files: tuple[str, ...],
+    profiles: str,
+    word: str | None,
+    encoding: str | None,
+    as_json: bool,
+) -> None:
+    """Choose the English translation of each word from its context.
+
+    The profiles must have been made with --bilingual.
+    """
+    from polyseme.usage import Translator
+
+    translator = Translator(profiles)
+    documents = options.documents(text, files, encoding, translator.profiles.language)
+    found = translator.stream(documents)
+    if word is not None:
+        form = translator.profiles.inventory.language.form
+        lemma = form(word).lemma.casefold()
+        found = (pair for pair in found if form(pair[1].text).lemma.casefold() == lemma)
+    _print_findings(found, "translation", are_files=bool(files), as_json=as_json)
+
+
+@click.command()
+@options.text_or_files
+@_profiles
+@click.option(
+    "--min-confidence",
+    type=click.FloatRange(0, 1, min_open=True),
+    default=0.25,
+    show_default=True,
+    help="Lower finds more errors, and raises more false alarms.",
+)
+@options.encoding
+@options.as_json
+def proofread(
+    text: str | None,
+    files: tuple[str, ...],
+    profiles: str,
+    min_confidence: float,
+    encoding: str | None,
+    as_json: bool,
+) -> None:
+    """Find real words in the wrong place, such as "band" for "bank"."""
+    from polyseme.usage import Proofreader
+
+    reader = Proofreader(profiles, min_confidence=min_confidence)
+    documents = options.documents(text, files, encoding, reader.profiles.language)
+    _print_findings(reader.stream(documents), "suggestion", are_files=bool(files), as_json=as_json)
+
+
+def _print_findings(
+    findings: "Iterable[tuple[Document, Any]]", answer: str, *, are_files: bool, as_json: bool
+) -> None:
+    """`answer` names the field that each finding adds to its span."""
+    records = (
+        ({"document": document.id} if are_files else {}) | finding.to_dict()
+        for document, finding in findings
+    )
+    columns = ["start", "end", "text", answer, "confidence", "alternatives"]
+    output.print_records(records, ["document"] * are_files + columns, as_json=as_json)

@@ -26,7 +26,7 @@ def bundled_store() -> Store:
 def sense_vectors(lexicon: Lexicon) -> np.ndarray:
     """An int8 row for each synset, about `quantizing.SCALE` long, or zero if nothing is known."""
     bundled = bundled_store().array("vectors")[-len(wordnet()) :]
-    if lexicon.has_princeton_synsets:
+    if lexicon.has_princeton_synsets and len(lexicon) == len(bundled):  # OMW files may add some.
         return bundled
     from polyseme.spaces.embedder import embedder
 

@@ -66,6 +66,13 @@ def test_arabic_roots_plurals_and_spellings(load):
     assert "غريب" in arabic
 
 
+def test_a_synset_that_princeton_lacks_can_be_tagged(load):
+    with pytest.warns(ps.PolysemeWarning, match="99999999-n"):
+        german = load("a.tab", "99999999-n\tdeu:lemma\tDing\n02121620-n\tdeu:lemma\tDing\n")
+    (word,) = ps.Tagger(lexicon=german)("Das Ding")
+    assert word.synset in german.synsets("Ding")
+
+
 def test_a_broken_row_is_named(load):
     with pytest.raises(ps.InputError, match=r"a\.tab, line 2"):
         load("a.tab", "02084071-n\tdeu:lemma\tHund\n02121620-n Katze\n")

@@ -97,6 +97,8 @@ class _Placed:
     sense: DraftSense
     synset: str
     place: int = WHOLE
+    id: str = ""
+    entry: str = ""
 
 
 def read(source: Source) -> Draft:
@@ -307,7 +309,10 @@ class _Reader:
             rank += _AFTER_THE_BASE * self._is_extension
         key = attributes.get("dc:identifier") or _key(lemma, id)
         entry.senses.append(sense := DraftSense(lemma, key, 0, rank, ids=f"{id} {entry.id}"))
-        if self._senses.setdefault(id, placed := _Placed(sense, id)) is not placed:
+        if (
+            self._senses.setdefault(id, placed := _Placed(sense, id, WHOLE, id, entry.id))
+            is not placed
+        ):
             self._events.fail(f'the id "{id}" is used twice')
         if not lemma.strip():
             self._missing.append(entry.id)
@@ -369,13 +374,11 @@ class _Reader:
     def _place(self, synset: DraftSynset, senses: list[_Placed], members: str = "") -> None:
         if members and len(senses) > 1:  # They are senses, or in Open English WordNet entries.
             order = {member: place for place, member in enumerate(members.split())}
-            senses.sort(key=lambda one: max(order.get(id, 0) for id in one.sense.ids.split(" ")))
+            senses.sort(key=lambda one: order.get(one.id) or order.get(one.entry, 0))
         for placed in senses:
             placed.synset, placed.place = synset.id, len(synset.senses)
             synset.senses.append(placed.sense)
-        if synset.pos == "u" and (
-            entry := self._entries.get(senses[0].sense.ids.partition(" ")[2])
-        ):
+        if synset.pos == "u" and (entry := self._entries.get(senses[0].entry)):
             synset.pos = _POS.get(entry.pos, "u")
 
     def _place_the_rest(self) -> None:

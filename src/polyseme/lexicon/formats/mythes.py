@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import islice
+from operator import attrgetter
 from typing import NamedTuple
 
 from polyseme.documents.decoding import open_bytes
@@ -57,7 +58,7 @@ _USAGE = frozenset(
 )
 """How the labels of register and region begin. A word that has one is still a synonym."""
 
-_ASIDE = re.compile(r"\(([^()]*)\)|\[([^\[\]]*)\]")
+_ASIDE = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _LABEL = re.compile(r"\s*[(\[]?([^()\[\]]*)")
 _LETTERS = re.compile(r"[^\s.,/-]+")
 _LANGUAGE = re.compile("th(?:es|esaurus)?[_-]([a-z]{2,3})(?![a-z])")
@@ -75,8 +76,9 @@ class _Item(NamedTuple):
 class _Line(NamedTuple):
     label: str
     items: tuple[_Item, ...]
-    plain: frozenset[str]
-    """The keys of the items that are surely synonyms."""
+
+    def has_synonym(self, key: str) -> bool:
+        return any(i.key == key and not (i.relation or i.unknown_mark) for i in self.items)
 
 
 @dataclass(slots=True)
@@ -102,9 +104,10 @@ def read(source: Source) -> Draft:
         number = numbers.setdefault((meaning.pos, frozenset(meaning.words), above), len(numbers))
         if number == len(groups):
             groups.append({k: DraftSense(w, rank=_UNLISTED) for k, w in meaning.words.items()})
-            related.append({})
+            related.append(meaning.related)
             draft.add(meaning.pos, groups[-1].values())
-        related[number] |= meaning.related
+        else:
+            related[number] |= meaning.related
         if key:
             groups[number][key].rank = rank
     if unknown := thesaurus.unknown_marks:
@@ -183,7 +186,7 @@ class _Thesaurus:
     def _is_confirmed(self, key: str, headword: str, line: _Line) -> bool:
         """Whether a word's own entry has the same line, or has the headword as a plain synonym."""
         return key == headword or any(
-            other is line or (headword in other.plain and other.label == line.label)
+            other is line or (other.label == line.label and other.has_synonym(headword))
             for other in self._lines_of.get(key, ())
         )
 
@@ -202,9 +205,8 @@ def _entries(source: Source) -> Iterator[tuple[str, list[_Line]]]:
         for text in texts:
             if text not in parsed:
                 label, *cells = text.split("|")
-                items = tuple(found for found in map(item, cells) if found.key)
-                plain = frozenset(i.key for i in items if not (i.relation or i.unknown_mark))
-                parsed[text] = _Line(_tidy(_LABEL.findall(label)[0]), items, plain)
+                items = tuple(filter(attrgetter("key"), map(item, cells)))
+                parsed[text] = _Line(_label(label), items)
         yield item(headword).word, [parsed[text] for text in texts]
 
 
@@ -212,12 +214,18 @@ def _item(cell: str) -> _Item:
     """Brackets after a word hold its marks. Others mostly hold optional words: (sich) beeilen."""
     if "(" not in cell and "[" not in cell:
         return _Item(fold(cell), cell.strip(), "", "")
-    asides = {aside: _tidy(aside[1] or aside[2] or "") for aside in _ASIDE.finditer(cell)}
-    word = " ".join(_ASIDE.sub("", cell).split())
-    if relation := next(filter(None, map(_RELATIONS.get, asides.values())), ""):
+    parts = _ASIDE.split(cell)
+    asides = list(map(_tidy, parts[1::2]))
+    word = " ".join("".join(parts[::2]).split())
+    if relation := next(filter(None, map(_RELATIONS.get, asides)), ""):
         return _Item(fold(word), word, relation, "")
-    marks = (mark for at, mark in asides.items() if not _ASIDE.sub("", cell[at.end() :]).strip())
+    marks = (mark for n, mark in enumerate(asides, 1) if not "".join(parts[2 * n :: 2]).strip())
     return _Item(fold(word), word, "", next((mark for mark in marks if not _is_usage(mark)), ""))
+
+
+@lru_cache(1024)
+def _label(cell: str) -> str:
+    return _tidy(_LABEL.findall(cell)[0])
 
 
 def _tidy(mark: str) -> str:

@@ -51,7 +51,6 @@ def compile_data(corpora: Path) -> None:
     from polyseme.lexicon.lemma_table import build_lemma_table
     from polyseme.lexicon.lexicon import wordnet
     from polyseme.lexicon.stores import WORDNET_PATH
-    from polyseme.measures.building import build_tables
     from polyseme.spaces.building import build_vectors
     from polyseme.spaces.categories import build_thesaurus
     from polyseme.tagging.english.inventory import build_inventory
@@ -63,9 +62,29 @@ def compile_data(corpora: Path) -> None:
         "license": "https://wordnet.princeton.edu/license-and-commercial-use",
     }
     compile_draft(draft).save(WORDNET_PATH)
-    build_tables(wordnet(), corpora / "wordnet_ic")
+    compile_measures(corpora / "wordnet_ic")
     build_lemma_table(wordnet())
     build_characters()
     build_vectors(WEIGHTS / "vectors.store")
     build_inventory()
     build_thesaurus()
+
+
+def compile_measures(counts: Path) -> None:
+    """Without the folder of counts, WordNet's own serve."""
+    from polyseme.lexicon import wordnet
+    from polyseme.measures.bundled import bundled_path
+    from polyseme.measures.glosses import compile_glosses
+    from polyseme.measures.information import COUNTS_FILE, InformationContent
+    from polyseme.measures.taxonomy import compile_taxonomy
+    from polyseme.measures.vectors import compile_opposites
+
+    compile_taxonomy(wordnet()).save(bundled_path("taxonomy"))
+    compile_glosses(wordnet()).save(bundled_path("glosses"))
+    compile_opposites(wordnet()).save(bundled_path("opposites"))
+    if (counts / COUNTS_FILE).is_file():
+        content = InformationContent.load(counts / COUNTS_FILE)
+    else:
+        content = InformationContent.from_tagged_counts(wordnet())
+    bundled_path("information").unlink(missing_ok=True)
+    content.save(bundled_path("information"))

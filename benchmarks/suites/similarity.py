@@ -14,7 +14,7 @@ from benchmarks.peers import NLTK_DATA, open_nltk_wordnet
 from polyseme import measures
 from polyseme.evaluation.similarity import evaluate_similarity
 from polyseme.evaluation.word_choice import evaluate_word_choice
-from polyseme.measures.building import COUNTS_FILE
+from polyseme.measures.information import COUNTS_FILE
 
 RATED = {
     "SimVerb dev (tuned on)": ("en/SimVerb-500-dev.txt", "vector"),

@@ -67,6 +67,13 @@ def starts_of(lengths: Sequence[int] | np.ndarray) -> np.ndarray:
     return starts.astype(np.int32) if starts[-1] < 2**31 else starts
 
 
+def group_maxima(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """For each value, the highest of its group."""
+    highest = np.full(groups.max(initial=0) + 1, -np.inf, values.dtype)
+    np.maximum.at(highest, groups, values)
+    return highest[groups]
+
+
 class Strings:
     """Numbered strings in one UTF-8 buffer.
 

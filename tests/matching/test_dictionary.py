@@ -93,7 +93,7 @@ def test_bad_input_is_explained(dictionary, tmp_path, monkeypatch):
     with pytest.raises(InputError, match="line 2"):
         Lexicon.load(tmp_path / "bad.txt")
     monkeypatch.setattr(synonymy, "MAX_CROSSES", 100)
-    with pytest.raises(LimitError, match="--transitive"):
+    with pytest.raises(LimitError, match="`transitive=`"):
         word_context(None, dictionary, transitive=True)
 
 

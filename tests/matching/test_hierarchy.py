@@ -132,7 +132,7 @@ def test_long_lists_skip_only_disjoint_pairs(options, monkeypatch):
     words = f"{WORDS} huge enormous big clothes shirt red_car qzx quickly fast soon".split()
     matcher = Matcher(**options)
     expected = list(matcher.correspondences(words, words))
-    monkeypatch.setattr("polyseme.matching.pairing._PAIRS_A_BATCH", 10)
+    monkeypatch.setattr("polyseme.matching.matcher._CANDIDATES_A_BATCH", 10)
     assert list(matcher.correspondences(words, words)) == expected
 
 

@@ -9,7 +9,7 @@ from nltk.corpus.reader.wordnet import WordNetICCorpusReader
 
 import polyseme as ps
 from polyseme.measures import JCN_CAP, InformationContent, compare, similarities, similarity
-from polyseme.measures.building import COUNTS_FILE
+from polyseme.measures.information import COUNTS_FILE
 from polyseme.measures.taxonomy import MAX_DEPTH, taxonomy_of
 
 TAXONOMY_MEASURES = ["path", "logpath", "lch", "wup", "res", "jcn", "lin"]

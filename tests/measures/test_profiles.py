@@ -69,9 +69,9 @@ def test_synsets_and_words_that_the_corpus_lacks(wn):
         ({"measure": "wup"}, "Profiles have no measure"),
         ({"association": "cp"}, "blend has its own"),
         ({"measure": "lin", "association": "dice"}, "pmi or cp"),
-        ({"pos": "n"}, "does not go with --profiles"),
+        ({"pos": "n"}, "does not go with `profiles=`"),
         ({"other_language": "de"}, "know words of en, not de"),
-        ({"profiles": None, "measure": "jsd"}, "needs --profiles"),
+        ({"profiles": None, "measure": "jsd"}, "needs `profiles=`"),
     ],
 )
 def test_bad_options(how, options, message):

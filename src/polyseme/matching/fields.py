@@ -7,13 +7,13 @@ from itertools import pairwise
 import numpy as np
 
 from polyseme.arrays import Ragged
-from polyseme.columns import present
-from polyseme.errors import InputError, LimitError, NotFoundError, listing
+from polyseme.errors import LimitError, listing
 from polyseme.lattice import MAX_CONCEPTS, Context, Lattice
 from polyseme.lexicon import Lexicon, wordnet
 from polyseme.lexicon.draft import Draft, DraftSense
-from polyseme.matching.matcher import Matcher, matcher_of
+from polyseme.matching.matcher import Matcher, matcher_of, term_list
 from polyseme.matching.synonymy import Synonymy
+from polyseme.measures.lookup import word_not_found
 
 MAX_FIELD = 1000
 """The most words in a field."""
@@ -33,7 +33,7 @@ def word_context(
     Synonyms would not put animal above dog, so a named word also has all that narrower ones have.
     """
     synonymy = _synonymy(wordnet() if lexicon is None else lexicon, pos, transitive)
-    numbers = np.arange(len(synonymy.words)) if words is None else _numbers(synonymy, words)
+    numbers = np.arange(len(synonymy.words)) if words is None else _numbers(synonymy, words, pos)
     objects, rows = synonymy.names(numbers), synonymy.rows(numbers)
     if words is not None and (matcher := matcher_of(lexicon, pos, False, transitive)).has_hierarchy:
         rows = _with_kinds(objects, rows, matcher)
@@ -67,17 +67,17 @@ def synonym_sets(context: Context, language: str = "en") -> Lexicon:
     for name, (start, end) in zip(context.objects, pairwise(starts), strict=True):
         groups.setdefault(frozenset(cells[start:end]), []).append(str(name))
     rows = list(groups)
-    holders: list[list[int]] = [[] for _ in context.attributes]
+    postings: list[list[int]] = [[] for _ in context.attributes]
     for number, row in enumerate(rows):
         for attribute in row:
-            holders[attribute].append(number)
+            postings[attribute].append(number)
 
     draft = Draft(f"{context.name or 'context'} synonyms", language)
     for row, words in groups.items():
         shared = listing([str(context.attributes[attribute]) for attribute in sorted(row)], 12)
         draft.add("u", map(DraftSense, words), f"overlaps {shared}")
     for synset, row in zip(draft.synsets, rows, strict=True):
-        rarest = min((holders[attribute] for attribute in row), key=len, default=[])
+        rarest = min((postings[attribute] for attribute in row), key=len, default=[])
         nearest: list[int] = []
         for other in sorted((n for n in rarest if row < rows[n]), key=lambda n: len(rows[n])):
             if not any(rows[lower] < rows[other] for lower in nearest):
@@ -86,16 +86,11 @@ def synonym_sets(context: Context, language: str = "en") -> Lexicon:
     return Lexicon(compile_draft(draft))
 
 
-def _numbers(synonymy: Synonymy, words: Iterable[str]) -> np.ndarray:
-    if isinstance(words, str):
-        raise InputError(f'Give a list of words, not the one string "{words[:40]}".')
-    numbers = {word: synonymy.number(word) for word in present(words)}
+def _numbers(synonymy: Synonymy, words: Iterable[str], pos: str | None) -> np.ndarray:
+    numbers = {word: synonymy.number(word) for word in term_list(words)}
     for word, number in numbers.items():
         if number < 0:
-            lexicon = synonymy.lexicon
-            hint = " Leave --pos out." if word in lexicon else lexicon.suggest(word)
-            kind = " of that part of speech" if word in lexicon else ""
-            raise NotFoundError(f'{lexicon.name} has no word "{word}"{kind}.{hint}')
+            raise word_not_found(word, synonymy.lexicon, pos)
     return np.array(list(dict.fromkeys(numbers.values())), np.int64)
 
 

@@ -1,60 +1,89 @@
-"""Matching in a lexicon with a hierarchy, and the reason for each match."""
+"""Matching sense by sense in a lexicon with a hierarchy, and the reason for each match."""
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from polyseme.arrays import Ragged, starts_of
 from polyseme.errors import listing
+from polyseme.kernels import kernel
 from polyseme.lexicon import Lexicon
-from polyseme.matching.comparing import Order, compare_senses
-from polyseme.matching.odds import SenseOdds
+from polyseme.matching.priors import MatchWeights, SensePriors, WeightedSenses
 from polyseme.matching.relations import (
     BROADER,
     DISJOINT,
     EQUIVALENT,
+    NARROWER,
     OVERLAPPING,
-    Verdicts,
+    PairRelations,
+    relation_of,
 )
 from polyseme.measures.taxonomy import taxonomy_of
+from polyseme.parameters import fitted
+from polyseme.spaces.quantizing import SCALE
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 # The adjectives with more satellites are lists: cardinal, ordinal, chromatic.
 _LARGEST_CLUSTER = 60
+_TIE = 1e-9
+
+_combined = kernel(relation_of)
+
+
+class PartialOrder(NamedTuple):
+    """Which synsets are above which."""
+
+    starts: np.ndarray
+    ancestors: np.ndarray
+    heads: np.ndarray
+    """For a satellite adjective, the adjective that it is a shade of. Otherwise -1."""
+    clusters: np.ndarray
+    """Its head again, unless that only lists things that exclude each other, such as numbers."""
+    fork_starts: np.ndarray
+    forks: np.ndarray
+    """The synsets with several parents below each synset, ascending. Only they can be shared."""
 
 
 class Hierarchy:
     """A sense's attributes are itself and everything below it."""
 
-    def __init__(self, lexicon: Lexicon, pos: str | None, all_senses: bool) -> None:
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        pos: str | None,
+        all_senses: bool,
+        weights: MatchWeights | None = None,
+    ) -> None:
         self.lexicon, self._all_senses = lexicon, all_senses
         self._taxonomy, self._order = taxonomy_of(lexicon), _order_of(lexicon)
         self._forks = Ragged(self._order.fork_starts, self._order.forks)
-        self._odds = SenseOdds(lexicon, pos, restating=not all_senses)
+        self._weights = weights or fitted(MatchWeights, "matching", "static")
+        self._priors = SensePriors(lexicon, pos, self._weights, restating=not all_senses)
 
     def knows(self, word: str) -> bool:
-        return bool(self._odds.counts(word))
+        return bool(self._priors.counts(word))
 
     def compare(
         self, words: Sequence[str], left: np.ndarray, right: np.ndarray, context: str | None
-    ) -> Verdicts:
-        likeliest, strict, scores, chosen = compare_senses(
-            self._order, self._odds.vectors, self._odds.senses(words, context), left, right
+    ) -> PairRelations:
+        senses = self._priors.senses(words, context)
+        likeliest, strict, scores, chosen = _compare_senses(
+            self._weights, self._order, self._priors.vectors, senses, left, right
         )
         if self._all_senses:
-            return Verdicts(strict, scores, np.full_like(chosen, -1))
-        return Verdicts(likeliest, scores, chosen)
+            return PairRelations(strict, scores, np.full_like(chosen, -1))
+        return PairRelations(likeliest, scores, chosen)
 
     def sharing(self, lefts: Sequence[str], rights: Sequence[str]) -> "csr_array":
         return self._near(lefts, DISJOINT) @ self._synsets(rights).T
 
     def neighbours(self, word: str, relation: int) -> list[str]:
         tables, is_near = self.lexicon.tables, self._near([word], relation).toarray()[0]
-        is_near[list(self._odds.restated)] |= is_near[list(self._odds.restated.values())]
+        is_near[list(self._priors.restated)] |= is_near[list(self._priors.restated.values())]
         # A lemma is also read as a form of other words: "glasses" has the senses of "glass".
         forms = np.unique(tables.form_synsets.owners()[is_near[tables.form_synsets.values]])
         words = np.unique(tables.form_words.take(forms).values).tolist()
@@ -94,10 +123,10 @@ class Hierarchy:
             return f"No sense of {a} has anything in common with a sense of {b}."
         parts = ["They have something in common."] if relation == OVERLAPPING else []
         for word, other in ((a, b), (b, a)):
-            theirs = self._odds.counts(other).keys()
+            theirs = self._priors.counts(other).keys()
             outside = [
                 self.lexicon.tables.names[synset]
-                for synset in self._odds.counts(word)
+                for synset in self._priors.counts(word)
                 if theirs.isdisjoint([*self._taxonomy.steps_up(synset), self._order.heads[synset]])
             ]
             parts.append(
@@ -115,7 +144,7 @@ class Hierarchy:
         return own @ down @ up + own @ siblings
 
     def _synsets(self, words: Sequence[str]) -> "csr_array":
-        return Ragged.of(list(map(self._odds.synsets, words))).matrix(len(self.lexicon), bool)
+        return Ragged.of(list(map(self._priors.synsets, words))).matrix(len(self.lexicon), bool)
 
     @cached_property
     def _steps(self) -> tuple["csr_array", "csr_array", "csr_array"]:
@@ -130,7 +159,7 @@ class Hierarchy:
 
 
 @lru_cache(maxsize=8)
-def _order_of(lexicon: Lexicon) -> Order:
+def _order_of(lexicon: Lexicon) -> PartialOrder:
     taxonomy, size = taxonomy_of(lexicon), len(lexicon)
     parents = np.bincount(taxonomy.ancestors.owners()[taxonomy.distances == 1], minlength=size)
     forks = np.flatnonzero(parents > 1).astype(np.int32)
@@ -141,4 +170,106 @@ def _order_of(lexicon: Lexicon) -> Order:
     heads[similar.owners()[is_upward]] = similar.values[is_upward]
     below = Ragged.grouped(above.values, forks[above.owners()], size)
     clusters = np.where(similar.lengths()[heads] > _LARGEST_CLUSTER, np.int32(-1), heads)
-    return Order(*taxonomy.ancestors, heads, clusters, *below)
+    return PartialOrder(*taxonomy.ancestors, heads, clusters, *below)
+
+
+@kernel
+def _compare_senses(
+    weights: MatchWeights,
+    order: PartialOrder,
+    vectors: np.ndarray,
+    senses: WeightedSenses,
+    left: np.ndarray,
+    right: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """For each pair: the likeliest senses' relation, the whole words', a score, and the senses."""
+    likeliest = np.empty(len(left), np.int8)
+    strict = np.empty(len(left), np.int8)
+    scores = np.zeros(len(left))
+    chosen = np.empty((len(left), 2), np.int32)
+    is_covered = np.zeros(len(senses.synsets), np.bool_)
+    grades = weights.equivalent_grade, 1.0, 0.0, 0.0, 0.0
+    for pair in range(len(left)):
+        first, last = senses.starts[right[pair]], senses.starts[right[pair] + 1]
+        best, best_two, total, shares, a_within_b = -np.inf, last, 0.0, False, True
+        likeliest[pair], chosen[pair, 0], chosen[pair, 1] = DISJOINT, -1, -1
+        together = 0.0
+        for axis in range(senses.vectors.shape[1]):
+            together += senses.vectors[left[pair], axis] * senses.vectors[right[pair], axis]
+        ambiguity = senses.ambiguity[left[pair]], senses.ambiguity[right[pair]]
+        for one in range(senses.starts[left[pair]], senses.starts[left[pair] + 1]):
+            is_within = False
+            for two in range(first, last):
+                a, b = senses.synsets[one], senses.synsets[two]
+                relation = _relation(order, a, b)
+                shares |= relation != DISJOINT
+                is_within |= relation <= NARROWER
+                is_covered[two] |= relation in (EQUIVALENT, BROADER)
+                product = np.int32(0)
+                for axis in range(vectors.shape[1]):
+                    product = np.int32(product + np.int32(vectors[a, axis]) * vectors[b, axis])
+                cosine = 1.0 if a == b else min(max(product / SCALE**2, 0.0), 1.0)
+                is_sibling = order.clusters[a] >= 0 and order.clusters[a] == order.clusters[b]
+                if relation == DISJOINT and is_sibling and cosine > weights.near_synonym_cosine:
+                    relation = OVERLAPPING
+                # That dress and shirt go together as nouns says nothing for a link between verbs.
+                bond = together * (a == b or senses.is_usual[one] or senses.is_usual[two])
+                priors = senses.log_priors[one], senses.log_priors[two]
+                logit = _logit(weights, relation, priors, bond, ambiguity)
+                likelihood, grade = np.exp(logit), grades[relation]
+                total += likelihood
+                scores[pair] += likelihood * (grade + weights.cosine_share * (cosine - grade))
+                # Ties go by the order of the words' places, so that a swap keeps the same senses.
+                is_earlier = left[pair] > right[pair] and two < best_two
+                if logit > best + _TIE or (logit > best - _TIE and is_earlier):
+                    best, best_two = logit, two
+                    likeliest[pair], chosen[pair, 0], chosen[pair, 1] = relation, a, b
+            a_within_b &= is_within
+        b_within_a = True
+        for two in range(first, last):
+            b_within_a &= is_covered[two]
+            is_covered[two] = False
+        strict[pair] = _combined(a_within_b, b_within_a, True) if shares else DISJOINT
+        scores[pair] = scores[pair] / total if total else 0.0
+    return likeliest, strict, scores, chosen
+
+
+@kernel
+def _logit(
+    weights: MatchWeights,
+    relation: int,
+    priors: tuple[float, float],
+    together: float,
+    ambiguity: tuple[float, float],
+) -> float:
+    if relation >= OVERLAPPING:
+        return priors[0] + priors[1]
+    if relation == EQUIVALENT:
+        both, spread = priors[0] + priors[1], (ambiguity[0] + ambiguity[1]) / 2
+    else:
+        lower = int(relation == BROADER)
+        both, spread = priors[lower] + weights.upper_share * priors[1 - lower], ambiguity[lower]
+    link = (
+        weights.linked + weights.linked_word_cosine * together + weights.linked_ambiguity * spread
+    )
+    return both + max(link, 0.0)
+
+
+@kernel
+def _relation(order: PartialOrder, a: int, b: int) -> int:
+    one, two = order.fork_starts[a], order.fork_starts[b]
+    a_within_b, b_within_a, share = _is_within(order, a, b), _is_within(order, b, a), False
+    while not (share or a_within_b or b_within_a):
+        if one == order.fork_starts[a + 1] or two == order.fork_starts[b + 1]:
+            break
+        step = order.forks[one] - order.forks[two]
+        one, two, share = one + (step < 0), two + (step > 0), step == 0
+    return _combined(a_within_b, b_within_a, share)
+
+
+@kernel
+def _is_within(order: PartialOrder, a: int, b: int) -> bool:
+    found = order.heads[a] == b
+    for at in range(order.starts[a], order.starts[a + 1]):
+        found |= order.ancestors[at] == b
+    return found

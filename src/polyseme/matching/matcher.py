@@ -1,35 +1,37 @@
 """The paper's f_rel and f_match, for words, terms and lists of them."""
 
 import warnings
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import chain, count, islice
+from itertools import chain, islice
 
 import numpy as np
 
+from polyseme.arrays import Ragged
+from polyseme.batching import packed
 from polyseme.columns import is_missing, present, rows_of
-from polyseme.errors import InputError, LimitError, NotFoundError, PolysemeWarning, listing
+from polyseme.errors import InputError, LimitError, PolysemeWarning, listing
 from polyseme.lexicon import Lexicon, Synset, wordnet
-from polyseme.matching.pairing import candidate_pairs
+from polyseme.matching.hierarchy import Hierarchy
 from polyseme.matching.relations import (
     BROADER,
     DISJOINT,
     EQUIVALENT,
     NARROWER,
     RELATIONS,
+    Comparer,
     Match,
-    Reading,
-    Verdicts,
+    PairRelations,
     relation_number,
     relation_of,
 )
 from polyseme.matching.synonymy import Synonymy
-from polyseme.matching.terms import Modifier, Term, parse_term
-from polyseme.measures.scorer import Side, Tally
+from polyseme.matching.terms import Modifier, ParsedTerm, parse_term
+from polyseme.measures.lookup import Side, Tally, numbered, word_not_found
 from polyseme.measures.taxonomy import taxonomy_of
 from polyseme.notebook import Table
 from polyseme.parallel import ordered_map
+from polyseme.progress import progress
 from polyseme.text.folding import fold
 
 MAX_TERM = 300
@@ -38,6 +40,7 @@ MAX_PAIRS = 100_000_000
 """The most pairs between two lists."""
 
 _PAIRS_A_BATCH = 5000
+_CANDIDATES_A_BATCH = 20_000
 
 
 class Matcher:
@@ -57,13 +60,11 @@ class Matcher:
     ) -> None:
         self.lexicon = wordnet() if lexicon is None else lexicon
         self.has_hierarchy = not transitive and bool(taxonomy_of(self.lexicon).distances.any())
-        self._reading: Reading
-        if self.has_hierarchy:
-            from polyseme.matching.hierarchy import Hierarchy
-
-            self._reading = Hierarchy(self.lexicon, pos, all_senses)
-        else:
-            self._reading = Synonymy(self.lexicon, pos, transitive)
+        self._comparer: Comparer = (
+            Hierarchy(self.lexicon, pos, all_senses)
+            if self.has_hierarchy
+            else Synonymy(self.lexicon, pos, transitive)
+        )
         self._pos = pos
         self._relation = lru_cache(1 << 16)(self._word_relation)
 
@@ -77,7 +78,7 @@ class Matcher:
 
     def knows(self, word: str) -> bool:
         """Whether the lexicon has this word or phrase as a whole."""
-        return self._reading.knows(word)
+        return self._comparer.knows(word)
 
     def pairs(
         self, pairs: Iterable[Sequence[str | Synset]], context: str | None = None
@@ -89,9 +90,9 @@ class Matcher:
         names = ((_name(a), _name(b)) for a, b in rows_of(pairs))
         tally = Tally("pairs", "were matched by spelling alone")
         while batch := list(islice(names, _PAIRS_A_BATCH)):
-            places: dict[str, int] = defaultdict(count().__next__)
-            left, right = np.array([(places[a], places[b]) for a, b in batch]).T
-            terms = list(map(self._term, places))
+            distinct, places = numbered(chain.from_iterable(batch))
+            left, right = places.astype(np.int64).reshape(-1, 2).T
+            terms = list(map(self._term, distinct))
             is_known = np.array([self.knows(term.head) for term in terms])
             unknown = [terms[n].text for n in np.flatnonzero(~is_known)]
             tally.add(*(Side(terms, order, is_known, unknown) for order in (left, right)))
@@ -105,9 +106,9 @@ class Matcher:
             lemmas = dict.fromkeys(w.replace("_", " ") for w in self.lexicon.tables.word_lemmas)
             others = list(filter(self.knows, lemmas))
         else:
-            others = self._reading.neighbours(term.head, DISJOINT if term.modifiers else wanted)
-        terms = [Term(other, other) for other in others if fold(other) != fold(term.text)]
-        return Table(self._table([term], terms, [wanted], context, 1))
+            others = self._comparer.neighbours(term.head, DISJOINT if term.modifiers else wanted)
+        terms = [ParsedTerm(other, other) for other in others if fold(other) != fold(term.text)]
+        return Table(self._cross([term], terms, [wanted], context, 1))
 
     def correspondences(
         self,
@@ -118,7 +119,7 @@ class Matcher:
         jobs: int | None = None,
     ) -> Iterator[Match]:
         """For each left term in turn, the right ones that it has these relations to, best first."""
-        lefts, rights = (list(map(self._term, _names(side))) for side in (left, right))
+        lefts, rights = (list(map(self._term, term_list(side))) for side in (left, right))
         if len(lefts) * len(rights) > MAX_PAIRS:
             raise LimitError(
                 f"The lists make {len(lefts) * len(rights):,} pairs, past the limit of "
@@ -127,12 +128,12 @@ class Matcher:
         if unknown := [term.text for term in lefts + rights if not self.knows(term.head)]:
             message = f"{self.lexicon.name} lacks {listing(unknown)}: each matches only its like."
             warnings.warn(message, PolysemeWarning, stacklevel=2)
-        return self._table(lefts, rights, list(map(relation_number, relations)), context, jobs)
+        return self._cross(lefts, rights, list(map(relation_number, relations)), context, jobs)
 
-    def _table(
+    def _cross(
         self,
-        lefts: list[Term],
-        rights: list[Term],
+        lefts: list[ParsedTerm],
+        rights: list[ParsedTerm],
         wanted: list[int],
         context: str | None,
         jobs: int | None,
@@ -145,12 +146,12 @@ class Matcher:
             return self._matches([terms[n] for n in used.tolist()], left, right, context, wanted)
 
         heads = ([term.head for term in side] for side in (lefts, rights))
-        parts = candidate_pairs(self._reading, *heads, with_disjoint=DISJOINT in wanted)
+        parts = _candidate_pairs(self._comparer, *heads, with_disjoint=DISJOINT in wanted)
         return chain.from_iterable(ordered_map(matched, parts, jobs))
 
     def _matches(
         self,
-        terms: list[Term],
+        terms: list[ParsedTerm],
         left: np.ndarray,
         right: np.ndarray,
         context: str | None,
@@ -184,24 +185,24 @@ class Matcher:
         return map(record, *(column.tolist() for column in columns))
 
     def _compare_heads(
-        self, terms: list[Term], left: np.ndarray, right: np.ndarray, context: str | None
-    ) -> Verdicts:
+        self, terms: list[ParsedTerm], left: np.ndarray, right: np.ndarray, context: str | None
+    ) -> PairRelations:
         # Sorted, so that a pair has the same places whichever way round it is asked for.
         words = sorted({term.head for term in terms})
         numbers = {word: number for number, word in enumerate(words)}
         places = np.array([numbers[term.head] for term in terms])
         left, right = places[left], places[right]
-        heads = self._reading.compare(words, left, right, context)
+        heads = self._comparer.compare(words, left, right, context)
         if unknown := [numbers[word] for word in words if word and not self.knows(word)]:
             is_twin = (left == right) & np.isin(left, unknown)
             heads.relations[is_twin], heads.scores[is_twin] = EQUIVALENT, 1.0
         return heads
 
-    def _implies(self, a: Term, b: Term) -> bool:
+    def _implies(self, a: ParsedTerm, b: ParsedTerm) -> bool:
         """Whether `a` says all that the modifiers of `b` do."""
         return all(any(self._entails(m, theirs) for m in a.modifiers) for theirs in b.modifiers)
 
-    def _denies(self, a: Term, b: Term) -> bool:
+    def _denies(self, a: ParsedTerm, b: ParsedTerm) -> bool:
         """Whether `a` negates something that the modifiers of `b` say."""
         denied = (Modifier("", ours.word) for ours in a.modifiers if ours.is_negated)
         return any(self._entails(theirs, ours) for ours in denied for theirs in b.modifiers)
@@ -211,32 +212,29 @@ class Matcher:
         return a.link == b.link and self._relation(a.word, b.word) in ("equivalent", within)
 
     def _word_relation(self, a: str, b: str) -> str:
-        terms = [Term(a, a), Term(b, b)]
+        terms = [ParsedTerm(a, a), ParsedTerm(b, b)]
         return next(self._matches(terms, np.array([0]), np.array([1]), None)).relation
 
-    def _explain(self, a: Term, b: Term, relation: int, synsets: list[int]) -> str:
+    def _explain(self, a: ParsedTerm, b: ParsedTerm, relation: int, synsets: list[int]) -> str:
         if not (a.head and b.head):
             return "A word is missing."
         if unknown := [head for head in dict.fromkeys([a.head, b.head]) if not self.knows(head)]:
             twins = ", but it is spelled alike in both" if a.head == b.head else ""
             reason = f"{self.lexicon.name} lacks {' and '.join(unknown)}{twins}."
         else:
-            reason = self._reading.explain(a.head, b.head, relation, synsets)
+            reason = self._comparer.explain(a.head, b.head, relation, synsets)
         modified = ((" and ".join(map(str, t.modifiers)), t.head) for t in (a, b) if t.modifiers)
         limits = (f" The sense of {head} is narrowed by {words}." for words, head in modified)
         return reason + ("".join(dict.fromkeys(limits)) if relation != DISJOINT else "")
 
-    def _term(self, name: str) -> Term:
+    def _term(self, name: str) -> ParsedTerm:
         return parse_term(name, self.knows, self.lexicon.language)
 
-    def _known_term(self, word: str | Synset) -> Term:
+    def _known_term(self, word: str | Synset) -> ParsedTerm:
         term = self._term(_name(word))
-        if self.knows(term.head):
-            return term
-        if self._pos and term.head in self.lexicon:
-            raise NotFoundError(f'"{term.head}" is never of that part of speech. Leave --pos out.')
-        hint = self.lexicon.suggest(term.head)
-        raise NotFoundError(f'{self.lexicon.name} has no word "{term.head or term.text}".{hint}')
+        if not self.knows(term.head):
+            raise word_not_found(term.head or term.text, self.lexicon, self._pos)
+        return term
 
 
 def match(
@@ -284,7 +282,31 @@ def _name(word: str | Synset) -> str:
     return name
 
 
-def _names(terms: Iterable[str]) -> Iterable[str]:
+def term_list(terms: Iterable[str]) -> Iterable[str]:
+    """The distinct terms, less any that are missing."""
     if isinstance(terms, str):
         raise InputError(f'Give a list of terms, not the one string "{terms[:40]}".')
     return dict.fromkeys(map(_name, present(terms)))
+
+
+def _candidate_pairs(
+    comparer: Comparer, lefts: list[str], rights: list[str], *, with_disjoint: bool
+) -> Iterator[np.ndarray]:
+    """The pairs worth comparing, in batches: a row of places in `lefts` above one in `rights`."""
+    sharing, words = None, np.array(rights, object)
+    if not with_disjoint and len(lefts) > 1 and len(lefts) * len(rights) > _CANDIDATES_A_BATCH:
+        matrix = comparer.sharing(lefts, rights).tocsr().sorted_indices()
+        sharing = Ragged.of_matrix(matrix)
+
+    def row(number: int) -> np.ndarray:
+        if sharing is None:
+            others = np.arange(len(rights))
+        elif comparer.knows(lefts[number]):
+            others = sharing.row(number)
+        else:  # A word that the lexicon lacks matches only itself.
+            others = np.flatnonzero(words == lefts[number])
+        return np.array([np.full(len(others), number), others])
+
+    rows = map(row, progress("Matching", range(len(lefts)), unit=" terms"))
+    batches = map(np.hstack, packed(rows, lambda pairs: pairs.shape[1], _CANDIDATES_A_BATCH))
+    return filter(np.size, batches)

@@ -53,7 +53,7 @@ class Match:
         return card(self.to_dict())
 
 
-class Verdicts(NamedTuple):
+class PairRelations(NamedTuple):
     """A row for each pair of words."""
 
     relations: np.ndarray
@@ -62,14 +62,14 @@ class Verdicts(NamedTuple):
     """The two senses that decided it, or -1."""
 
 
-class Reading(Protocol):
+class Comparer(Protocol):
     """What a word's attributes are, and so how two words compare."""
 
     def knows(self, word: str) -> bool: ...
 
     def compare(
         self, words: Sequence[str], left: np.ndarray, right: np.ndarray, context: str | None
-    ) -> Verdicts:
+    ) -> PairRelations:
         """`left` and `right` are places in `words`. An unknown word is disjoint from all."""
 
     def sharing(self, lefts: Sequence[str], rights: Sequence[str]) -> "csr_array":

@@ -12,7 +12,7 @@ from polyseme.arrays import Ragged
 from polyseme.errors import LimitError, listing
 from polyseme.lexicon import Lexicon
 from polyseme.lexicon.layout import pos_number
-from polyseme.matching.relations import DISJOINT, EQUIVALENT, Verdicts, relation_of
+from polyseme.matching.relations import DISJOINT, EQUIVALENT, PairRelations, relation_of
 from polyseme.text.folding import fold
 
 if TYPE_CHECKING:
@@ -41,11 +41,11 @@ class Synonymy:
         """The word of each mark, which stands for a sense with a description and no synonym."""
 
         every, groups = np.arange(size), size + synsets
-        holdings = [(every, every), (self._marked, size + np.arange(len(self._marked)))]
+        attributes = [(every, every), (self._marked, size + np.arange(len(self._marked)))]
         if lexicon.format == "dictionary":
             heads = words[np.searchsorted(synsets, synsets)]
             joins = words[words == heads], groups[words == heads]
-            holdings.append((words, heads))
+            attributes.append((words, heads))
         else:
             similar = _similar(lexicon, synsets)
             joins = np.r_[words, words[similar.owners()]], np.r_[groups, size + similar.values]
@@ -53,8 +53,8 @@ class Synonymy:
         if transitive:
             chains = size + _chains([joins, members], size + len(lexicon))[:size]
             joins, members = (every, chains), (chains, every)
-        self._groups = _table([(every, every), joins], size)
-        self._holdings = _table([*holdings, members], 2 * size + len(lexicon))
+        self._groups = _adjacency([(every, every), joins], size)
+        self._attributes = _adjacency([*attributes, members], 2 * size + len(lexicon))
 
     def number(self, word: str) -> int:
         """The word as it is spelled, or else the lemma that it is a form of, or -1."""
@@ -67,22 +67,22 @@ class Synonymy:
 
     def rows(self, words: np.ndarray) -> Ragged:
         """The attributes of these words, in any order and with repeats."""
-        groups, starts = self._groups.take(words), self._holdings.starts
+        groups, starts = self._groups.take(words), self._attributes.starts
         if (starts[groups.values + 1] - starts[groups.values]).sum(dtype=np.int64) > MAX_CROSSES:
-            fix = "Leave --transitive out" if self._transitive else "Name fewer with --words"
+            fix = "Leave `transitive=` out" if self._transitive else "Name fewer with `words=`"
             raise LimitError(
                 f"These words of {self.lexicon.name} have over {MAX_CROSSES:,} synonyms in all, "
                 f"which is the most for a context. {fix}."
             )
-        held = self._holdings.take(groups.values)
-        return Ragged(held.starts[groups.starts], held.values)
+        found = self._attributes.take(groups.values)
+        return Ragged(found.starts[groups.starts], found.values)
 
     def knows(self, word: str) -> bool:
         return self.number(word) >= 0
 
     def compare(
         self, words: Sequence[str], left: np.ndarray, right: np.ndarray, context: str | None
-    ) -> Verdicts:
+    ) -> PairRelations:
         sets = self._sets(words)
         relations, scores = [], []
         for one, two in zip(left.tolist(), right.tolist(), strict=True):
@@ -92,7 +92,9 @@ class Synonymy:
                 relation_of(shared == len(a), shared == len(b), True) if shared else DISJOINT
             )
             scores.append(shared / len(a) if shared else 0.0)
-        return Verdicts(np.array(relations, np.int8), np.array(scores), np.full((len(left), 2), -1))
+        return PairRelations(
+            np.array(relations, np.int8), np.array(scores), np.full((len(left), 2), -1)
+        )
 
     def sharing(self, lefts: Sequence[str], rights: Sequence[str]) -> "csr_array":
         width = len(self.words) + len(self._marked)
@@ -153,17 +155,17 @@ def _similar(lexicon: Lexicon, synsets: np.ndarray) -> Ragged:
     links = lexicon.graph("similar_tos")
     ends = np.array([links.owners(), links.values])
     one, two = ends[:, np.isin(ends, synsets).all(axis=0)]
-    return _table([(one, two), (two, one)], len(lexicon)).take(synsets)
+    return _adjacency([(one, two), (two, one)], len(lexicon)).take(synsets)
 
 
 def _chains(links: list[Links], size: int) -> np.ndarray:
     """A label for each node, which those that the links join have in common."""
     from scipy.sparse.csgraph import connected_components
 
-    labels: np.ndarray = connected_components(_table(links, size).matrix(size, bool), False)[1]
+    labels: np.ndarray = connected_components(_adjacency(links, size).matrix(size, bool), False)[1]
     return labels
 
 
-def _table(links: list[Links], height: int) -> Ragged:
+def _adjacency(links: list[Links], height: int) -> Ragged:
     rows, values = (np.concatenate(ends, dtype=np.int32) for ends in zip(*links, strict=True))
     return Ragged.grouped(rows, values, height)

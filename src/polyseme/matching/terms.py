@@ -32,20 +32,20 @@ class Modifier(NamedTuple):
         return " ".join(filter(None, self))
 
 
-class Term(NamedTuple):
+class ParsedTerm(NamedTuple):
     text: str
     head: str
     """Folded, unless the lexicon has it as it is written."""
     modifiers: tuple[Modifier, ...] = ()
 
 
-def parse_term(text: str, knows: Callable[[str], bool], language: str) -> Term:
+def parse_term(text: str, knows: Callable[[str], bool], language: str) -> ParsedTerm:
     """The head is the longest lemma that ends the term, or that ends its part before "of"."""
     if knows(text):
-        return Term(text, text)
+        return ParsedTerm(text, text)
     words = [fold(word) for word in _BREAK.split(_HUMP.sub(" ", text)) if word]
     if not words or knows(" ".join(words)):
-        return Term(text, " ".join(words))
+        return ParsedTerm(text, " ".join(words))
     end, is_english = len(words), language == "en"
     if is_english:
         words = [w for n, w in enumerate(words, 1) if w not in _ARTICLES or n == len(words)]
@@ -60,7 +60,7 @@ def parse_term(text: str, knows: Callable[[str], bool], language: str) -> Term:
         start -= 1  # What is "not red" is no kind of red.
     sides = words[:start], words[stop:]
     modifiers = (m for side in sides for m in _modifiers(side, is_english))
-    return Term(text, " ".join(words[start:stop]), tuple(modifiers))
+    return ParsedTerm(text, " ".join(words[start:stop]), tuple(modifiers))
 
 
 def _modifiers(words: list[str], is_english: bool) -> Iterator[Modifier]:

@@ -1,7 +1,7 @@
 from .catalogue import MEASURES as MEASURES
-from .comparison import Comparison as Comparison
-from .comparison import Neighbour as Neighbour
 from .families import sense_families as sense_families
+from .functions import Comparison as Comparison
+from .functions import Neighbour as Neighbour
 from .functions import choose as choose
 from .functions import compare as compare
 from .functions import comparisons as comparisons

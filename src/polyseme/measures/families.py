@@ -4,14 +4,16 @@ import numpy as np
 
 from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon, Synset, wordnet
-from polyseme.measures.vocabulary import Vocabulary
+from polyseme.measures.lookup import SenseLookup
 from polyseme.spaces.quantizing import unit
 from polyseme.spaces.senses import sense_vectors
 
 THRESHOLD = 0.4
+"""A choice of how fine the families are, which the user may change. No data says what is right."""
 
 _KINSHIP = ("derivationally_related_forms", "verb_groups", "pertainyms", "hypernyms", "similar_tos")
 _KIN_COSINE = 0.9
+"""Linked senses merge at any usual threshold, and still part at the highest."""
 
 
 def sense_families(
@@ -33,24 +35,24 @@ def sense_families(
         raise InputError(f"The threshold is a cosine, from -1 to 1, and cannot be {threshold}.")
     synsets = lexicon.synsets(word, pos)
     if not synsets:
-        raise Vocabulary(lexicon, lexicon, pos).not_found(word)
+        raise SenseLookup(lexicon, lexicon, pos).not_found(word)
     if len(synsets) == 1:
         return [synsets]
-    tree = linkage(squareform(1 - _closeness(synsets), checks=False).clip(0), "average")
+    tree = linkage(squareform(1 - _cosines(synsets), checks=False).clip(0), "average")
     families: dict[int, list[Synset]] = {}
     for synset, family in zip(synsets, fcluster(tree, 1 - threshold, "distance"), strict=True):
         families.setdefault(family, []).append(synset)
     return list(families.values())
 
 
-def _closeness(synsets: list[Synset]) -> np.ndarray:
+def _cosines(synsets: list[Synset]) -> np.ndarray:
     """Cosines, raised where the lexicon itself links two senses."""
     vectors = unit(sense_vectors(synsets[0].lexicon)[[synset.index for synset in synsets]])
-    closeness = (vectors @ vectors.T).astype(np.float64)
+    cosines = (vectors @ vectors.T).astype(np.float64)
     places = {synset: place for place, synset in enumerate(synsets)}
     for synset, first in places.items():
         for kin in (kin for relation in _KINSHIP for kin in synset.related(relation)):
             if (second := places.get(kin)) is not None:
-                raised = max(closeness[first, second], _KIN_COSINE)
-                closeness[first, second] = closeness[second, first] = raised
-    return closeness
+                raised = max(cosines[first, second], _KIN_COSINE)
+                cosines[first, second] = cosines[second, first] = raised
+    return cosines

@@ -1,26 +1,26 @@
-"""The measures as plain functions. Each takes the `Options` as keywords."""
+"""The measures as plain functions, and their results. Each takes the `Options` as keywords."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from itertools import islice
 from math import isnan
-from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict, Unpack
 
 import numpy as np
 
 from polyseme.columns import present, rows_of
 from polyseme.errors import InputError, LimitError
-from polyseme.lexicon import Lexicon, Sense, Synset
-from polyseme.measures.comparison import Comparison, Neighbour
+from polyseme.lexicon import Category, Lexicon, Sense, Synset
 from polyseme.measures.information import InformationContent
-from polyseme.measures.lexicon_scorer import LexiconScorer
-from polyseme.measures.measure import Scored
-from polyseme.measures.scorer import LEFT, PAIRS_A_PART, RIGHT, Scorer, Side, Tally
-from polyseme.measures.terms import Item, Items
-from polyseme.notebook import Table
+from polyseme.measures.lookup import Item, Items, Side, Tally, label
+from polyseme.measures.measure import Measure, Scored
+from polyseme.measures.scorer import LEFT, PAIRS_A_PART, RIGHT, LexiconScorer, Scorer
+from polyseme.notebook import Table, card
 
 if TYPE_CHECKING:
+    from polyseme.measures.profiles import ProfileMeasure
     from polyseme.spaces.profiles import Profiles
 
 MAX_MATRIX_CELLS = 2**30
@@ -46,6 +46,61 @@ class Options(TypedDict, total=False):
     language: str | None
     other_language: str | None
     """For profiles: the language of each side, which is by default the corpus's."""
+
+
+@dataclass(slots=True)
+class Comparison:
+    """A score, with the senses that gave it."""
+
+    measure: "Measure | ProfileMeasure" = field(repr=False)
+    a: Item
+    b: Item
+    score: float | None
+    _first: int = field(repr=False)
+    _second: int = field(repr=False)
+
+    @property
+    def senses(self) -> tuple[Synset | Category, Synset | Category] | None:
+        """The synsets of `a` and of `b` that are closest, or with profiles the categories."""
+        if self.score is None or self._first < 0:
+            return None
+        return self.measure.sense(self._first), self.measure.sense(self._second)
+
+    @property
+    def path(self) -> list[Synset | None]:
+        """From one sense up to the common ancestor and down to the other. None is a virtual root.
+
+        A measure that uses no ancestor shows the shortest path. It is empty if there is none.
+        """
+        return self.measure.path(self._first, self._second) if self.senses else []
+
+    def to_dict(self, *, explain: bool = False) -> dict[str, Any]:
+        """The record that `polyseme similarity --json` prints."""
+        senses, name = self.senses, self.measure.sense_field
+        return {
+            "a": label(self.a),
+            "b": label(self.b),
+            "score": self.score,
+            "measure": self.measure.name,
+            f"{name}_a": senses and senses[0].name,
+            f"{name}_b": senses and senses[1].name,
+            **(self.measure.explanation(self._first, self._second) if explain and senses else {}),
+        }
+
+    def _repr_html_(self) -> str:
+        return card(self.to_dict(explain=True))
+
+
+class Neighbour(NamedTuple):
+    word: str
+    score: float | None
+    sense: Synset | Category | None
+    """The word's synset that is closest, or with profiles its category."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The record that `polyseme nearest --json` and `choose --json` print."""
+        name = "category" if isinstance(self.sense, Category) else "synset"
+        return {"word": self.word, "score": self.score, name: self.sense and self.sense.name}
 
 
 def similarity(
@@ -133,12 +188,12 @@ def choose(
     if not choices or not all(isinstance(choice, str) for choice in choices):
         raise InputError("The choices must be a list of one or more words or phrases.")
     scorer = scorer_of(measure, options, target)
-    term = scorer.phrases([target], LEFT) if isinstance(target, str) else None
-    if term is None or not term.is_known[0]:
-        term = scorer.single(target, LEFT)
+    query = scorer.phrases([target], LEFT) if isinstance(target, str) else None
+    if query is None or not query.is_known[0]:
+        query = scorer.single(target, LEFT)
     others = scorer.phrases(choices, RIGHT)
-    Tally("options").add(others, term._replace(order=np.zeros_like(others.order))).report()
-    return Table(_ranked(scorer, term, others, choices))
+    Tally("options").add(others, query._replace(order=np.zeros_like(others.order))).report()
+    return Table(_ranked(scorer, query, others, choices))
 
 
 def scorer_of(measure: str, options: Options, a: object = None, b: object = None) -> Scorer:
@@ -161,10 +216,10 @@ def _scorer(measure: str, **options: Any) -> Scorer:
     for name in given.keys() & Options.__annotations__.keys() - {"jobs"}:
         if (name in _OF_PROFILES) != has_profiles:
             fix = "does not go with" if has_profiles else "needs"
-            raise InputError(f"--{name.replace('_', '-')} {fix} --profiles.")
+            raise InputError(f"`{name}=` {fix} `profiles=`.")
     if not has_profiles:
         return LexiconScorer(measure, **given)
-    from polyseme.measures.profile_scorer import ProfileScorer
+    from polyseme.measures.profiles import ProfileScorer
 
     return ProfileScorer("blend" if measure == "vector" else measure, **given)
 
@@ -188,8 +243,8 @@ def _compared(
     return map(partial(Comparison, scorer.measure), left, right, scores, *senses)
 
 
-def _ranked(scorer: Scorer, term: Side, others: Side, names: list[str]) -> Iterator[Neighbour]:
-    scored = scorer.pairs(term._replace(order=np.zeros_like(others.order)), others)
+def _ranked(scorer: Scorer, query: Side, others: Side, names: list[str]) -> Iterator[Neighbour]:
+    scored = scorer.pairs(query._replace(order=np.zeros_like(others.order)), others)
     for place in np.argsort(-scored.scores.round(5), kind="stable").tolist():
         score, closest = scored.scores.item(place), scored.right.item(place)
         sense = None if isnan(score) or closest < 0 else scorer.measure.sense(closest)

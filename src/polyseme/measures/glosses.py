@@ -1,27 +1,33 @@
-"""The words of each synset's extended gloss (Banerjee and Pedersen 2003), weighted by rarity."""
+"""Gloss overlap: the cosine of extended glosses (Banerjee and Pedersen 2003), weighted by idf."""
 
 import re
 from collections.abc import Iterable
-from functools import cache, lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from functools import cache, cached_property, lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from polyseme.arrays import Ragged, Strings
+from polyseme.kernels import kernel
 from polyseme.lexicon import Lexicon
 from polyseme.measures.bundled import bundled_table
+from polyseme.measures.joins import JoinMeasure, join_block, join_pair, join_pairs
+from polyseme.measures.lookup import SenseBatch
+from polyseme.parameters import fitted
 from polyseme.storage import Column, Store
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 EXTENSIONS = ("hypernyms", "instance_hypernyms", "similar_tos", "pertainyms")
 """A gloss takes in those of the synsets that these relations lead to."""
-EXTENSION_WEIGHT = 0.5
-COMMONEST_SHARE = 0.04
-"""A word that is in more of a large lexicon's glosses than this is a function word."""
-
+_ALWAYS_CONTENT = 50
+"""In a small lexicon, a word that this few glosses have is no stop word, whatever its share."""
 _WORD = re.compile(r"[^\W_]{2,}|[^\W\x00-\x7f]")
+
+
+class GlossWeights(NamedTuple):
+    extension: float
+    """Of the glosses that one takes in, beside its own."""
+    max_document_frequency: float
+    """A word that is in a greater share of the glosses is a stop word."""
 
 
 class OwnGlosses(NamedTuple):
@@ -33,17 +39,54 @@ class OwnGlosses(NamedTuple):
     words: Strings
 
 
-def extended_glosses(lexicon: Lexicon) -> "csr_array":
+class GlossOverlap(JoinMeasure):
+    name = "gloss"
+
+    def __init__(self, lexicon: Lexicon, weights: GlossWeights | None = None) -> None:
+        self.lexicon, self._words = lexicon, own_glosses(lexicon).words
+        self._glosses = _extended_glosses(lexicon, weights or fitted(GlossWeights, "gloss"))
+        starts, words = map(np.copy, Ragged.of_matrix(self._glosses))
+        # Typed as a stored table is, so that the kernels are compiled once.
+        starts.flags.writeable = words.flags.writeable = False
+        self._table = (starts, words, self._glosses.data, True)
+
+    def pair(self, a: int, b: int) -> float:
+        return 1.0 if a == b else min(join_pair(*self._table, a, b), 1.0)
+
+    def sense_pairs(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        return np.where(left == right, 1.0, np.minimum(join_pairs(*self._table, left, right), 1.0))
+
+    def sense_block(self, many: np.ndarray, few: np.ndarray) -> np.ndarray:
+        scores = join_block(*self._table, len(self._words), many, few)
+        scores[many[:, None] == few] = 1
+        return np.minimum(scores, 1, out=scores)
+
+    def screen(self, query: SenseBatch) -> np.ndarray:
+        postings = self._by_word.indptr, self._by_word.indices, self._by_word.data
+        return _best_overlaps(*self._table[:3], *postings, query.senses.values)
+
+    def evidence(self, a: int, b: int) -> dict[str, Any]:
+        shared = self._glosses[[a]] * self._glosses[[b]]
+        words = shared.indices[np.argsort(-shared.data)].tolist()
+        return {"shared_words": [self._words[word] for word in words]}
+
+    @cached_property
+    def _by_word(self) -> Any:
+        return self._glosses.tocsc()
+
+
+def _extended_glosses(lexicon: Lexicon, weights: GlossWeights) -> Any:
     """A unit row for each synset, with a column for each of `own_glosses(lexicon).words`."""
     from scipy.sparse import csr_array
 
     (bags, _, words), size = own_glosses(lexicon), len(lexicon)
     uses = np.bincount(bags.values, minlength=len(words))
-    rarity = np.log1p(size / uses.clip(1)) * (uses <= max(COMMONEST_SHARE * size, 50))
-    own = csr_array((rarity[bags.values], bags.values, bags.starts), shape=(size, len(words)))
+    is_content = uses <= max(weights.max_document_frequency * size, _ALWAYS_CONTENT)
+    idf = np.log1p(size / uses.clip(1)) * is_content
+    own = csr_array((idf[bags.values], bags.values, bags.starts), shape=(size, len(words)))
     links = lexicon.graph(*EXTENSIONS)
     # A head adjective can have a hundred satellites, which would drown its own gloss.
-    shares = EXTENSION_WEIGHT / np.sqrt(links.lengths()[links.owners()])
+    shares = weights.extension / np.sqrt(links.lengths()[links.owners()])
     extended = own + csr_array((shares, links.values, links.starts), shape=(size, size)) @ own
     extended.sort_indices()
     extended.data /= np.repeat(np.sqrt(extended.power(2).sum(axis=1)), np.diff(extended.indptr))
@@ -75,3 +118,26 @@ def compile_glosses(lexicon: Lexicon) -> Store:
     definitions = bags(map(" ".join, zip(tables.lemmas, tables.definitions, strict=True)))
     columns: dict[str, Column] = {"definitions": definitions, "examples": bags(tables.examples)}
     return Store.of("glosses", 1, columns | {"words": Strings.of(numbers, searchable=True)})
+
+
+@kernel
+def _best_overlaps(
+    starts: np.ndarray,
+    words: np.ndarray,
+    weights: np.ndarray,
+    word_starts: np.ndarray,
+    word_synsets: np.ndarray,
+    word_weights: np.ndarray,
+    senses: np.ndarray,
+) -> np.ndarray:
+    """For every synset, its greatest overlap with one of the senses."""
+    best, overlaps = np.zeros(len(starts) - 1, np.float32), np.zeros(len(starts) - 1, np.float32)
+    for sense in senses:
+        for place in range(starts[sense], starts[sense + 1]):
+            for use in range(word_starts[words[place]], word_starts[words[place] + 1]):
+                overlaps[word_synsets[use]] += weights[place] * word_weights[use]
+        overlaps[sense] = 1
+        for synset in range(len(best)):
+            best[synset] = overlaps[synset] if overlaps[synset] > best[synset] else best[synset]
+            overlaps[synset] = 0
+    return best

@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from polyseme.kernels import kernel
 from polyseme.lexicon import Lexicon
-from polyseme.measures.joins import cheapest_routes, join_block, join_pair, join_pairs
-from polyseme.measures.measure import SenseMeasure
+from polyseme.measures.joins import JoinMeasure, join_block, join_pair, join_pairs
+from polyseme.measures.lookup import SenseBatch
 from polyseme.measures.taxonomy import Taxonomy, taxonomy_of
-from polyseme.measures.terms import Terms
 
 JCN_CAP = 1e6
 """The Jiang-Conrath score at no distance, where its formula would divide by zero."""
@@ -58,7 +58,7 @@ def _legs(name: str, taxonomy: Taxonomy, content: np.ndarray | None) -> np.ndarr
     return own - above if name == "jcn" else above / -2
 
 
-class RouteMeasure(SenseMeasure):
+class RouteMeasure(JoinMeasure):
     def __init__(self, name: str, lexicon: Lexicon, content: np.ndarray | None = None) -> None:
         self.name, self.lexicon, self._content = name, lexicon, content
         self._taxonomy, self._formula = taxonomy_of(lexicon), FORMULAS[name]
@@ -86,8 +86,8 @@ class RouteMeasure(SenseMeasure):
         own = np.add.outer(self._own[many].astype(np.float32), self._own[few].astype(np.float32))
         return self._formula(costs, own)
 
-    def screen(self, term: Terms) -> np.ndarray:
-        costs = cheapest_routes(*self._table[:3], len(self._taxonomy.depths), term.senses.values)
+    def screen(self, query: SenseBatch) -> np.ndarray:
+        costs = _cheapest_routes(*self._table[:3], len(self._taxonomy.depths), query.senses.values)
         return self._formula(costs, None if self._own is None else 2 * self._own)
 
     def meeting_point(self, a: int, b: int) -> int | None:
@@ -101,3 +101,22 @@ class RouteMeasure(SenseMeasure):
         if ancestor is not None and self.name == "wup":
             return {"ancestor_depth": int(self._taxonomy.depths[ancestor])}
         return {}
+
+
+@kernel
+def _cheapest_routes(
+    starts: np.ndarray, keys: np.ndarray, values: np.ndarray, key_count: int, few: np.ndarray
+) -> np.ndarray:
+    """For every row, its least sum with any of a `few` rows."""
+    least = np.full(key_count, np.inf)
+    for row in few:
+        for place in range(starts[row], starts[row + 1]):
+            least[keys[place]] = min(least[keys[place]], values[place])
+    results = np.empty(len(starts) - 1)
+    for row in range(len(results)):
+        result = np.inf
+        for place in range(starts[row], starts[row + 1]):
+            cost = least[np.uint32(keys[place])] + values[place]
+            result = cost if cost < result else result
+        results[row] = result if result < np.inf else np.nan
+    return results

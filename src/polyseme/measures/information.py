@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Self
@@ -14,9 +15,13 @@ from polyseme.lexicon import Lexicon, Synset, wordnet
 from polyseme.lexicon.layout import PARTS_OF_SPEECH
 from polyseme.measures.bundled import bundled_table
 from polyseme.measures.taxonomy import taxonomy_of
+from polyseme.progress import progress
 from polyseme.storage import MAGIC, Store
+from polyseme.text.languages import get_language
 
 KIND = "information"
+COUNTS_FILE = "ic-brown-resnik-add1.dat"
+"""The bundled WordNet's counts, in NLTK's folder `wordnet_ic`."""
 
 _COUNT_LINE = re.compile(rb"(\d{1,8})([nv])\s+(\d+\.?\d*(?:e[-+]?\d{1,2})?)(\s+ROOT)?")
 
@@ -34,10 +39,8 @@ class InformationContent:
         cls, texts: Iterable[str], lexicon: Lexicon | None = None, *, smoothing: float = 1.0
     ) -> Self:
         """Count raw texts. Each use of a word or phrase is shared equally among its synsets."""
-        from polyseme.measures.counting import count_forms
-
         lexicon = wordnet() if lexicon is None else lexicon
-        uses = count_forms([texts] if isinstance(texts, str) else filled(texts), lexicon)
+        uses = _count_forms([texts] if isinstance(texts, str) else filled(texts), lexicon)
         if not uses:
             raise InputError(f"The corpus has no word of {lexicon.name}. Check its language.")
         meanings = lexicon.tables.form_synsets.take(np.array(list(uses)))
@@ -65,9 +68,7 @@ class InformationContent:
     @classmethod
     def from_tagged_counts(cls, lexicon: Lexicon) -> Self:
         """Use the lexicon's own sense counts. With none, a synset counts those below it."""
-        tables = lexicon.tables
-        own = tables.synset_counts()
-        return cls._from_own_counts(own, lexicon, smoothing=1.0)
+        return cls._from_own_counts(lexicon.tables.synset_counts(), lexicon, smoothing=1.0)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], lexicon: Lexicon | None = None) -> Self:
@@ -127,7 +128,7 @@ class InformationContent:
             if not (fields := _COUNT_LINE.fullmatch(line)):
                 raise InputError(
                     f'{path}, line {number}: expected an offset and a count, as in "1740n 52". '
-                    "To count a corpus, run `polyseme ic`."
+                    "A corpus must be counted first, with `polyseme ic`."
                 )
             offset, pos = fields[1].decode(), fields[2].decode()
             synset = lexicon.synset_number(f"{offset}-{pos}")
@@ -174,3 +175,36 @@ def _content(counts: np.ndarray, totals: np.ndarray, lexicon: Lexicon) -> np.nda
 
 def _inventory(lexicon: Lexicon) -> int | str:
     return "WordNet 3.0" if lexicon.has_princeton_synsets else lexicon.fingerprint
+
+
+def _count_forms(texts: Iterable[str], lexicon: Lexicon) -> Counter[int]:
+    """How often the texts use each row of `tables.forms`.
+
+    The longest phrase wins. Stop words are left out, or every "in" would be an inch.
+    """
+    language = get_language(lexicon.language)
+    phrases = {form for form in lexicon.tables.forms if " " in form}
+    openings = {phrase[:end] for phrase in phrases for end, c in enumerate(phrase) if c == " "}
+    written: Counter[str] = Counter()
+    for text in progress("Counting", texts, unit=" texts"):
+        written.update(_joined(language.split(text.lower()), phrases, openings))
+    uses: Counter[int] = Counter()
+    for word, count in written.items():
+        form = language.form(word)
+        if not form.is_stop:
+            number = lexicon.form_number(word)
+            uses[number if number >= 0 else lexicon.form_number(form.lemma)] += count
+    del uses[-1]
+    return uses
+
+
+def _joined(words: list[str], phrases: set[str], openings: set[str]) -> Iterable[str]:
+    start = 0
+    while start < len(words):
+        found = run = words[start]
+        start = end = start + 1
+        while run in openings and end < len(words):
+            run, end = f"{run} {words[end]}", end + 1
+            if run in phrases:
+                found, start = run, end
+        yield found

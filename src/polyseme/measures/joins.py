@@ -1,13 +1,42 @@
-"""Kernels that join two rows of a sparse table on their keys.
+"""Measures that join two synsets' rows of a sparse table on their keys.
 
-Each gives either the least sum of the two values under a shared key, which is the cheapest route
+A join gives either the least sum of the two values under a shared key, which is the cheapest route
 through a common ancestor, or the sum of their products, which is the overlap of two glosses.
 Rows that share no key have no least sum, and give NaN.
 """
 
+from abc import abstractmethod
+
 import numpy as np
 
 from polyseme.kernels import kernel
+from polyseme.measures.lookup import SenseBatch
+from polyseme.measures.measure import Measure, Scored
+
+
+class JoinMeasure(Measure):
+    """Scores synsets, and gives two words the score of their best pair of senses."""
+
+    @abstractmethod
+    def sense_pairs(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        """As `pairs`, for arrays of synset indexes."""
+
+    @abstractmethod
+    def sense_block(self, many: np.ndarray, few: np.ndarray) -> np.ndarray:
+        """As `block`, for arrays of synset indexes."""
+
+    def pairs(self, a: SenseBatch, b: SenseBatch, left: np.ndarray, right: np.ndarray) -> Scored:
+        if a.words is None and b.words is None:
+            left, right = a.senses.values.take(left), b.senses.values.take(right)
+            return Scored(self.sense_pairs(left, right), left, right)
+        starts, ours, theirs = _every_sense_pair(*a.senses, *b.senses, left, right)
+        return Scored(*_best_sense_pairs(self.sense_pairs(ours, theirs), ours, theirs, starts))
+
+    def block(self, many: SenseBatch, few: SenseBatch) -> np.ndarray:
+        scores = self.sense_block(many.senses.values, few.senses.values)
+        if many.words is None and few.words is None:
+            return scores
+        return _best_of_groups(scores, many.senses.starts, few.senses.starts)
 
 
 @kernel
@@ -97,19 +126,58 @@ def join_block(
 
 
 @kernel
-def cheapest_routes(
-    starts: np.ndarray, keys: np.ndarray, values: np.ndarray, key_count: int, few: np.ndarray
+def _every_sense_pair(
+    our_starts: np.ndarray,
+    our_senses: np.ndarray,
+    their_starts: np.ndarray,
+    their_senses: np.ndarray,
+    left: np.ndarray,
+    right: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Where those of each pair of words start, and the two synsets of each."""
+    starts = np.zeros(len(left) + 1, np.int64)
+    for pair in range(len(left)):
+        a, b = left[pair], right[pair]
+        size = (our_starts[a + 1] - our_starts[a]) * (their_starts[b + 1] - their_starts[b])
+        starts[pair + 1] = starts[pair] + size
+    ours, theirs = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.int32)
+    place = 0
+    for pair in range(len(left)):
+        for first in range(our_starts[left[pair]], our_starts[left[pair] + 1]):
+            for second in range(their_starts[right[pair]], their_starts[right[pair] + 1]):
+                ours[place], theirs[place] = our_senses[first], their_senses[second]
+                place += 1
+    return starts, ours, theirs
+
+
+@kernel
+def _best_sense_pairs(
+    scores: np.ndarray, a: np.ndarray, b: np.ndarray, starts: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Among equal scores the first wins, which is that of the commonest senses."""
+    count = len(starts) - 1
+    best, left, right = np.empty(count), np.empty(count, np.int32), np.empty(count, np.int32)
+    for pair in range(count):
+        best[pair], left[pair], right[pair] = np.nan, -1, -1
+        highest = -np.inf
+        for place in range(starts[pair], starts[pair + 1]):
+            if scores[place] > highest:
+                highest = scores[place]
+                best[pair], left[pair], right[pair] = highest, a[place], b[place]
+    return best, left, right
+
+
+@kernel
+def _best_of_groups(
+    scores: np.ndarray, row_starts: np.ndarray, column_starts: np.ndarray
 ) -> np.ndarray:
-    """For every row, its least sum with any of a `few` rows."""
-    least = np.full(key_count, np.inf)
-    for row in few:
-        for place in range(starts[row], starts[row + 1]):
-            least[keys[place]] = min(least[keys[place]], values[place])
-    results = np.empty(len(starts) - 1)
-    for row in range(len(results)):
-        result = np.inf
-        for place in range(starts[row], starts[row + 1]):
-            cost = least[np.uint32(keys[place])] + values[place]
-            result = cost if cost < result else result
-        results[row] = result if result < np.inf else np.nan
-    return results
+    best = np.empty((len(row_starts) - 1, len(column_starts) - 1), np.float32)
+    for row in range(best.shape[0]):
+        for column in range(best.shape[1]):
+            highest = np.float32(-np.inf)
+            for first in range(row_starts[row], row_starts[row + 1]):
+                for second in range(column_starts[column], column_starts[column + 1]):
+                    score = scores[first, second]
+                    highest = score if score > highest else highest
+            best[row, column] = highest if highest > -np.inf else np.nan
+    return best

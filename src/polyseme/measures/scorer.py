@@ -1,59 +1,35 @@
-"""A measure, together with where the words of its left and right sides are looked up."""
+"""A measure with the lookup of its two sides: it scores lists, matrices and neighbours."""
 
-import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple, Self
+from typing import Any
 
 import numpy as np
 
-from polyseme.errors import InputError, PolysemeWarning
-from polyseme.measures.measure import Scored
-from polyseme.measures.terms import Item, Items
+from polyseme.errors import InputError
+from polyseme.lexicon import Lexicon, Synset, wordnet
+from polyseme.measures.catalogue import MEASURES, PROFILE_MEASURES, known_name
+from polyseme.measures.glosses import GlossOverlap
+from polyseme.measures.hierarchy import FORMULAS, RouteMeasure
+from polyseme.measures.information import InformationContent, information_of
+from polyseme.measures.lookup import Item, Items, SenseBatch, SenseLookup, Side, counterparts
+from polyseme.measures.measure import Measure, Scored
+from polyseme.measures.vectors import VectorMeasure
 from polyseme.parallel import ordered_map
 from polyseme.progress import progress
+from polyseme.text.folding import fold
 
-PAIRS_A_PART = 2**16
 LEFT, RIGHT = 0, 1
-
-
-class Side(NamedTuple):
-    """A sequence of words or senses, in which each is held once however often it comes."""
-
-    terms: Any
-    """As the measure takes them."""
-    order: np.ndarray
-    """For each place in the sequence, a row of `terms`."""
-    is_known: np.ndarray
-    unknown: list[str]
-    """A few of the words that are not."""
-
-
-class Tally:
-    """Counts what a batch could not find, to say so once at its end."""
-
-    def __init__(self, unit: str, outcome: str = "got no score") -> None:
-        self._unit, self._outcome = unit, outcome
-        self._total = self._missed = 0
-        self._examples: list[str] = []
-
-    def add(self, *sides: Side) -> Self:
-        self._total += len(sides[0].order)
-        if unknown := [word for side in sides for word in side.unknown]:
-            is_known = np.logical_and.reduce([side.is_known[side.order] for side in sides])
-            self._missed += int(np.count_nonzero(~is_known))
-            self._examples = list(dict.fromkeys(self._examples + unknown))[:5]
-        return self
-
-    def report(self) -> None:
-        if self._missed:
-            warnings.warn(
-                f"{self._missed:,} of {self._total:,} {self._unit} {self._outcome} because of an "
-                f"unknown word, such as {', '.join(repr(word[:40]) for word in self._examples)}.",
-                PolysemeWarning,
-                stacklevel=3,
-            )
+PAIRS_A_PART = 2**16
+_WORD_PAIRS_A_PART = 2**11
+"""Two words can have thousands of pairs of senses."""
+_SENSES_A_BLOCK = 96
+"""With every noun as a column that is under 32 MiB, the most that the C allocator reuses."""
+# A tile's scores stay in the processor's cache while the measure's formula goes over them.
+_SENSES_ACROSS_A_TILE = 256
+_CELLS_A_TILE = 2**19
+_SPARE_CANDIDATES = 80
 
 
 class Scorer(ABC):
@@ -122,7 +98,147 @@ class Scorer(ABC):
 
     def _part(self, a: Side, b: Side, cut: slice) -> Scored:
         left, right = a.order[cut], b.order[cut]
-        scored: Scored = self.measure.pairs(a.terms, b.terms, left, right)
+        scored: Scored = self.measure.pairs(a.batch, b.batch, left, right)
         if a.unknown or b.unknown:
             scored.scores[~(a.is_known[left] & b.is_known[right])] = np.nan
         return scored
+
+
+class LexiconScorer(Scorer):
+    """The first of each pair is looked up in `lexicon`, and the second in `other_lexicon`."""
+
+    measure: Measure
+
+    def __init__(
+        self,
+        measure: str,
+        *,
+        pos: str | None = None,
+        lexicon: Lexicon | None = None,
+        other_lexicon: Lexicon | None = None,
+        ic: InformationContent | None = None,
+        jobs: int | None = None,
+    ) -> None:
+        if not all(isinstance(given, Lexicon | None) for given in (lexicon, other_lexicon)):
+            raise InputError("A lexicon must be a Lexicon. Open one with Lexicon.load.")
+        lexicon = wordnet() if lexicon is None else lexicon
+        other = lexicon if other_lexicon is None else other_lexicon
+        named = _named_measure(measure, lexicon, ic)
+        super().__init__(named, lexicon.language, jobs, are_alike=other is lexicon)
+        self._lookups = SenseLookup(lexicon, lexicon, pos), SenseLookup(other, lexicon, pos)
+
+    def score(self, a: Item, b: Item) -> float:
+        left, right = self._lookups
+        first, second = left.synset_number(a), right.synset_number(b)
+        return super().score(a, b) if first < 0 or second < 0 else self.measure.pair(first, second)
+
+    def side(self, items: Items, side: int) -> Side:
+        return self._side_of(*self._lookups[side].numbered(items))
+
+    def _side_of(self, batch: SenseBatch, order: np.ndarray) -> Side:
+        if batch.words is None:
+            return Side(batch, order, np.ones(len(batch), bool), [])
+        is_known = batch.senses.lengths() > 0
+        unknown = batch.words[~is_known][:5].tolist()
+        return Side(self.measure.prepare(batch), order, is_known, unknown)
+
+    def _single(self, item: Item, side: int) -> Side:
+        if not (found := self.side([item], side)).is_known[0]:
+            raise self._lookups[side].not_found(item)
+        return found
+
+    def phrases(self, texts: list[str], side: int) -> Side:
+        return self._side_of(*self._lookups[side].phrases(texts))
+
+    def candidates(self, item: Item, top: int) -> tuple[Side, list[str]]:
+        """The synsets that the measure's screen puts first, or for a word their words."""
+        query, right = self.single(item, LEFT).batch, self._lookups[RIGHT]
+        screened = self.measure.screen(query)
+        if (mapping := counterparts(right.source, right.lexicon)) is not None:
+            screened = np.where(mapping >= 0, screened[mapping], np.nan)
+        usable = ~np.isnan(screened) & right.eligible_synsets
+        screened = np.where(usable, screened, np.float32(-np.inf))
+        wanted, available = 3 * top + _SPARE_CANDIDATES, int(np.count_nonzero(usable))
+        while True:
+            items, names = self._others(query, _highest(screened, min(wanted, available)))
+            if len(names) >= top or wanted >= available:
+                return self.side(items, RIGHT), names
+            wanted *= 4
+
+    def _others(self, query: SenseBatch, synsets: np.ndarray) -> tuple[list[Item], list[str]]:
+        """The query itself is no candidate."""
+        own, source = (lookup.source for lookup in self._lookups)
+        handles = [Synset(source, synset) for synset in synsets.tolist()]
+        is_same = own.fingerprint == source.fingerprint
+        if query.words is None:
+            handles = [s for s in handles if not is_same or s.index != query.senses.values[0]]
+            return list(handles), [synset.lemmas[0].replace("_", " ") for synset in handles]
+        words: dict[str, str] = {}
+        for synset in handles:
+            for lemma in synset.lemmas:
+                words.setdefault(fold(lemma), lemma.replace("_", " "))
+        for lemma in source.lemmas(query.words[0]) if is_same else ():
+            words.pop(fold(lemma), None)
+        return list(words.values()), list(words.values())
+
+    def _part_size(self, a: Side, b: Side) -> int:
+        are_synsets = a.batch.words is None and b.batch.words is None
+        return PAIRS_A_PART if are_synsets else _WORD_PAIRS_A_PART
+
+    def fill(self, matrix: np.ndarray, down: Side, across: Side) -> None:
+        many, few = self._spread(down), self._spread(across)
+        if len(few) > len(many) < _SENSES_ACROSS_A_TILE:
+            many, few, matrix = few, many, matrix.T
+        for cut in progress("Scoring", _cuts(few, _SENSES_ACROSS_A_TILE)):
+            self._tiles(many, few.take(cut), matrix[:, cut])
+
+    def blocks(self, down: Side, across: Side) -> Iterator[tuple[slice, np.ndarray]]:
+        rows, many = self._spread(down), self._spread(across)
+        for cut in _cuts(rows, _SENSES_A_BLOCK):
+            block = np.empty((len(many), cut.stop - cut.start), np.float32)
+            self._tiles(many, rows.take(cut), block)
+            yield cut, block.T
+
+    def _spread(self, side: Side) -> SenseBatch:
+        return self.measure.prepare(side.batch.take(side.order))
+
+    def _tiles(self, many: SenseBatch, few: SenseBatch, out: np.ndarray) -> None:
+        def tile(cut: slice) -> None:
+            out[cut] = self.measure.block(many.take(cut), few)
+
+        cuts = _cuts(many, _CELLS_A_TILE // max(len(few.senses.values), 16) or 1)
+        list(ordered_map(tile, cuts, self._jobs if len(cuts) > 2 else 1))
+
+
+@lru_cache(maxsize=24)
+def _named_measure(name: str, lexicon: Lexicon, ic: InformationContent | None) -> Measure:
+    if str(name).lower() in set(PROFILE_MEASURES) - set(MEASURES):
+        raise InputError(f"{name} needs `profiles=`. Make them with `polyseme profile`.")
+    key = known_name(name, MEASURES, "There is")
+    if key in ("res", "jcn", "lin"):
+        return RouteMeasure(key, lexicon, information_of(lexicon, ic).values)
+    if ic is not None:
+        raise InputError(f"{key} does not use information content. Choose res, jcn or lin.")
+    if key in FORMULAS:
+        return RouteMeasure(key, lexicon)
+    return GlossOverlap(lexicon) if key == "gloss" else VectorMeasure(key, lexicon)
+
+
+def _cuts(batch: SenseBatch, senses: int) -> list[slice]:
+    """Runs of rows that have about this many senses in all."""
+    if batch.words is None:
+        bounds = list(range(0, len(batch), senses))
+    else:
+        sizes = np.maximum(batch.senses.lengths(), 1)
+        runs = (np.cumsum(sizes) - sizes) // senses
+        bounds = np.flatnonzero(np.diff(runs, prepend=-1)).tolist()
+    return list(map(slice, bounds, [*bounds[1:], len(batch)]))
+
+
+def _highest(values: np.ndarray, count: int) -> np.ndarray:
+    """The places of the highest values, highest first, and the earlier first among equals."""
+    if not count:
+        return np.empty(0, np.int64)
+    least = np.partition(values, -count)[-count]
+    places = np.r_[np.flatnonzero(values > least), np.flatnonzero(values == least)][:count]
+    return places[np.argsort(-values[places], kind="stable")]

@@ -1,142 +1,387 @@
-"""The measures on sense vectors, which work across parts of speech.
+"""`vector` and `relatedness`: the measures on sense vectors, which work across parts of speech.
 
-A score mixes the cosine of the two words' own vectors with the score of their best pair of senses,
-in which rare senses count for less. The constants were chosen on the development parts of
-SimVerb-3500 and MEN.
+A score mixes the cosine of two words' own vectors with the score of their best pair of senses, in
+which rare senses count for less. `_sense_score` and `_word_score` are the whole formula.
 """
 
-from functools import cached_property
-from typing import Any
+from dataclasses import replace
+from functools import cache, cached_property, lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from polyseme.arrays import Ragged
-from polyseme.lexicon import Lexicon
+from polyseme.arrays import Ragged, group_maxima
+from polyseme.kernels import inner, kernel
+from polyseme.lexicon import Lexicon, wordnet
+from polyseme.measures.bundled import bundled_table
+from polyseme.measures.glosses import gloss_word, own_glosses
 from polyseme.measures.hierarchy import RouteMeasure
-from polyseme.measures.measure import Measure, Scored, best_of_groups
-from polyseme.measures.opposites import opposites_of
+from polyseme.measures.lookup import SenseBatch
+from polyseme.measures.measure import Measure, Scored
 from polyseme.measures.taxonomy import taxonomy_of
-from polyseme.measures.terms import Terms
-from polyseme.measures.vector_pairs import Space, synset_pair, synset_pairs, word_pairs
-from polyseme.measures.word_vectors import with_vectors
+from polyseme.parameters import fitted
+from polyseme.spaces.embedder import embedder
 from polyseme.spaces.products import dots
-from polyseme.spaces.quantizing import unit
+from polyseme.spaces.quantizing import SCALE, quantized, unit
 from polyseme.spaces.senses import sense_vectors
+from polyseme.storage import Store
 
-HIERARCHY_SHARE = 0.4
-OPPOSITE_FACTOR = 0.3
-
-# The digits past these are noise.
+_MOST_USES = 400
+"""Of more uses of a word than this, an even sample is taken."""
 _DIGITS = 6
+"""The digits past these are noise."""
+_SHARED, _OPPOSED = 1, 2
+"""Bits: two words have a sense in common, and two of their senses are opposed."""
 
 
-class Relatedness(Measure):
-    """How much two things have to do with each other: car and road, hot and cold."""
+class VectorWeights(NamedTuple):
+    spelling: float
+    usage: float
+    """Of a word's static vector, and of the glosses that use it, beside the sum of its senses."""
+    typicality: float
+    """How strongly a sense is favoured for lying near the word's static vector."""
+    prior_power: float
+    """A pair of senses is marked down by the priors of both to this power."""
+    best_pair_share: float
+    hierarchy_share: float
+    """Of a pair of senses' score. At 0 neither the ancestors nor the opposites are read."""
+    opposite_factor: float
 
-    name = "relatedness"
-    _spelling, _usage, _best_pair_share = 1.2, 0.65, 0.1
 
-    def __init__(self, lexicon: Lexicon) -> None:
-        self.lexicon = lexicon
-        self._senses, self._pos = sense_vectors(lexicon), lexicon.tables.synset_pos
-        # Read-only like stored tables, so that both measures share one compiled kernel.
-        wide, narrow = np.frombuffer(b"", np.int32), np.frombuffer(b"", np.uint8)
-        unused = wide, wide, narrow, wide, wide, wide
-        self._space = Space(self._senses, self._pos, *unused, 0.0, self._best_pair_share, 1.0)
+class _Model(NamedTuple):
+    """What the kernels read. It is flat, since Numba is slow to type a nested tuple."""
 
-    def prepare(self, terms: Terms) -> Terms:
-        if terms.vectors is not None:
-            return terms
-        return with_vectors(terms, self._senses, self._spelling, self._usage)
+    senses: np.ndarray
+    pos: np.ndarray
+    ancestor_starts: np.ndarray
+    ancestors: np.ndarray
+    distances: np.ndarray
+    depths: np.ndarray
+    opposite_starts: np.ndarray
+    opposites: np.ndarray
+    best_pair_share: float
+    hierarchy_share: float
+    opposite_factor: float
+
+
+_Words = tuple[Any, ...]
+"""Where each word's senses start, their synsets, their weights, and the words' vectors."""
+
+
+class VectorMeasure(Measure):
+    """`vector` heeds the hierarchy, and puts antonyms far apart. `relatedness` does neither."""
+
+    def __init__(self, name: str, lexicon: Lexicon, weights: VectorWeights | None = None) -> None:
+        self.name, self.lexicon, self._senses = name, lexicon, sense_vectors(lexicon)
+        self._weights = weights = weights or fitted(VectorWeights, name, "static")
+        if weights.hierarchy_share:
+            taxonomy = taxonomy_of(lexicon)
+            tables = *taxonomy.ancestors, taxonomy.distances, taxonomy.depths, *_opposites(lexicon)
+        else:  # Read-only like stored tables, so that both measures share one compiled kernel.
+            wide, narrow = np.frombuffer(b"", np.int32), np.frombuffer(b"", np.uint8)
+            tables = wide, wide, narrow, wide, wide, wide
+        shares = weights.best_pair_share, weights.hierarchy_share, weights.opposite_factor
+        self._model = _Model(self._senses, lexicon.tables.synset_pos, *tables, *shares)
+
+    def prepare(self, batch: SenseBatch) -> SenseBatch:
+        """Give each row a unit vector, and its senses weights of which the highest is 1."""
+        senses, weights = self._senses, self._weights
+        if batch.vectors is not None:
+            return batch
+        if batch.words is None or batch.weights is None:
+            vectors = unit(senses[batch.senses.values])
+            return replace(batch, weights=np.ones(len(batch)), vectors=vectors)
+        owners, priors = batch.senses.owners(), np.sqrt(batch.weights + 1.0)
+        vectors = np.zeros((len(batch), senses.shape[1]), np.float32)
+        if batch.language == "en":
+            lemmas = list(map(_lemma, batch.words))
+            static = embedder().embed(lemma.replace("_", " ") for lemma in lemmas)
+            priors *= np.exp(
+                weights.typicality / SCALE * dots(senses, batch.senses.values, static, owners)
+            )
+            vectors += weights.spelling * static
+            vectors += weights.usage * _usage(lemmas) if weights.usage else 0
+        priors /= group_maxima(priors, owners)
+        vectors += unit(_weighted_sums(senses, *batch.senses, priors))
+        return replace(batch, weights=priors**weights.prior_power, vectors=unit(vectors))
 
     def pair(self, a: int, b: int) -> float:
-        return round(synset_pair(self._space, a, b) * 10**_DIGITS) / 10**_DIGITS
+        return round(_synset_pair(self._model, a, b) * 10**_DIGITS) / 10**_DIGITS
 
-    def pairs(self, a: Terms, b: Terms, left: np.ndarray, right: np.ndarray) -> Scored:
+    def pairs(self, a: SenseBatch, b: SenseBatch, left: np.ndarray, right: np.ndarray) -> Scored:
         if a.words is None and b.words is None:
             left, right = a.senses.values[left], b.senses.values[right]
-            return Scored(synset_pairs(self._space, left, right).round(_DIGITS), left, right)
+            return Scored(_synset_pairs(self._model, left, right).round(_DIGITS), left, right)
         if a.vectors is None:
             a, left = self.prepare(a.take(left)), np.arange(len(left), dtype=np.int32)
         if b.vectors is None:
             b, right = self.prepare(b.take(right)), np.arange(len(right), dtype=np.int32)
-        first, second = (*a.senses, a.weights, a.vectors), (*b.senses, b.weights, b.vectors)
-        scores, ours, theirs = word_pairs(self._space, first, second, left, right)  # type: ignore[arg-type]
+        scores, ours, theirs = _word_pairs(self._model, _arrays(a), _arrays(b), left, right)
         return Scored(scores.round(_DIGITS), ours, theirs)
 
-    def block(self, many: Terms, few: Terms) -> np.ndarray:
-        assert many.vectors is not None and few.vectors is not None
+    def block(self, many: SenseBatch, few: SenseBatch) -> np.ndarray:
+        rows, columns = _arrays(many), _arrays(few)
         down, across = many.senses.values, few.senses.values
-        whole = many.vectors @ few.vectors.T
-        are_synsets = many.words is None and few.words is None
-        scores = whole if are_synsets else unit(self._senses[down]) @ unit(self._senses[across]).T
-        scores[_equal(down, across)] = 1
-        best = self._sense_block(scores, down, across)
-        if not are_synsets:
-            best *= np.outer(np.float32(many.weights), np.float32(few.weights))
-            best = best_of_groups(best, many.senses.starts, few.senses.starts)
-        return np.minimum(whole + self._best_pair_share * (best - whole), 1)
+        routes = cosines = wholes = rows[3] @ columns[3].T
+        if many.words is not None or few.words is not None:
+            routes = cosines = unit(self._senses[down]) @ unit(self._senses[across]).T
+        if self._model.hierarchy_share:
+            routes = np.add(*(measure.sense_block(down, across) for measure in self._routes))
+        is_grouped = few.words is not None
+        return _word_block(self._model, rows, columns, wholes, cosines, routes, is_grouped)
 
-    def screen(self, term: Terms) -> np.ndarray:
-        synsets = np.arange(len(self.lexicon), dtype=np.int32)
-        vectors = self.prepare(term).vectors
-        assert vectors is not None
-        nearness = dots(self._senses, synsets, vectors, np.zeros_like(synsets))
-        nearness[term.senses.values] = nearness.max()
-        return nearness
+    def screen(self, query: SenseBatch) -> np.ndarray:
+        synsets, vectors = (
+            np.arange(len(self.lexicon), dtype=np.int32),
+            _arrays(self.prepare(query))[3],
+        )
+        products = dots(self._senses, synsets, vectors, np.zeros_like(synsets))
+        products[query.senses.values] = products.max()
+        return products
 
     def evidence(self, a: int, b: int) -> dict[str, Any]:
         first, second = unit(self._senses[[a, b]])
-        return {"cosine": 1.0 if a == b else float(first @ second)}
-
-    def _sense_block(self, cosines: np.ndarray, many: np.ndarray, few: np.ndarray) -> np.ndarray:
-        return cosines
-
-
-class Similarity(Relatedness):
-    """How far one can stand for the other. It heeds the hierarchy, and antonyms are far."""
-
-    name = "vector"
-    _spelling, _usage, _best_pair_share = 0.7, 0.0, 0.45
-
-    def __init__(self, lexicon: Lexicon) -> None:
-        super().__init__(lexicon)
-        taxonomy, self._opposites = taxonomy_of(lexicon), opposites_of(lexicon)
-        tables = *taxonomy.ancestors, taxonomy.distances, taxonomy.depths, *self._opposites
-        shares = HIERARCHY_SHARE, self._best_pair_share, OPPOSITE_FACTOR
-        self._space = Space(self._senses, self._pos, *tables, *shares)
-
-    def block(self, many: Terms, few: Terms) -> np.ndarray:
-        scores = super().block(many, few)
-        opposed = self._opposites.take(few.senses.values)
-        opposed = Ragged(opposed.starts[few.senses.starts], opposed.values)
-        cells = np.setdiff1d(_sharing(many.senses, opposed), _sharing(many.senses, few.senses))
-        scores[np.divmod(cells, len(few))] *= OPPOSITE_FACTOR
-        return scores
-
-    def evidence(self, a: int, b: int) -> dict[str, Any]:
-        return super().evidence(a, b) | {"opposed": bool(b in self._opposites.row(a))}
+        found = {"cosine": 1.0 if a == b else float(first @ second)}
+        if self._model.hierarchy_share:
+            found["opposed"] = bool(b in _opposites(self.lexicon).row(a))
+        return found
 
     @cached_property
     def _routes(self) -> list[RouteMeasure]:
         return [RouteMeasure(name, self.lexicon) for name in ("wup", "path")]
 
-    def _sense_block(self, cosines: np.ndarray, many: np.ndarray, few: np.ndarray) -> np.ndarray:
-        """What the kernels of `vector_pairs` do for one pair."""
-        both = np.add(*(measure.sense_block(many, few) for measure in self._routes))
-        is_alike = self._pos[many, None] == self._pos[few]
-        closeness = np.where(np.isnan(both), cosines * is_alike, both / 2)
-        return cosines + HIERARCHY_SHARE * (closeness - cosines)
+
+def _arrays(batch: SenseBatch) -> _Words:
+    return *batch.senses, batch.weights, batch.vectors
 
 
-def _equal(many: np.ndarray, few: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The place in each of every two values that are the same."""
-    candidates = np.flatnonzero(np.isin(many, few))
-    rows, columns = np.nonzero(many[candidates, None] == few)
-    return candidates[rows], columns
+@lru_cache(maxsize=8)
+def _opposites(lexicon: Lexicon) -> Ragged:
+    """For each synset, those opposed to it."""
+    return (bundled_table("opposites", lexicon) or compile_opposites(lexicon)).ragged("opposites")
 
 
-def _sharing(down: Ragged, across: Ragged) -> np.ndarray:
-    """The numbers of the matrix's cells whose row and column have a value in common."""
-    rows, columns = _equal(down.values, across.values)
-    return down.owners()[rows] * np.int64(len(across.starts) - 1) + across.owners()[columns]
+def compile_opposites(lexicon: Lexicon) -> Store:
+    """Antonyms, and the synsets one step from antonyms."""
+    from scipy.sparse import csr_array, eye_array
+
+    def links(*relations: str) -> Any:
+        return lexicon.graph(*relations).matrix(len(lexicon), bool)
+
+    itself = eye_array(len(lexicon), dtype=bool, format="csr")
+    antonyms = links("antonyms")
+    heads = itself + links("similar_tos").multiply(lexicon.tables.satellites[:, None])
+    relatives = itself + links("derivationally_related_forms", "pertainyms")
+    opposed = (
+        heads @ antonyms @ heads.T  # freezing, scalding
+        + relatives @ antonyms @ relatives.T  # strength, weaken
+        + links("hypernyms") @ antonyms  # soar, fall
+    )
+    opposed = csr_array((opposed + opposed.T) > itself)
+    opposed.sort_indices()
+    return Store.of("opposites", 1, {"opposites": Ragged.of_matrix(opposed)})
+
+
+@lru_cache(2**16)
+def _lemma(word: str) -> str:
+    numbers = wordnet().word_numbers(word)
+    return wordnet().tables.word_lemmas[numbers[0]] if numbers else word
+
+
+@lru_cache(2**16)
+def _gloss_number(word: str) -> int:
+    return own_glosses(wordnet()).words.find(gloss_word(word.lower(), wordnet()))
+
+
+def _usage(words: list[str]) -> np.ndarray:
+    """The direction of WordNet's definitions that use each word, plus that of its examples."""
+    numbers = np.fromiter(map(_gloss_number, words), np.int32, len(words))
+    definitions, examples = (
+        unit(_sampled_sums(vectors, *uses, numbers)) for vectors, uses in _texts_by_word()
+    )
+    return definitions + examples
+
+
+@cache
+def _texts_by_word() -> list[tuple[np.ndarray, Ragged]]:
+    """For definitions and for examples: each one's vector, and those that use each word."""
+    definitions, examples, words = own_glosses(wordnet())
+    illustrated = np.flatnonzero(examples.lengths())
+    texts = map(wordnet().tables.examples.__getitem__, illustrated.tolist())
+    vectors = quantized(embedder().embed(texts))
+    vectors.flags.writeable = False
+    kinds = (sense_vectors(wordnet()), definitions), (vectors, examples.take(illustrated))
+    return [(rows, Ragged.of_matrix(bags.matrix(len(words), bool).tocsc())) for rows, bags in kinds]
+
+
+@kernel
+def _weighted_sums(
+    senses: np.ndarray, starts: np.ndarray, synsets: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
+    sums = np.zeros((len(starts) - 1, senses.shape[1]), np.float32)
+    for row in range(len(sums)):
+        for place in range(starts[row], starts[row + 1]):
+            synset, weight = synsets[place], np.float32(weights[place])
+            for axis in range(senses.shape[1]):
+                sums[row, axis] += weight * np.float32(senses[synset, axis])
+    return sums
+
+
+@kernel
+def _sampled_sums(
+    vectors: np.ndarray, starts: np.ndarray, postings: np.ndarray, words: np.ndarray
+) -> np.ndarray:
+    """The sum of the vectors that use each word. A word of -1 has none."""
+    sums = np.zeros((len(words), vectors.shape[1]), np.float32)
+    for row, word in enumerate(words):
+        if word >= 0:
+            start, end = starts[word], starts[word + 1]
+            for place in range(start, end, (end - start) // _MOST_USES + 1):
+                text = postings[place]
+                for axis in range(vectors.shape[1]):
+                    sums[row, axis] += np.float32(vectors[text, axis])
+    return sums
+
+
+@inner
+def _sense_score(model: _Model, cosine: float, routes: float, is_same_pos: bool) -> float:
+    """`routes` is `wup` plus `path`. With no common ancestor, the parts of speech must agree."""
+    by_hierarchy = cosine * is_same_pos if np.isnan(routes) else routes / 2
+    return cosine + model.hierarchy_share * (by_hierarchy - cosine)
+
+
+@inner
+def _word_score(model: _Model, whole: float, best: float, is_opposed: bool) -> float:
+    score = whole + model.best_pair_share * (best - whole)
+    return min(score * model.opposite_factor if is_opposed else score, 1.0)
+
+
+@kernel
+def _synset_pair(model: _Model, a: int, b: int) -> float:
+    cosine = _cosine(model.senses, a, b)
+    return _word_score(model, cosine, _sense_pair(model, cosine, a, b), _are_opposed(model, a, b))
+
+
+@kernel
+def _synset_pairs(model: _Model, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """A short loop for each table lets the processor fetch several pairs' rows at once."""
+    cosines, scores = np.empty(len(left)), np.empty(len(left))
+    for pair in range(len(left)):
+        cosines[pair] = _cosine(model.senses, left[pair], right[pair])
+    for pair in range(len(left)):
+        scores[pair] = _sense_pair(model, cosines[pair], left[pair], right[pair])
+    for pair in range(len(left)):
+        is_opposed = _are_opposed(model, left[pair], right[pair])
+        scores[pair] = _word_score(model, cosines[pair], scores[pair], is_opposed)
+    return scores
+
+
+@kernel
+def _word_pairs(
+    model: _Model, first: _Words, second: _Words, left: np.ndarray, right: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The score of each `left[i]` of `first` with `right[i]` of `second`, and the best senses."""
+    scores = np.empty(len(left))
+    ours, theirs = np.empty(len(left), np.int32), np.empty(len(left), np.int32)
+    for pair in range(len(left)):
+        one, two = left[pair], right[pair]
+        best, ours[pair], theirs[pair], is_opposed, is_shared = -np.inf, -1, -1, False, False
+        for at in range(first[0][one], first[0][one + 1]):
+            for other in range(second[0][two], second[0][two + 1]):
+                a, b = first[1][at], second[1][other]
+                is_shared |= a == b
+                is_opposed |= _are_opposed(model, a, b)
+                weight = first[2][at] * second[2][other]
+                score = weight * _sense_pair(model, _cosine(model.senses, a, b), a, b)
+                if score > best:
+                    best, ours[pair], theirs[pair] = score, a, b
+        whole = np.float32(0)
+        for axis in range(first[3].shape[1]):
+            whole += first[3][one, axis] * second[3][two, axis]
+        score = _word_score(model, float(whole), best, is_opposed and not is_shared)
+        scores[pair] = score if ours[pair] >= 0 else np.nan
+    return scores, ours, theirs
+
+
+@kernel
+def _word_block(
+    model: _Model,
+    many: _Words,
+    few: _Words,
+    wholes: np.ndarray,
+    cosines: np.ndarray,
+    routes: np.ndarray,
+    is_grouped: bool,
+) -> np.ndarray:
+    """As `_word_pairs` for each of `many` with each of a `few`. It overwrites `wholes`.
+
+    Each loop over the few's senses is plain enough for vector instructions.
+    """
+    starts, theirs, weights, pos = few[0], few[1], few[2], model.pos[few[1]]
+    best, links = np.empty(len(theirs), np.float32), np.empty(len(theirs), np.uint8)
+    word_best, word_links = best, links
+    if is_grouped:
+        word_best, word_links = np.empty(len(starts), np.float32), np.empty(len(starts), np.uint8)
+    for row in range(len(wholes)):
+        best[:], links[:] = -np.inf, 0
+        for at in range(many[0][row], many[0][row + 1]):
+            a, weight, our_pos = many[1][at], many[2][at], model.pos[many[1][at]]
+            for other in range(len(theirs)):
+                cosine = 1.0 if theirs[other] == a else cosines[at, other]
+                score = _sense_score(model, cosine, routes[at, other], pos[other] == our_pos)
+                best[other] = max(best[other], np.float32(score * weight * weights[other]))
+                links[other] |= _SHARED * (theirs[other] == a)
+            if model.hierarchy_share:
+                for b in model.opposites[model.opposite_starts[a] : model.opposite_starts[a + 1]]:
+                    for other in range(len(theirs)):
+                        links[other] |= _OPPOSED * (theirs[other] == b)
+        for column in range(wholes.shape[1] if is_grouped else 0):
+            top, found = np.float32(-np.inf), 0
+            for other in range(np.uint32(starts[column]), np.uint32(starts[column + 1])):
+                top, found = max(top, best[other]), found | links[other]
+            word_best[column], word_links[column] = top, found
+        for column in range(wholes.shape[1]):
+            is_opposed = word_links[column] == _OPPOSED
+            score = _word_score(model, wholes[row, column], word_best[column], is_opposed)
+            wholes[row, column] = score if word_best[column] > -np.inf else np.nan
+    return wholes
+
+
+@inner
+def _cosine(senses: np.ndarray, a: int, b: int) -> float:
+    """A synset has 1 with itself, even if nothing is known of it."""
+    dot = first = second = np.float32(0)  # These sums are small enough to be exact.
+    for axis in range(senses.shape[1]):
+        x, y = np.float32(senses[a, axis]), np.float32(senses[b, axis])
+        dot, first, second = dot + x * y, first + x * x, second + y * y
+    return 1.0 if a == b else float(dot / np.sqrt(max(np.float64(first) * second, 1.0)))
+
+
+@inner
+def _sense_pair(model: _Model, cosine: float, a: int, b: int) -> float:
+    """One walk over both rows of ancestors finds the routes of `wup` and of `path`."""
+    if not model.hierarchy_share:
+        return cosine
+    starts, ancestors, distances = model.ancestor_starts, model.ancestors, model.distances
+    our_end, their_end = np.uint32(starts[a + 1]), np.uint32(starts[b + 1])
+    one, two, fewest, cheapest = np.uint32(starts[a]), np.uint32(starts[b]), np.inf, np.inf
+    if ancestors[our_end - 1] >= ancestors[two]:
+        while one < our_end and two < their_end:
+            ours, theirs = ancestors[one], ancestors[two]
+            if ours == theirs:
+                steps = float(distances[one]) + float(distances[two])
+                cost = steps / model.depths[np.uint32(ours)]
+                fewest = steps if steps < fewest else fewest
+                cheapest = cost if cost < cheapest else cheapest
+            one, two = np.uint32(one + (ours <= theirs)), np.uint32(two + (theirs <= ours))
+    routes = 1 / (1 + cheapest / 2) + 1 / (1 + fewest) if fewest < np.inf else np.nan
+    return _sense_score(model, cosine, routes, model.pos[a] == model.pos[b])
+
+
+@inner
+def _are_opposed(model: _Model, a: int, b: int) -> bool:
+    starts, found = model.opposite_starts, False
+    if model.hierarchy_share and starts[b] < starts[b + 1]:
+        for at in range(starts[a], starts[a + 1]):
+            found |= model.opposites[at] == b
+    return found

@@ -1,22 +1,101 @@
-"""Looking up what users compare in a lexicon."""
+"""What users compare (words, synsets, names, indexes), looked up as a batch of senses."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+import warnings
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import Any
+from itertools import count
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from polyseme.arrays import Ragged
-from polyseme.columns import is_missing
-from polyseme.errors import InputError, NotFoundError
+from polyseme.columns import cells_of, is_missing
+from polyseme.errors import InputError, NotFoundError, PolysemeWarning
 from polyseme.lexicon import Lexicon, Sense, Synset, wordnet
 from polyseme.lexicon.layout import PARTS_OF_SPEECH, pos_number
-from polyseme.measures.terms import Item, Items, Terms, label, numbered
 from polyseme.text.languages import get_language
 
+Item = str | int | Synset | Sense | tuple[str, str | None]
+"""A word, a word with its likely part of speech, or a synset or its name, id, key or index."""
+Items = Iterable[Item] | np.ndarray
 
-class Vocabulary:
+
+@dataclass(frozen=True, slots=True)
+class SenseBatch:
+    """A batch of words and synsets. A word has any number of senses, and a synset has one."""
+
+    senses: Ragged
+    """The synsets of each row, commonest first in each part of speech."""
+    weights: np.ndarray | None = None
+    """For each of `senses.values`, its tagged count, until `Measure.prepare` weighs it."""
+    words: np.ndarray | None = None
+    """Each word as it was given, and "" for a synset. None if all rows are synsets."""
+    language: str = ""
+    vectors: np.ndarray | None = None
+    """One for each row, which a measure may add in `Measure.prepare`."""
+
+    @classmethod
+    def of_synsets(cls, synsets: np.ndarray) -> Self:
+        starts = np.arange(len(synsets) + 1, dtype=np.int32)
+        return cls(Ragged(starts, np.require(synsets, np.int32, ["C", "W"])))
+
+    def take(self, numbers: np.ndarray | slice) -> Self:
+        vectors = None if self.vectors is None else self.vectors[numbers]
+        if self.words is None or self.weights is None:
+            weights = None if self.weights is None else self.weights[numbers]
+            synsets = self.of_synsets(self.senses.values[numbers])
+            return replace(synsets, weights=weights, vectors=vectors)
+        if isinstance(numbers, slice):
+            numbers = np.arange(*numbers.indices(len(self)))
+        senses = self.senses.take(numbers)
+        weights = Ragged(self.senses.starts, self.weights).take(numbers).values
+        return type(self)(senses, weights, self.words[numbers], self.language, vectors)
+
+    def __len__(self) -> int:
+        return len(self.senses.starts) - 1
+
+
+class Side(NamedTuple):
+    """A sequence of words or senses, in which each is held once however often it comes."""
+
+    batch: Any
+    """As the measure takes it."""
+    order: np.ndarray
+    """For each place in the sequence, a row of `batch`."""
+    is_known: np.ndarray
+    unknown: list[str]
+    """A few of the words that are not."""
+
+
+class Tally:
+    """Counts what a batch could not find, to say so once at its end."""
+
+    def __init__(self, unit: str, outcome: str = "got no score") -> None:
+        self._unit, self._outcome = unit, outcome
+        self._total = self._missed = 0
+        self._examples: list[str] = []
+
+    def add(self, *sides: Side) -> Self:
+        self._total += len(sides[0].order)
+        if unknown := [word for side in sides for word in side.unknown]:
+            is_known = np.logical_and.reduce([side.is_known[side.order] for side in sides])
+            self._missed += int(np.count_nonzero(~is_known))
+            self._examples = list(dict.fromkeys(self._examples + unknown))[:5]
+        return self
+
+    def report(self) -> None:
+        if self._missed:
+            warnings.warn(
+                f"{self._missed:,} of {self._total:,} {self._unit} {self._outcome} because of an "
+                f"unknown word, such as {', '.join(repr(word[:40]) for word in self._examples)}.",
+                PolysemeWarning,
+                stacklevel=3,
+            )
+
+
+class SenseLookup:
     """Looks words up in `source`, and gives their senses as synsets of `lexicon`."""
 
     def __init__(self, source: Lexicon, lexicon: Lexicon, pos: str | None = None) -> None:
@@ -33,8 +112,8 @@ class Vocabulary:
         has_words = np.diff(tables.sense_starts) > 0
         return has_words & (tables.synset_pos == pos_number(self.pos)) if self.pos else has_words
 
-    def numbered(self, items: Items) -> tuple[Terms, np.ndarray]:
-        """Terms, and the row of each item. One that is not found is a term with no senses."""
+    def numbered(self, items: Items) -> tuple[SenseBatch, np.ndarray]:
+        """A batch, and each item's row in it. One that is not found has no senses."""
         if type(items) is np.ndarray and items.dtype.kind in "iu":
             indexes = self._checked(items)
         elif isinstance(items, list | tuple) and self._are_synsets(items):
@@ -42,22 +121,22 @@ class Vocabulary:
         else:
             distinct, order = numbered(items)
             if all(type(item) is int for item in distinct):
-                return Terms.of_synsets(self._checked(np.array(distinct))), order
-            return self._distinct_terms(distinct), order
+                return SenseBatch.of_synsets(self._checked(np.array(distinct))), order
+            return self._distinct_batch(distinct), order
         return self._every_synset, np.require(indexes, np.int32, ["C", "W"])
 
-    def phrases(self, texts: list[str]) -> tuple[Terms, np.ndarray]:
+    def phrases(self, texts: list[str]) -> tuple[SenseBatch, np.ndarray]:
         """As `numbered`, but a phrase that the lexicon lacks has its content words' senses."""
         source = self.source
         pieces = [_content_words(text, source) or [text] for text in texts]
         distinct, order = self.numbered([piece for row in pieces for piece in row])
-        terms = distinct.take(order)
-        if terms.words is not None:
-            starts = terms.senses.starts[np.cumsum([0, *map(len, pieces)])]
+        batch = distinct.take(order)
+        if batch.words is not None:
+            starts = batch.senses.starts[np.cumsum([0, *map(len, pieces)])]
             words = [t if t in source or source.synset_number(t) < 0 else "" for t in texts]
-            senses = Ragged(starts, terms.senses.values)
-            terms = replace(terms, senses=senses, words=np.array(words, object))
-        return terms, np.arange(len(terms), dtype=np.int32)
+            senses = Ragged(starts, batch.senses.values)
+            batch = replace(batch, senses=senses, words=np.array(words, object))
+        return batch, np.arange(len(batch), dtype=np.int32)
 
     def synset_number(self, item: Item) -> int:
         """The quick way for one synset, by itself, index or name. Anything else gives -1."""
@@ -72,29 +151,28 @@ class Vocabulary:
     def not_found(self, item: Item) -> NotFoundError:
         """The error for an item that has no score with anything."""
         word, source = label(item), self.source
-        if word in source and not source.synsets(word, self.pos):
-            return NotFoundError(f'"{word}" never has the part of speech {self.pos}. Leave it out.')
-        if word in source or source.synset_number(word) >= 0 or isinstance(item, Synset | Sense):
+        is_there = source.synsets(word, self.pos) or source.synset_number(word) >= 0
+        if is_there or isinstance(item, Synset | Sense):
             return NotFoundError(f'"{word}" has no counterpart in {self.lexicon.name}.')
-        if "%" in word or word.count(".") > 1:
+        if word not in source and ("%" in word or word.count(".") > 1):
             source.synset(word)  # This raises, with the names that are near.
-        return NotFoundError(f'{source.name} has no word "{word}".{source.suggest(word)}')
+        return word_not_found(word, source, self.pos)
 
     @cached_property
-    def _every_synset(self) -> Terms:
-        return Terms.of_synsets(np.arange(len(self.lexicon)))
+    def _every_synset(self) -> SenseBatch:
+        return SenseBatch.of_synsets(np.arange(len(self.lexicon)))
 
     def _are_synsets(self, items: Sequence[Any]) -> bool:
         """Whether they are many, and all of the lexicon, so that they need no looking up."""
         lexicon = self.lexicon
         return len(items) > 1 and all(type(s) is Synset and s.lexicon is lexicon for s in items)
 
-    def _distinct_terms(self, items: Sequence[Item]) -> Terms:
+    def _distinct_batch(self, items: Sequence[Item]) -> SenseBatch:
         words, rows, counts = zip(*map(self._look_up, items), strict=True)
         senses = Ragged.of(rows)
         if not any(words) and all(rows):
-            return Terms.of_synsets(senses.values)
-        return Terms(
+            return SenseBatch.of_synsets(senses.values)
+        return SenseBatch(
             senses, Ragged.of(counts).values, np.array(words, object), self.source.language
         )
 
@@ -142,6 +220,29 @@ class Vocabulary:
                 f"those go from 0 to {len(self.lexicon) - 1}."
             )
         return indexes
+
+
+def numbered(items: Items) -> tuple[list[Any], np.ndarray]:
+    """The distinct items, and each item's place among them."""
+    if isinstance(items, str | Synset) or not isinstance(items, Iterable):
+        raise InputError(f"Expected a sequence of words or synsets, not {items!r}.")
+    numbers: dict[Any, int] = defaultdict(count().__next__)
+    listed = cells_of(items)
+    try:
+        order = np.fromiter(map(numbers.__getitem__, listed), np.int32)
+    except TypeError:
+        raise InputError("Each item must be a word, a synset or a synset's index.") from None
+    return list(numbers), order
+
+
+def label(item: Item) -> str:
+    return str(item[0] if isinstance(item, tuple) else item)
+
+
+def word_not_found(word: str, lexicon: Lexicon, pos: str | None) -> NotFoundError:
+    if pos and word in lexicon:
+        return NotFoundError(f'"{word}" never has the part of speech {pos}. Leave `pos=` out.')
+    return NotFoundError(f'{lexicon.name} has no word "{word}".{lexicon.suggest(word)}')
 
 
 @lru_cache(maxsize=16)

@@ -1,6 +1,7 @@
 import pickle
 
 import numpy as np
+import openpyxl
 import pytest
 
 import polyseme as ps
@@ -62,3 +63,15 @@ def test_many_small_groups_are_merged_by_the_words_that_they_share(load):
     assert len(fine) == 2100
     assert 600 < len(coarse) <= 1000
     assert np.count_nonzero(np.ptp(coarse.synset_categories.reshape(-1, 3), axis=1)) < 10
+
+
+@pytest.mark.parametrize("load", [ps.Thesaurus.load, ps.Fields.load])
+def test_every_sheet_of_a_workbook_is_read(tmp_path, load):
+    book = openpyxl.Workbook()
+    book.active.append(["Word", "Checked by"])
+    for field, word in (("sky", "star"), ("sea", "wave")):
+        sheet = book.create_sheet(field)
+        sheet.append(["Field", "Word"])
+        sheet.append([field, word])
+    book.save(tmp_path / "a.xlsx")
+    assert load(tmp_path / "a.xlsx").names == ("sky", "sea")

@@ -8,13 +8,13 @@ The first has a category and some of its words in each row. The second has a row
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
-from polyseme.documents.tables import Row, Table, read_table
+from polyseme.documents.tables import Row, Table, read_tables
 from polyseme.errors import InputError
 from polyseme.lexicon.compiling import compile_draft
 from polyseme.lexicon.draft import Draft, DraftSense, DraftSynset, distinct
@@ -66,15 +66,16 @@ class _Meaning:
 
 def read(path: Path, language: str | None, encoding: str | None) -> FieldTable:
     """With no `language`, the table is Arabic if most of its words are, and else English."""
-    expected = [*HEADINGS["field"], *HEADINGS["word"]]
     # Windows-1256 also has the accents and quotes that English uses, at the same places.
-    table = read_table(path, expected, encoding=encoding, language=language or "ar")
-    table.column(*HEADINGS["field"], holding="fields")
-    table.column(*HEADINGS["word"], holding="words")
-    header, rows = _below_header(table)
-    columns = [cell for cell in header if cell and fold(cell) not in _PARTS]
+    tables = _tables(
+        path, "fields", HEADINGS["field"], HEADINGS["word"], language or "ar", encoding
+    )
     draft = Draft(name_of(path), "", format="glossary")
-    meanings, synsets = _meanings(draft, table.name, header, rows), draft.synsets
+    meanings, columns, synsets = list[_Meaning](), list[str](), draft.synsets
+    for table in tables:
+        header, rows = _below_header(table)
+        columns += (cell for cell in header if cell and fold(cell) not in _PARTS)
+        meanings += _meanings(draft, table.name, header, rows)
     for synset, name in zip(synsets, distinct(synset.name for synset in synsets), strict=True):
         synset.name = name
     if not synsets:
@@ -87,6 +88,23 @@ def read(path: Path, language: str | None, encoding: str | None) -> FieldTable:
         list(dict.fromkeys(columns)),
         {number: found.paragraphs for number, found in enumerate(meanings) if found.paragraphs},
     )
+
+
+def _tables(
+    path: Path,
+    holding: str,
+    groups: Sequence[str],
+    words: Sequence[str],
+    language: str,
+    encoding: str | None,
+) -> list[Table]:
+    """Of the file's table or a workbook's sheets, those with columns of groups and of words."""
+    tables = read_tables(path, [*groups, *words], encoding=encoding, language=language)
+    whole = [table for table in tables if None not in (table.find(*groups), table.find(*words))]
+    if not whole:  # One of these says what is missing.
+        tables[0].column(*groups, holding=holding)
+        tables[0].column(*words, holding="words")
+    return whole
 
 
 def _below_header(table: Table) -> tuple[list[str], Iterator[Row]]:
@@ -164,22 +182,24 @@ def _sorted_cells(
 
 def read_categories(path: Path, language: str, encoding: str | None) -> Store | None:
     """A thesaurus from a table of categories and words. None if it has definitions too."""
-    table = read_table(path, [*_CATEGORY, *COLUMNS["word"]], encoding=encoding, language=language)
-    if table.find(*COLUMNS["definition"]) is not None:
+    words = COLUMNS["word"]
+    first = read_tables(path, [*_CATEGORY, *words], encoding=encoding, language=language)[0]
+    if first.find(*COLUMNS["definition"]) is not None:
         return None
-    category_column = table.column(*_CATEGORY, holding="categories")
-    word_column = table.column(*COLUMNS["word"], holding="words")
     spellings: dict[str, str] = {}
     categories: dict[str, list[str]] = {}
-    category = ""
-    for row in table:
-        # An empty cell continues the category above, as a merged one does.
-        category = " ".join(row.cell(category_column).split()) or category
-        if not category:
-            raise InputError(f"{table.name}, row {row.line}: the category is missing. Fill it in.")
-        words = categories.setdefault(spellings.setdefault(fold(category), category), [])
-        for cell in (row.cell(word_column), *row.cells[len(table.header) :]):
-            words += re.split("[\n|;,]", cell)
+    for table in _tables(path, "categories", _CATEGORY, words, language, encoding):
+        category, category_column, word_column = "", table.find(*_CATEGORY), table.find(*words)
+        for row in table:
+            # An empty cell continues the category above, as a merged one does.
+            category = " ".join(row.cell(category_column).split()) or category
+            if not category:
+                raise InputError(
+                    f"{table.name}, row {row.line}: the category is missing. Fill it in."
+                )
+            members = categories.setdefault(spellings.setdefault(fold(category), category), [])
+            for cell in (row.cell(word_column), *row.cells[len(table.header) :]):
+                members += re.split("[\n|;,]", cell)
     return compile_categories(categories, name_of(path), language)
 
 

@@ -16,7 +16,7 @@ from training.fitting import Fit, Range, maximize
 SIMVERB = "similarity/en/SimVerb-500-dev.txt"
 MEN = "similarity/en/MEN_dataset_lemma_form.dev"
 STRONG_PULL = 5e-3
-"""For sets of a few hundred items, where a smaller gain is chance and does not carry over."""
+"""On one or two small sets, a gain of under half a point does not carry over to others."""
 
 START = VectorWeights(
     spelling=0.7,

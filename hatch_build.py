@@ -45,13 +45,14 @@ def copy_wordnet(corpora: Path) -> None:
 
 
 def compile_data(corpora: Path) -> None:
+    from polyseme.encoders.static import build_vectors
     from polyseme.lexicon.compiling import compile_draft
     from polyseme.lexicon.formats import wndb
     from polyseme.lexicon.formats.source import Source
+    from polyseme.lexicon.headwords import build_phrases
     from polyseme.lexicon.lemma_table import build_lemma_table
     from polyseme.lexicon.lexicon import wordnet
     from polyseme.lexicon.stores import WORDNET_PATH
-    from polyseme.spaces.building import build_vectors
     from polyseme.spaces.categories import build_thesaurus
     from polyseme.tagging.english.inventory import build_inventory
     from polyseme.text.characters import build_characters
@@ -62,10 +63,11 @@ def compile_data(corpora: Path) -> None:
         "license": "https://wordnet.princeton.edu/license-and-commercial-use",
     }
     compile_draft(draft).save(WORDNET_PATH)
-    compile_measures(corpora / "wordnet_ic")
     build_lemma_table(wordnet())
     build_characters()
+    build_phrases()
     build_vectors(WEIGHTS / "vectors.store")
+    compile_measures(corpora / "wordnet_ic")
     build_inventory()
     build_thesaurus()
 

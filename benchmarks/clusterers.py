@@ -26,10 +26,10 @@ Rival = Callable[..., np.ndarray]
 def counts(word: str, texts: list[str], min_df: int) -> Any:
     """They get our stems and stop words, and lose the markup and the target word as we do."""
     english = get_language("en")
-    own = {english.form(part).terms for part in english.split(word)}
+    own = {english.lexeme(part).terms for part in english.split(word)}
 
     def terms(text: str) -> list[str]:
-        forms = map(english.form, english.split(without_markup(text)))
+        forms = map(english.lexeme, english.split(without_markup(text)))
         return [form.terms[0] for form in forms if form.terms and form.terms not in own]
 
     return CountVectorizer(analyzer=terms, min_df=min_df).fit_transform(texts)

@@ -8,13 +8,12 @@ from typing import Any
 import click
 import torch
 
-from polyseme.spaces.building import build_vectors
+from polyseme.encoders.static import build_vectors
 from polyseme.storage import replacing
-from polyseme.tagging.english import weights
 from polyseme.tagging.english.inventory import build_inventory
-from polyseme.tagging.english.syntax import SyntaxNetwork
-from polyseme.tagging.methods import accurate
+from polyseme.weights import TRANSFORMER_WEIGHTS
 from training import corpora, distilling, phrases, syntax, syntax_labels, vectors
+from training.bundling import bundle
 from training.contextual import predict
 from training.exporting import export
 
@@ -69,19 +68,16 @@ def main(work: Path, nltk_data: Path | None, wikipedia: Path | None) -> None:
 
     paragraphs = [paragraph for text in modern for paragraph in text.split("\n\n")] + examples
     classes = stage("classes", lambda: syntax_labels.label(paragraphs))
-    arrays = stage("syntax", lambda: syntax.train(paragraphs, classes))
-    network = SyntaxNetwork(**arrays)
-    arrays["phrases"] = stage("phrases", lambda: phrases.train(semcor + glossed, network))
+    bundle(stage("syntax", lambda: syntax.train(paragraphs, classes)))
+    bundle({"phrases": stage("phrases", lambda: phrases.train(semcor + glossed))})
 
-    lessons = distilling.Lessons(
-        semcor, glossed, articles, speeches, books, network, arrays["phrases"]
-    )
+    lessons = distilling.Lessons(semcor, glossed, articles, speeches, books)
     teacher = stage("teacher", lessons.train_teacher)
     lessons.taught.truths[:] = stage("taught", lambda: predict(teacher, lessons.taught))
     student = stage("accurate", lessons.train_accurate)
-    export(student).save(accurate.PATH)
+    export(student).save(TRANSFORMER_WEIGHTS)
     lessons.relayed.truths[:] = stage("relayed", lambda: predict(student, lessons.relayed))
-    weights.pack(arrays | stage("fast", lessons.train_fast).export()).save(weights.PATH)
+    bundle(stage("fast", lessons.train_fast).export())
 
 
 main()

@@ -10,7 +10,7 @@ from tqdm import tqdm
 from transformers import AutoModel, AutoTokenizer
 
 from polyseme.arrays import Ragged, starts_of
-from polyseme.tagging.english.pieces import PADDING, Windows, windows
+from polyseme.encoders.transformer import PADDING, Windows, windows
 from training.encoder import MODEL, piece_tables
 from training.examples import Examples
 from training.judging import Batch, Batcher, Judge, loss_of, optimizing

@@ -14,7 +14,7 @@ import mwparserfromhell
 from lxml import etree
 
 import polyseme as ps
-from polyseme.tagging.word_classes import ADJ, ADV, NOUN, VERB
+from polyseme.text.pos import ADJ, ADV, NOUN, VERB
 
 _OPENING = {"``", "(", "[", "$"}
 _CLOSING = re.compile(r"''|[.,;:!?)\]%]|'(s|d|m|ll|re|ve)?|n't", re.IGNORECASE)

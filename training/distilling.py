@@ -7,7 +7,6 @@ import torch
 from scipy.optimize import minimize_scalar
 
 from polyseme.arrays import starts_of
-from polyseme.tagging.english.syntax import SyntaxNetwork
 from training import contextual, corpora, fast
 from training.corpora import Labelled
 from training.examples import Examples, from_glosses, from_plain_text, from_semcor
@@ -27,18 +26,16 @@ class Lessons:
         articles: Sequence[str],
         speeches: Sequence[str],
         books: Sequence[str],
-        network: SyntaxNetwork,
-        phrase_weights: np.ndarray,
     ) -> None:
         def plain(texts: Sequence[str]) -> Examples:
-            return Examples.joined([from_plain_text(t, network, phrase_weights) for t in texts])
+            return Examples.joined([from_plain_text(t) for t in texts])
 
-        labelled = [from_semcor(document, network, seed) for seed, document in enumerate(semcor)]
+        labelled = [from_semcor(document, seed) for seed, document in enumerate(semcor)]
         held = [n for n, document in enumerate(semcor) if n % 12 == 5 and len(document.covers) > 1]
         self.held_out = Examples.joined([labelled[number] for number in held])
         self.gold = Examples.joined(
             [examples for number, examples in enumerate(labelled) if number not in held]
-            + [from_glosses(document, network) for document in glossed]
+            + [from_glosses(document) for document in glossed]
         )
         half_labelled = [document.text for document in semcor if len(document.covers) == 1]
         definitions = list(corpora.definitions())

@@ -1,21 +1,24 @@
 """Labelled words as the arrays that the sense network trains on."""
 
 from collections.abc import Sequence
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
 
 import polyseme as ps
 from polyseme.arrays import Ragged, starts_of
-from polyseme.spaces.senses import sense_vectors
-from polyseme.tagging.english.evidence import LOCAL, OWN, find_contexts, gather_evidence
+from polyseme.encoders import get_encoder
+from polyseme.encoders.contexts import AXES, CHOICES, LOCAL, OWN, contexts_of, neighbour
+from polyseme.encoders.transformer import split_tokens
+from polyseme.encoders.word_vectors import token_vectors
+from polyseme.tagging.english.finder import KnownSpan, all_targets, marked_targets
+from polyseme.tagging.english.head import ambiguous_spans, evidence
 from polyseme.tagging.english.inventory import inventory
-from polyseme.tagging.english.network import AXES, CHOICES, neighbour
-from polyseme.tagging.english.pieces import split_tokens
-from polyseme.tagging.english.reading import KnownSpan, Reading
-from polyseme.tagging.english.syntax import SyntaxNetwork
 from polyseme.tagging.english.targets import Targets
-from polyseme.text.tokens import OPENS_SENTENCE
+from polyseme.text.doc import Doc
+from polyseme.text.languages import get_language
+from polyseme.text.languages.en.syntax import syntax_of
 from training.corpora import Labelled
 from training.encoder import piece_tables
 
@@ -55,9 +58,7 @@ class Examples(NamedTuple):
         return cls(*map(np.concatenate, zip(*shifted, strict=True)))
 
 
-def labelled_targets(
-    document: Labelled, network: SyntaxNetwork
-) -> tuple[Reading, Targets, np.ndarray]:
+def labelled_targets(document: Labelled) -> tuple[Doc, Targets, np.ndarray]:
     """A document's labelled words, with the candidates that raw text gives, and which are right."""
     wordnet, known = ps.wordnet(), inventory()
     labels = [label for label in document.labels if label.senses]
@@ -67,12 +68,12 @@ def labelled_targets(
         is_a_form = word in wordnet.word_numbers(written)
         form = wordnet.form_number(written) if is_a_form else known.word_forms[word]
         marks.append(KnownSpan(0, start, end, form, known.word_pos[word]))
-    reading = Reading([document.text], network)
-    targets = reading.marked_targets(marks)
+    doc = get_language("en").read([document.text])
+    targets = marked_targets(doc, marks)
     owners = targets.spans[Ragged(targets.bounds, targets.senses).owners()]
     pairs = zip(owners.tolist(), targets.senses.tolist(), strict=True)
     truths = np.array([sense in labels[owner].senses for owner, sense in pairs], np.float32)
-    return reading, targets, truths
+    return doc, targets, truths
 
 
 def unseen_priors(targets: Targets, truths: np.ndarray, seed: int) -> tuple[Targets, np.ndarray]:
@@ -94,31 +95,25 @@ def unseen_priors(targets: Targets, truths: np.ndarray, seed: int) -> tuple[Targ
     return targets._replace(ranks=ranks), counts
 
 
-def examples_of(
-    reading: Reading, targets: Targets, counts: np.ndarray, truths: np.ndarray
-) -> Examples:
-    tokens, words = reading.tokens, reading.words
-    sentences = np.append(np.flatnonzero(tokens.shapes & OPENS_SENTENCE), len(tokens.shapes))
-    glosses, features = sense_vectors(ps.wordnet()), []
-    for view in (tokens, tokens._replace(text_starts=sentences.astype(np.int32))):
-        contexts = find_contexts(view, words, targets)
-        no_queries = np.zeros((len(contexts.targets), glosses.shape[1]), np.float32)
-        features.append(
-            gather_evidence(
-                view, words, targets, counts, contexts, no_queries, glosses, inventory()
-            )
-        )
-    chosen = contexts.targets
+def examples_of(doc: Doc, targets: Targets, counts: np.ndarray, truths: np.ndarray) -> Examples:
+    doc.derived(syntax_of)  # The copy shares it, and so only its topics end with each sentence.
+    alone, features = copy(doc), []
+    alone.text_starts = doc.sentence_starts
+    for view in (doc, alone):
+        chosen, spans = ambiguous_spans(view, targets)
+        no_queries = np.zeros((len(spans), get_encoder().dimensions), np.float32)
+        features.append(evidence(spans, targets, chosen, counts, no_queries))
+    contexts, vectors = spans.derived(contexts_of), doc.derived(token_vectors).vectors
     places = Ragged(targets.bounds, np.arange(len(truths))).take(chosen)
     firsts, lasts = targets.firsts[chosen], targets.lasts[chosen]
     neighbours = np.stack([neighbour.py_func(firsts, lasts, c) for c in range(CHOICES)], 1)
     is_inside = (contexts.openings[:, None] <= neighbours) & (
         neighbours < contexts.closings[:, None]
     )
-    pieces = Ragged(*split_tokens(tokens, *(table.arrays for table in piece_tables())))
+    pieces = Ragged(*split_tokens(doc.tokens, *(table.arrays for table in piece_tables())))
     return Examples(
-        words.vectors[:, :AXES].astype(np.float16),
-        reading.syntax.states[: len(words.vectors)].astype(np.float16),
+        vectors[:, :AXES].astype(np.float16),
+        doc.derived(syntax_of).states[: len(vectors)].astype(np.float16),
         pieces.lengths(),
         pieces.values,
         np.stack([firsts, lasts, contexts.openings, contexts.closings], 1),
@@ -133,20 +128,20 @@ def examples_of(
     )
 
 
-def from_semcor(document: Labelled, network: SyntaxNetwork, seed: int) -> Examples:
-    reading, targets, truths = labelled_targets(document, network)
-    return examples_of(reading, *unseen_priors(targets, truths, seed), truths)
+def from_semcor(document: Labelled, seed: int) -> Examples:
+    doc, targets, truths = labelled_targets(document)
+    return examples_of(doc, *unseen_priors(targets, truths, seed), truths)
 
 
-def from_glosses(document: Labelled, network: SyntaxNetwork) -> Examples:
-    reading, targets, truths = labelled_targets(document, network)
-    examples = examples_of(reading, targets, inventory().sense_counts[targets.senses], truths)
+def from_glosses(document: Labelled) -> Examples:
+    doc, targets, truths = labelled_targets(document)
+    examples = examples_of(doc, targets, inventory().sense_counts[targets.senses], truths)
     return examples._replace(is_bare=~examples.is_bare)
 
 
-def from_plain_text(text: str, network: SyntaxNetwork, phrase_weights: np.ndarray) -> Examples:
+def from_plain_text(text: str) -> Examples:
     """Every ambiguous word, with `truths` left for a teacher to fill in."""
-    reading = Reading([text], network)
-    targets = reading.all_targets(phrase_weights)
+    doc = get_language("en").read([text])
+    targets = all_targets(doc)
     counts = inventory().sense_counts[targets.senses]
-    return examples_of(reading, targets, counts, np.zeros(len(counts), np.float32))
+    return examples_of(doc, targets, counts, np.zeros(len(counts), np.float32))

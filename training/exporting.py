@@ -8,10 +8,9 @@ import torch
 from onnxruntime.quantization import matmul_nbits_quantizer as nbits
 from torch import nn
 
+from polyseme.encoders.transformer import INPUTS, PADDING
 from polyseme.storage import Store
-from polyseme.tagging.english.pieces import PADDING
-from polyseme.tagging.english.weights import pack
-from polyseme.tagging.methods.accurate import INPUTS
+from polyseme.weights import pack
 from training.contextual import Network, joined_layers
 from training.encoder import piece_tables
 

@@ -1,10 +1,10 @@
-"""The network of `polyseme.tagging.english.network`, in a form that can be trained."""
+"""The network of `polyseme.encoders.contexts`, in a form that can be trained."""
 
 import numpy as np
 import torch
 from torch import nn
 
-from polyseme.tagging.english.network import AXES, CHOICES, HEADS, REACH
+from polyseme.encoders.contexts import AXES, CHOICES, HEADS, REACH
 from training.examples import Examples
 from training.judging import Batch, Batcher, Judge, loss_of, optimizing
 from training.syntax import SIZE

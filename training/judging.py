@@ -10,10 +10,10 @@ from torch.nn import functional
 
 import polyseme as ps
 from polyseme.arrays import Ragged, starts_of
-from polyseme.spaces.quantizing import SCALE
-from polyseme.spaces.senses import sense_vectors
-from polyseme.tagging.english.evidence import FEATURES
+from polyseme.encoders import get_encoder
+from polyseme.tagging.english.head import FEATURES
 from polyseme.tagging.english.inventory import inventory
+from polyseme.vectors import SCALE
 from training.examples import Examples
 
 HABITS, UNITS = 48, 32
@@ -75,7 +75,7 @@ class Judge(nn.Module):
     def __init__(self, seen_senses: np.ndarray) -> None:
         super().__init__()
         wordnet, known = ps.wordnet(), inventory()
-        self.glosses = torch.tensor(sense_vectors(wordnet))
+        self.glosses = torch.tensor(get_encoder().senses(wordnet))
         self.usages = torch.tensor(known.usages)
         self.synsets = torch.tensor(known.sense_synsets).long()
         self.kinds = torch.tensor(known.sense_kinds).long()

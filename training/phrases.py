@@ -1,6 +1,11 @@
-"""When a run of words that WordNet lists is one unit, learned from SemCor's annotators."""
+"""When a run of words that WordNet lists is one unit, learned from SemCor's annotators.
 
+`python -m training.phrases NLTK_DATA` redoes this stage alone, which takes a minute.
+"""
+
+import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -8,18 +13,19 @@ from sklearn.linear_model import LogisticRegression
 from polyseme.arrays import Ragged
 from polyseme.tagging.english.inventory import inventory
 from polyseme.tagging.english.phrases import FIRST_WORD_CUE, find_phrases
-from polyseme.tagging.english.reading import Reading
-from polyseme.tagging.english.syntax import SyntaxNetwork
+from polyseme.text.languages import get_language
+from training import corpora
+from training.bundling import bundle
 from training.corpora import Labelled
 
 
-def train(documents: Sequence[Labelled], network: SyntaxNetwork) -> np.ndarray:
+def train(documents: Sequence[Labelled]) -> np.ndarray:
     known = inventory()
     cues, outcomes = [], []
     for document in documents:
-        reading = Reading([document.text], network)
-        phrases = find_phrases(reading.tokens, reading.syntax.classes, known)
-        starts, ends = reading.tokens.starts[phrases.firsts], reading.tokens.ends[phrases.lasts]
+        doc = get_language("en").read([document.text])
+        phrases = find_phrases(doc)
+        starts, ends = doc.starts[phrases.firsts], doc.ends[phrases.lasts]
         labels = {(label.start, label.end): label.senses for label in document.labels}
         # A match inside a longer unit, or inside a name, says nothing about the match itself.
         unit_ends = np.zeros(len(document.text), int)
@@ -35,3 +41,7 @@ def train(documents: Sequence[Labelled], network: SyntaxNetwork) -> np.ndarray:
     model = LogisticRegression(C=1.0, fit_intercept=False, max_iter=300).fit(matrix, outcomes)
     print(f"phrases: {np.mean(outcomes):.0%} of {len(outcomes):,} matches are units")
     return model.coef_[0].astype(np.float32)
+
+
+if __name__ == "__main__":
+    bundle({"phrases": train([*corpora.semcor(Path(sys.argv[1])), *corpora.labelled_examples()])})

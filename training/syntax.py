@@ -1,4 +1,4 @@
-"""The syntax network of `polyseme.tagging.english.syntax`, taught by spaCy's labels."""
+"""The syntax network of `polyseme.text.languages.en.syntax`, taught by spaCy's labels."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,13 +7,12 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from polyseme.spaces.embedder import embedder
-from polyseme.spaces.quantizing import unit
-from polyseme.tagging.english.inventory import inventory
-from polyseme.tagging.english.syntax import ENDINGS, FIRST_WORD_FEATURE, GAP, look_up
-from polyseme.tagging.word_classes import WORD_CLASSES
-from polyseme.text import tokens as shapes
-from polyseme.text.tokens import tokenize
+from polyseme.encoders.word_vectors import word_vectors
+from polyseme.text import characters as shapes
+from polyseme.text.languages import get_language
+from polyseme.text.languages.en.syntax import ENDINGS, FIRST_WORD_FEATURE, GAP, entries_of
+from polyseme.text.pos import POS_TAGS
+from polyseme.vectors import unit
 
 WIDTH, SIZE = 48, 64
 OWN_EMBEDDINGS = 5000
@@ -24,7 +23,7 @@ EPOCHS, BATCH = 6, 2048
 class Network(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        tables = embedder().tables
+        tables = word_vectors()
         vectors = unit(tables.vectors[: len(tables.words[0]) - 1]) * 4
         self.static = torch.from_numpy(np.pad(vectors, ((FIRST_WORD_FEATURE, 0), (0, 0))))
         self.projection = nn.Linear(vectors.shape[1], WIDTH, bias=False)
@@ -32,7 +31,7 @@ class Network(nn.Module):
         nn.init.zeros_(self.table.weight)
         self.near = nn.Linear(3 * WIDTH, SIZE)
         self.far = nn.Linear(5 * SIZE, SIZE)
-        self.classifier = nn.Linear(SIZE, len(WORD_CLASSES))
+        self.classifier = nn.Linear(SIZE, len(POS_TAGS))
 
     def forward(self, features: torch.Tensor, is_token: torch.Tensor) -> torch.Tensor:
         embedded = self.table(features.clamp(max=self.table.padding_idx)).sum(1)
@@ -52,11 +51,9 @@ class Network(nn.Module):
 
 def train(texts: Sequence[str], labels: np.ndarray) -> dict[str, np.ndarray]:
     torch.manual_seed(0)
-    tokens = tokenize(texts)
-    features = look_up(tokens, embedder().tables, inventory()).features
-    sentences = np.split(
-        np.arange(len(labels)), np.flatnonzero(tokens.shapes & shapes.OPENS_SENTENCE)[1:]
-    )
+    doc = get_language("en").read(texts)
+    features = entries_of(doc).features
+    sentences = np.split(np.arange(len(labels)), doc.sentence_starts[1:-1])
     network = Network()
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.02, fused=True)
     steps = int(1.02 * EPOCHS * (len(labels) + GAP * len(sentences) / 2) / BATCH)

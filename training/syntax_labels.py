@@ -6,13 +6,13 @@ import numpy as np
 import spacy
 from tqdm import tqdm
 
-from polyseme.tagging.word_classes import WORD_CLASSES
-from polyseme.text.tokens import tokenize
+from polyseme.text.languages import get_language
+from polyseme.text.pos import POS_TAGS
 
 
 def label(texts: Sequence[str]) -> np.ndarray:
-    """A class for each token of `tokenize(texts)`: that of spaCy's token at the same place."""
-    tokens = tokenize(texts)
+    """A class for each token of the texts: that of spaCy's token at the same place."""
+    tokens = get_language("en").read(texts).tokens
     labels = np.empty(len(tokens.starts), np.uint8)
     nlp = spacy.load("en_core_web_sm", exclude=["lemmatizer"])
     for number, document in enumerate(tqdm(nlp.pipe(texts, batch_size=64), mininterval=20)):
@@ -26,4 +26,4 @@ def label(texts: Sequence[str]) -> np.ndarray:
 
 def _word_class(token: spacy.tokens.Token) -> int:
     name = "PERSON" if (token.pos_, token.ent_type_) == ("PROPN", "PERSON") else token.pos_
-    return WORD_CLASSES.index(name if name in WORD_CLASSES else "X")
+    return POS_TAGS.index(name if name in POS_TAGS else "X")

@@ -10,11 +10,11 @@ import torch
 
 import polyseme as ps
 from polyseme.arrays import Strings
-from polyseme.spaces.building import WEIGHTS_KIND
-from polyseme.spaces.quantizing import quantized, unit
+from polyseme.encoders.static import WEIGHTS_KIND
 from polyseme.storage import Store
 from polyseme.text.keys import find_all
-from polyseme.text.tokens import tokenize
+from polyseme.text.languages import get_language
+from polyseme.vectors import quantized, unit
 from training.encoder import encode, word_pieces
 
 DIMENSIONS = 160
@@ -45,7 +45,7 @@ def gloss_text(synset: ps.Synset) -> str:
 
 def vocabulary(texts: Sequence[str]) -> tuple[list[str], np.ndarray, list[str]]:
     """Words from the commonest down, their counts, and the pieces that continue a word."""
-    tokens = tokenize(texts)
+    tokens = get_language("en").read(texts).tokens
     keys = tokens.keys.tobytes()
     spans = zip(tokens.key_starts.tolist(), tokens.key_ends.tolist(), strict=True)
     counts = Counter(keys[start:end].decode() for start, end in spans)
@@ -84,7 +84,7 @@ def fit_words(
     targets: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Move and weigh word vectors so that their sum over a gloss points as the gloss does."""
-    tokens = tokenize(glosses)
+    tokens = get_language("en").read(glosses).tokens
     table = Strings.of(words, searchable=True).arrays
     rows = find_all(table, tokens.keys, tokens.key_starts, tokens.key_ends)
     bags = np.split(rows, tokens.text_starts[1:-1])

@@ -14,7 +14,7 @@ from benchmarks.arabic import ant_news, classical_roots, macro_f1, quranic_roots
 from benchmarks.measuring import POLYSEME, Figure, process, seconds
 from polyseme.lexicon.analysis import rules_with
 from polyseme.text.languages import get_language
-from polyseme.text.languages.arabic import Arabic
+from polyseme.text.languages.ar import Arabic
 
 
 def run(data: Path) -> Iterator[Figure]:
@@ -36,7 +36,9 @@ def root_figures(data: Path, lexicon: ps.Lexicon, texts: list[str]) -> Iterator[
             yield Figure(f"Roots, {name}, {setting}, %", ours, "ISRI", theirs)
     text = "\n".join(texts)
     words = len(arabic.split(text))
-    ours = seconds(lambda: Arabic().roots(text), 2)  # With its tables to make, and nothing cached.
+    ours = seconds(
+        lambda: Arabic("ar").roots(text), 2
+    )  # With its tables to make, and nothing cached.
     theirs = seconds(lambda: list(map(isri.stem, arabic.split(text))), 1)
     yield Figure("Roots of running text, words a second", words / ours, "ISRI", words / theirs)
 
@@ -46,7 +48,7 @@ def topic_figures(lexicon: ps.Lexicon, topics: np.ndarray, texts: list[str]) -> 
     space, arabic = ps.ConceptSpace(lexicon), get_language("ar")
 
     def stems(text: str) -> list[str]:
-        return [stem for word in arabic.split(text) for stem in arabic.form(word).terms[:1]]
+        return [stem for word in arabic.split(text) for stem in arabic.lexeme(word).terms[:1]]
 
     adapted = space.vectors(texts, adapt=True)
     peers = {
@@ -68,7 +70,7 @@ def title_figures(lexicon: ps.Lexicon, texts: list[str]) -> Iterator[Figure]:
     titles, _, bodies = zip(*(text.partition("\n") for text in texts), strict=True)
 
     def stems(text: str) -> set[str]:
-        return {stem for word in arabic.split(text) for stem in arabic.form(word).terms[:2]}
+        return {stem for word in arabic.split(text) for stem in arabic.lexeme(word).terms[:2]}
 
     def share(adapt: bool) -> float:
         found = zip(ps.index_texts(bodies, space, top=5, adapt=adapt), titles, strict=True)

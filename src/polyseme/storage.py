@@ -12,8 +12,10 @@ import math
 import mmap
 import os
 import struct
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import IO, Any, Self
 from zlib import crc32
@@ -142,6 +144,12 @@ class Store:
         if self.path:
             return Store.open, (self.path, self._manifest["kind"], self.version)
         return _from_bytes, (self._manifest, bytes(self._data))
+
+
+@cache
+def bundled(path: Path, kind: str) -> Store:
+    """A store that comes with the package, and so is of this release. It is mapped once."""
+    return Store.open(path, kind, sys.maxsize)
 
 
 @contextmanager

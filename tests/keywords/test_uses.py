@@ -8,7 +8,7 @@ import polyseme as ps
 from polyseme import keywords
 from polyseme.keywords.arguments import default_space
 from polyseme.spaces.conceptual.adapting import word_cosines
-from polyseme.spaces.quantizing import unit
+from polyseme.vectors import unit
 
 MONEY = "The bank raised the interest rate on loans and mortgages. A cat slept. Debts grew."
 RIVER = "They fished from the bank of the river, where the stream meets the lake."

@@ -3,7 +3,7 @@ import pytest
 from scipy.sparse import csr_array
 
 from polyseme.spaces.learned import LearnedSpace
-from polyseme.spaces.quantizing import unit
+from polyseme.vectors import unit
 
 
 def test_the_leading_axes_are_those_of_an_exact_decomposition():

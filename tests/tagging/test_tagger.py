@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import polyseme as ps
-from polyseme.tagging.english.layers import layer
+from polyseme.dense import layer
+from polyseme.encoders.transformer import TransformerEncoder
 from polyseme.tagging.passages import LONGEST, passages
 
 BANKS = "She sat on the bank of the river, then paid the cheque into the bank."
@@ -145,7 +146,7 @@ def test_the_encoder_covers_a_sentence_longer_than_its_window():
 
 def test_onnxruntime_is_told_to_send_no_telemetry(monkeypatch):
     monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
-    ps.Tagger("accurate")
+    TransformerEncoder()
     assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
 
 

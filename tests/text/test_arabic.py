@@ -30,7 +30,7 @@ ROOTS = {
 @pytest.mark.parametrize("pairs", ROOTS.values(), ids=ROOTS)
 def test_roots(pairs):
     expected = dict(pair.split(":") for pair in pairs.split())
-    assert {word: str(ARABIC.form(word).root) for word in expected} == expected
+    assert {word: str(ARABIC.lexeme(word).root) for word in expected} == expected
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_a_dagger_alef_counts_as_a_letter_of_the_pattern():
     "cut", ["و ب كتاب هم", "ف س يكتبون ها", "ل ل مدرسة", "ب ال قلم", "و في ها", "مدرست نا"]
 )
 def test_clitics(cut):
-    assert ARABIC.form(cut.replace(" ", "")).segments == tuple(cut.split())
+    assert ARABIC.lexeme(cut.replace(" ", "")).segments == tuple(cut.split())
 
 
 def test_offsets_point_into_mixed_text_with_direction_marks():

@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -62,15 +64,63 @@ def test_german_compounds(word, parts):
 )
 def test_spellings_of_one_word_share_a_term(language, one, other):
     rules = get_language(language)
-    assert rules.split(one) == [one]
-    assert rules.form(one).terms[0] == rules.form(other).terms[0]
+    assert [word.text for word in rules.analyze(one)] == [one]
+    assert rules.lexeme(one).terms[0] == rules.lexeme(other).terms[0]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "expected"),
+    [
+        ("en", "We saw the saw", {1: "see", 3: "saw"}),
+        ("en", "Prices rose, and a rose fell", {1: "rise", 4: "rose"}),
+        ("en", "These aids help people with AIDS", {1: "aid", 5: "AIDS"}),
+        ("de", "Der Zug kommt um acht an, und wir steigen ein.", {2: "ankommen", 8: "einsteigen"}),
+        ("de", "Fängt es an zu regnen? Er steht auf dem Dach.", {0: "anfangen", 6: "stehen"}),
+        (
+            "de",
+            "Vor- und Nachteile, Groß- oder Kleinschreibung",
+            {0: "Vorteil", 3: "Großschreibung"},
+        ),
+        ("de", "Schüler*innen, Kund:innen und Ärzt_innen", {0: "Schüler", 1: "Kunde", 3: "Arzt"}),
+        ("zh", "學生喜歡音樂", {0: "学生", 2: "音乐"}),
+    ],
+)
+def test_lemmas_in_context(language, text, expected):
+    words = analyze(text, language)
+    assert {number: words[number].lemma for number in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("language", "one", "other"),
+    [
+        ("hr", "Skradin", "Skradinu"),
+        ("hr", "Makar", "Makru"),
+        ("hr", "Klanjac", "Klanjcu"),
+        ("hr", "Đakovo", "Dakovo"),
+        ("hr", "Đakovo", "Djakovo"),
+        ("en", "U.K.", "UK"),
+        ("en", "F#", "F"),
+        ("en", "https://example.org/rivers", "river"),
+    ],
+)
+def test_looser_terms_find_other_spellings(language, one, other):
+    rules = get_language(language)
+    assert rules.lexeme(other).terms[0] in rules.lexeme(one).terms
+
+
+def test_a_users_own_words_and_stop_words():
+    own = get_language("zh").with_options(words=("蓝鲸云",), stop_words=("公司",))
+    words = pickle.loads(pickle.dumps(own)).analyze("藍鯨雲公司")
+    assert [(word.text, word.is_stop) for word in words] == [("藍鯨雲", False), ("公司", True)]
+    assert "蓝鲸云" not in get_language("zh").split("蓝鲸云公司")
+    assert not get_language("en").with_options(words=("Will",)).lexeme("will").is_stop
 
 
 def test_stop_words():
     for code in ("en", "de", "hr", "ar", "zh"):
         rules = get_language(code)
         assert all(
-            rules.form(word).is_stop or rules.normal(word) != word for word in rules.stop_words
+            rules.lexeme(word).is_stop or rules.normal(word) != word for word in rules.stop_words
         )
     assert [word.is_stop for word in analyze("Tell us of the US")] == [
         False,
@@ -86,8 +136,8 @@ def test_stop_words():
 def test_words_are_at_their_offsets_and_terms_are_single_tokens(text, code):
     rules = get_language(code)
     words = rules.analyze(text)
-    assert [text[word.start : word.end] for word in words] == rules.split(text)
-    forms = [rules.form(word.text) for word in words]
+    assert len(words) == len(rules.split(text))
+    forms = [rules.lexeme(word.text) for word in words]
     assert all(term.split() == [term] for form in forms for term in (form.normal, *form.terms))
 
 

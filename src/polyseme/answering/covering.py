@@ -19,7 +19,7 @@ class Coverage:
 
     def __init__(self, language: Language, matchers: list[Matcher], for_times: list[Matcher]):
         self._matchers, self._for_times = matchers, for_times
-        self._lemma = lru_cache(1 << 16)(lambda word: fold(language.form(word).lemma))
+        self._lemma = lru_cache(1 << 16)(lambda word: fold(language.lexeme(word).lemma))
         self._is_within = lru_cache(1 << 16)(self._compare)
 
     def cover(self, slot: str, narrow: Phrase, wide: Phrase) -> list[Unit] | None:

@@ -63,7 +63,7 @@ def parse_question(text: str, reader: UnitReader) -> Question:
 def _kind(units: list[Unit], opener: Unit, template: Template) -> Unit | None:
     """The noun after "what", or the one that the question's verb implies."""
     for unit in units[units.index(opener) + 1 :][:1]:
-        is_inflected = fold(template.language.form(unit.word).lemma) != unit.word.lower()
+        is_inflected = fold(template.language.lexeme(unit.word).lemma) != unit.word.lower()
         is_verb = is_inflected and unit.word[-1] != "s"
         if "thing" in unit.roles or ("open" in unit.roles and not is_verb):
             return unit

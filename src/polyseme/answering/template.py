@@ -13,7 +13,6 @@ from polyseme.lexicon import Lexicon
 from polyseme.matching import Matcher
 from polyseme.text.folding import fold
 from polyseme.text.languages import get_language
-from polyseme.text.tokens import tokenize
 
 SLOTS = ("thing", "place", "time")
 ROLES = (
@@ -63,7 +62,7 @@ class Template:
         for word, slot in list(self._dictionary_words(roles)):
             roles[word] = roles[word] or {slot}
         self._entries: dict[tuple[int, bool, tuple[str, ...]], Entry] = {}
-        tokens = tokenize(list(roles))
+        tokens = self.language.read(list(roles)).tokens
         for number, (word, its_roles) in enumerate(roles.items()):
             keys = map(tokens.key, range(*tokens.text_starts[number : number + 2]))
             # Words of grammar are found as they are written, and the others in any form.
@@ -82,7 +81,7 @@ class Template:
     def find(self, keys: Sequence[str], may_be_name: bool) -> Entry | None:
         """The entry for these folded words, in this form or another."""
         for kind, spelling in enumerate(self._spellings(keys)):
-            if kind and len(keys) == 1 and self.language.form(keys[0]).is_stop:
+            if kind and len(keys) == 1 and self.language.lexeme(keys[0]).is_stop:
                 break
             for is_name in (True, False)[not may_be_name :]:
                 if entry := self._entries.get((kind, is_name, spelling)):
@@ -92,7 +91,7 @@ class Template:
     def _spellings(self, keys: Sequence[str]) -> Iterator[tuple[str, ...]]:
         """As written, as lemmas, and as stems where lemmas come from a patchy list."""
         yield tuple(keys)
-        forms = list(map(self.language.form, keys))
+        forms = list(map(self.language.lexeme, keys))
         yield tuple(form.lemma.lower() for form in forms)
         if self.language.code != "en":
             yield tuple(form.terms[0] if form.terms else form.normal for form in forms)

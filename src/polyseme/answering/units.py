@@ -9,14 +9,11 @@ from typing import NamedTuple
 from polyseme.answering.grammar import syntax_of
 from polyseme.answering.template import Entry, Template
 from polyseme.lexicon import Lexicon
-from polyseme.text.tokens import OPENS_SENTENCE, tokenize
 
 _MARKS = {",": "comma", ":": "comma", "(": "comma", ")": "comma", "–": "comma", "—": "comma"}
 _MARKS |= {";": "but"}
 _WORDS = ("open", "thing", "weak", "doubt")
 _PLACES = ("location.n.01", "body_of_water.n.01", "land.n.04", "geological_formation.n.01")
-# A line shorter than this was not wrapped: it ends a heading, or an item of a list.
-_SHORT_LINE = 50
 _LONGEST_LEMMA = 3
 
 
@@ -55,31 +52,16 @@ class UnitReader:
         self._entry = lru_cache(1 << 16)(self._find)
         self._longest = lru_cache(1 << 16)(template.longest_from)
         self._is_open = lru_cache(1 << 16)(
-            lambda key: key[0].isalnum() and not template.language.form(key).is_stop
+            lambda key: key[0].isalnum() and not template.language.lexeme(key).is_stop
         )
 
     def sentences(self, text: str) -> Iterator[tuple[str, list[Unit]]]:
-        found = tokenize([text])
-        keys = map(found.key, range(len(found.starts)))
-        tokens = list(map(_Token, keys, found.starts.tolist(), found.ends.tolist()))
-        opens = (found.shapes & OPENS_SENTENCE).tolist()
-        cuts = [n for n in range(1, len(tokens)) if self._opens(text, tokens, n, opens[n])]
-        for first, last in pairwise([0, *cuts, len(tokens)] if tokens else []):
+        doc = self.template.language.read([text])
+        keys = map(doc.tokens.key, range(len(doc)))
+        tokens = list(map(_Token, keys, doc.starts.tolist(), doc.ends.tolist()))
+        for first, last in pairwise(doc.sentence_starts.tolist()):
             units = list(self._units(text, [token for token in tokens[first:last] if token.key]))
             yield text[tokens[first].start : tokens[last - 1].end], units
-
-    def _opens(self, text: str, tokens: list[_Token], number: int, is_marked: bool) -> bool:
-        before, token = tokens[number - 1], tokens[number]
-        if is_marked:  # In many languages "5." is "fifth".
-            is_ordinal = number > 1 and tokens[number - 2].key.isdigit() and before.key == "."
-            return not (is_ordinal and text[token.start].islower())
-        return (
-            "\n" in text[before.end : token.start]
-            and not text[token.start].islower()
-            and (before.end < _SHORT_LINE or "\n" in text[before.end - _SHORT_LINE : before.end])
-            and before.key not in _MARKS
-            and not self.template.language.form(before.key).is_stop
-        )
 
     def _units(self, text: str, tokens: list[_Token]) -> Iterator[Unit]:
         keys, first = [token.key for token in tokens], 0

@@ -24,7 +24,7 @@ from tantivy import Occur, Query
 from polyseme.documents.document import Document
 from polyseme.documents.folder import inherit
 from polyseme.errors import StoreError
-from polyseme.text.languages.chinese import HAN
+from polyseme.text.languages.zh import HAN
 
 _FOLDER = "tantivy"
 _WRITER_BYTES = 200_000_000

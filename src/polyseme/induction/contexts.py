@@ -15,7 +15,7 @@ from polyseme.induction.repeats import repeated
 from polyseme.induction.target import Target
 from polyseme.induction.terms import term_of, vectors_and_weights
 from polyseme.induction.words import Words, read_words
-from polyseme.spaces.quantizing import unit
+from polyseme.vectors import unit
 
 _TARGET = "\0target"
 
@@ -51,7 +51,7 @@ class Contexts:
         self._terms: dict[str, int] = defaultdict(count(1).__next__)
         self._target_term = self._terms[_TARGET]
         for word in target.words:
-            if len(target.words) == 1 or not self._language.form(word).is_stop:
+            if len(target.words) == 1 or not self._language.lexeme(word).is_stop:
                 self._terms[term_of(word, self._language).name] = self._target_term
         self._words, mentions, self._table, meanings, is_fresh = self._reduce(texts, is_sample=True)
         self.fresh = np.flatnonzero(is_fresh)

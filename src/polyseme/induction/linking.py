@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from polyseme.encoders import get_encoder
 from polyseme.induction.meanings import focus, specific
 from polyseme.lexicon import Lexicon, Synset
-from polyseme.spaces.quantizing import unit
-from polyseme.spaces.senses import sense_vectors
-from polyseme.tagging.headwords import Headwords
-from polyseme.tagging.nearness import english_vectors, row_sums
+from polyseme.lexicon.headwords import Headwords
+from polyseme.vectors import row_sums, unit
 
 _LEAST_SIMILARITY = 0.26
 _LEAST_FOCUS = 0.35
@@ -46,10 +45,10 @@ class Linker:
     def word_vectors(self, words: list[str]) -> np.ndarray:
         """A foreign word lies amid its senses. Without English glosses, its spelling stands in."""
         if self.lexicon.language == "en" or self.lexicon.gloss_language != "en":
-            return english_vectors(words)
+            return get_encoder().lexemes(words)
         synsets = self._headwords.synsets(words)
         shares = 1 / synsets.lengths()[synsets.owners()].astype(np.float32)
-        return row_sums(synsets, shares, unit(sense_vectors(self.lexicon)[synsets.values]))
+        return row_sums(synsets, shares, unit(get_encoder().senses(self.lexicon)[synsets.values]))
 
     def synset_numbers(self, word: str) -> Sequence[int]:
         return self.lexicon.synset_numbers(word) or self._headwords.synsets([word]).values.tolist()
@@ -60,7 +59,7 @@ class Linker:
         if self.lexicon.language != "en":
             # There, a verb's vector lies near all contexts.
             numbers = [n for n in numbers if self.lexicon.synset(n).pos == "n"] or numbers
-        vectors = specific(unit(sense_vectors(self.lexicon)[numbers]))
+        vectors = specific(unit(get_encoder().senses(self.lexicon)[numbers]))
         own = specific(self.word_vectors([word]))[0]
         return numbers, unit(vectors - self._own_share * np.outer(vectors @ own, own))
 

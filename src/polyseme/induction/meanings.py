@@ -4,8 +4,8 @@ from functools import cache
 
 import numpy as np
 
-from polyseme.spaces.embedder import embedder
-from polyseme.spaces.quantizing import unit
+from polyseme.encoders.word_vectors import word_vectors
+from polyseme.vectors import unit
 
 _COMMON_WORDS = 5000
 
@@ -27,6 +27,6 @@ def focus(meanings: np.ndarray) -> float:
 @cache
 def _general_direction() -> np.ndarray:
     """The sum of the commonest words, each as often as Zipf's law has it."""
-    tables = embedder().tables
+    tables = word_vectors()
     weights = tables.weights[:_COMMON_WORDS] / np.arange(10, _COMMON_WORDS + 10, dtype=np.float32)
     return unit(weights @ tables.vectors[:_COMMON_WORDS])

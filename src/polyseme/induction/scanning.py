@@ -111,7 +111,7 @@ def _lemma_table(paragraphs: list[str], language: Language) -> tuple[list[str], 
 
     @cache
     def column(word: str) -> int:
-        return columns[language.form(word).lemma] if term_of(word, language).is_content else -1
+        return columns[language.lexeme(word).lemma] if term_of(word, language).is_content else -1
 
     texts = progress("Reading", paragraphs)
     plain = (_LONG_NAME.sub(" ", text) if language.code == "en" else text for text in texts)

@@ -51,11 +51,7 @@ class Target:
         # Chinese is cut so that a word may lie inside a longer one, as 苹果 does in 苹果公司.
         if self.language.code == "zh" and not self.text.isascii():
             return re.compile(joined if len(self.text) > 1 else "(?!)", re.IGNORECASE)
-        # C++ and C# are not C.
-        signs = re.escape(self.text[len(self.text.rstrip("+#")) :])
-        if signs:
-            self._wanted = [frozenset()]
-        return re.compile(rf"(?<![^\W_]){joined}{signs}(?![^\W_])", re.IGNORECASE)
+        return re.compile(rf"(?<![^\W_]){joined}(?![^\W_]|[+#])", re.IGNORECASE)
 
     def _is_last_word(self, word: str) -> bool:
         return not self._wanted[-1].isdisjoint(self._keys_of(word))
@@ -71,6 +67,6 @@ class Target:
 
     def _keys(self, word: str) -> frozenset[str]:
         """English goes by lemmas alone, since its stems make one word of organ and organic."""
-        form = self.language.form(word)
+        form = self.language.lexeme(word)
         stems = () if self.language.code == "en" else form.terms[:1]
         return frozenset([form.normal, self.language.normal(form.lemma), *stems])

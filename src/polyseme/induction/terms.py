@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.tagging.nearness import english_vectors
+from polyseme.encoders import get_encoder
 from polyseme.text.languages import Language
 
 _NUMBER = "\0number"
@@ -27,7 +27,7 @@ class Term(NamedTuple):
 
 @lru_cache(1 << 17)
 def term_of(word: str, language: Language) -> Term:
-    form = language.form(word)
+    form = language.lexeme(word)
     name = _NUMBER if form.normal[:1].isdigit() else form.terms[0] if form.terms else form.normal
     is_plain = word.isalpha() or (word[0].isalpha() and not _ADDRESS.search(word))
     is_long = len(word) > 1 or (language.code == "zh" and not word.isascii())
@@ -37,7 +37,7 @@ def term_of(word: str, language: Language) -> Term:
 def vectors_and_weights(words: list[str], language: Language) -> tuple[np.ndarray, np.ndarray]:
     """A vector is as long as its word is telling. Outside English they have no columns."""
     is_english = language.code == "en"
-    vectors = english_vectors(words) if is_english else np.zeros((len(words), 0), np.float32)
+    vectors = get_encoder().lexemes(words) if is_english else np.zeros((len(words), 0), np.float32)
     weights = np.linalg.norm(vectors, axis=1)
     unknown = np.flatnonzero(weights == 0).tolist()
     weights[unknown] = [_weight_by_length(words[number], language) for number in unknown]

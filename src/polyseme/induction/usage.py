@@ -8,14 +8,14 @@ import numpy as np
 from polyseme.induction.linking import linker
 from polyseme.induction.target import Target
 from polyseme.lexicon import wordnet
-from polyseme.spaces.quantizing import unit
 from polyseme.tagging.candidates import Mark
 from polyseme.tagging.english.finder import EnglishFinder
-from polyseme.tagging.english.reading import Reading
-from polyseme.tagging.english.weights import bundled_weights
-from polyseme.tagging.methods.fast import Fast
+from polyseme.tagging.english.head import Trained
 from polyseme.tagging.tagger import warn_of_language
-from polyseme.text.tokens import CASE, LOWER_CASE, TITLE_CASE, UPPER_CASE
+from polyseme.text.characters import CASE, LOWER_CASE, TITLE_CASE, UPPER_CASE
+from polyseme.text.doc import Doc
+from polyseme.text.languages.en.syntax import syntax_of
+from polyseme.vectors import unit
 
 _SHARES = 0.03, 0.11, 0.03
 """What each field adds to the likeness of two paragraphs, whose other words add up to 1."""
@@ -37,25 +37,25 @@ class Usage(NamedTuple):
         return cls(*np.zeros((3, count, 0), np.float32))
 
     @classmethod
-    def read(cls, reading: Reading, target: Target) -> Self:
+    def read(cls, doc: Doc, target: Target) -> Self:
         finder, method = _tagger()
-        if finder.looks_foreign(reading):
+        if target.language.looks_foreign(doc):
             warn_of_language("en")
-        spans = enumerate(map(target.find, reading.texts))
+        spans = enumerate(map(target.find, doc.texts))
         marks = [Mark(text, *span) for text, span in spans if span]
-        texts, states = np.array([mark.text for mark in marks], int), reading.syntax.states
+        texts, states = np.array([mark.text for mark in marks], int), doc.derived(syntax_of).states
         synsets = np.array(linker(wordnet()).synset_numbers(target.text), int)
-        shapes = [(len(reading.texts), width) for width in (states.shape[1], len(synsets), 2)]
+        shapes = [(len(doc.texts), width) for width in (states.shape[1], len(synsets), 2)]
         usage = cls._make(np.zeros(shape, np.float32) for shape in shapes)
-        firsts, lasts = reading.layout.covered(marks)
+        firsts, lasts = doc.covered(marks)
         usage.states[texts] = states[lasts]
-        cases = reading.tokens.shapes & CASE
+        cases = doc.shapes & CASE
         has_capital = np.append(np.isin(cases, (TITLE_CASE, UPPER_CASE)), False)
         is_alone = ~(has_capital[firsts - 1] | has_capital[lasts + 1])
-        is_name = has_capital[lasts] & is_alone & ~reading.layout.opens_sentence[firsts]
+        is_name = has_capital[lasts] & is_alone & ~doc.opens_sentence[firsts]
         usage.capitals[texts] = np.c_[is_name, cases[lasts] == LOWER_CASE]
         if len(synsets) > 1:
-            found = finder.find_marked(reading, marks)
+            found = finder.find_marked(doc, marks)
             rows = texts[found.marks][found.owners()]
             is_it = wordnet().tables.sense_synsets[found.senses, None] == synsets
             np.add.at(usage.senses, rows, method(found)[:, None] * is_it)
@@ -80,6 +80,5 @@ def _filled(table: np.ndarray) -> np.ndarray:
 
 
 @cache
-def _tagger() -> tuple[EnglishFinder, Fast]:
-    weights = bundled_weights()
-    return EnglishFinder(weights), Fast(weights.queries, weights.judge)
+def _tagger() -> tuple[EnglishFinder, Trained]:
+    return EnglishFinder(), Trained("fast")

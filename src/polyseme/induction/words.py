@@ -11,11 +11,9 @@ from polyseme.arrays import Ragged
 from polyseme.induction.target import Target
 from polyseme.induction.usage import Usage
 from polyseme.kernels import kernel
-from polyseme.tagging.english.reading import Reading
-from polyseme.tagging.english.weights import bundled_weights
-from polyseme.tagging.word_classes import ADJ, NOUN, PERSON, PROPN
+from polyseme.text.characters import CASE, PUNCTUATION
 from polyseme.text.languages import Language
-from polyseme.text.tokens import CASE, PUNCTUATION, tokenize
+from polyseme.text.pos import ADJ, NOUN, PERSON, PROPN
 
 _TEXTS_A_BATCH = 128
 
@@ -67,11 +65,12 @@ def _english(texts: Sequence[str], target: Target, with_syntax: bool) -> Words:
 def _english_columns(
     texts: Sequence[str], first: int, target: Target, with_syntax: bool
 ) -> list[np.ndarray]:
+    doc = target.language.read(texts)
+    tokens = doc.tokens
     if with_syntax:
-        reading = Reading(texts, bundled_weights().syntax)
-        tokens, classes, usage = reading.tokens, reading.syntax.classes, Usage.read(reading, target)
+        classes, usage = doc.pos, Usage.read(doc, target)
     else:
-        tokens, usage = tokenize(texts), Usage.unknown(len(texts))
+        usage = Usage.unknown(len(texts))
         classes = np.full(len(tokens.starts), NOUN)
     owners = first + Ragged(tokens.text_starts, classes).owners()
     is_word = tokens.shapes & CASE != PUNCTUATION

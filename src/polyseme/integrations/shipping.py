@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from polyseme.batching import packed
+from polyseme.encoders import get_encoder
 from polyseme.errors import InputError
-from polyseme.spaces.senses import bundled_store
 from polyseme.storage import Store
 from polyseme.text.languages import ANALYSIS_VERSION
 
@@ -61,7 +61,7 @@ def unpacked(results: Results) -> list[Any]:
 def release() -> str:
     """What must be the same on two machines for them to give the same results."""
     versions = " ".join(sorted({found.version for found in distributions(name="polyseme")}))
-    return f"{versions} (analysis {ANALYSIS_VERSION}, vectors {bundled_store().fingerprint:08x})"
+    return f"{versions} (analysis {ANALYSIS_VERSION}, vectors {get_encoder().fingerprint:08x})"
 
 
 @lru_cache(maxsize=2)

@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 from polyseme.lexicon import Lexicon
 from polyseme.tagging import Tagger
 from polyseme.tagging.candidates import Mark
-from polyseme.tagging.word_classes import FUNCTION_CLASSES, word_class
+from polyseme.text.pos import FUNCTION_CLASSES, word_class
 
 _knows = lru_cache(1 << 16)(Lexicon.__contains__)
 

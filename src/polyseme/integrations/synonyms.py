@@ -115,7 +115,9 @@ def _counted(
 
 def _lemmas(lexicon: Lexicon, language: Language, spelling: str) -> set[str]:
     """All that it may be a form of, since a search engine cannot tell "saw" from "saw"."""
-    return set(map(fold, lexicon.lemmas(spelling) or lexicon.lemmas(language.form(spelling).lemma)))
+    return set(
+        map(fold, lexicon.lemmas(spelling) or lexicon.lemmas(language.lexeme(spelling).lemma))
+    )
 
 
 def _is_mistaken(lexicon: Lexicon, spelling: str, synset: int) -> bool:
@@ -143,4 +145,4 @@ def _is_term(word: str, language: Language) -> bool:
     pieces = language.split(word.lower())
     if not pieces or (len(word) == 1 and language.code != "zh"):
         return False
-    return not (language.form(pieces[0]).is_stop or language.form(pieces[-1]).is_stop)
+    return not (language.lexeme(pieces[0]).is_stop or language.lexeme(pieces[-1]).is_stop)

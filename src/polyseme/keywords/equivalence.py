@@ -12,8 +12,8 @@ from polyseme.keywords.arguments import check_top, default_space
 from polyseme.lexicon import wordnet
 from polyseme.notebook import Table
 from polyseme.spaces.conceptual import CLOSE, ConceptSpace, Fields, Meaning, angles
-from polyseme.spaces.quantizing import unit
 from polyseme.text.folding import fold
+from polyseme.vectors import unit
 
 _FIELDS_SEARCHED = 3
 

@@ -1,6 +1,5 @@
 """The sentences that carry a text's main idea: those nearest in angle to the whole."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -11,13 +10,9 @@ from polyseme.documents import Document
 from polyseme.keywords.arguments import check_top, default_space
 from polyseme.spaces.conceptual import ConceptSpace, angles
 from polyseme.spaces.conceptual.vocabulary import Text, documents_of
+from polyseme.text.languages import Language, get_language
 
 _BATCH = 1000
-# A full stop after an initial or a title, or before a small letter, ends no sentence.
-_END = re.compile(
-    r"(?:[!?؟]|(?<!\b\w)(?<!\b(?:Mr|Ms|Dr|St|Jr))(?<!\b(?:Mrs|Gen|Sen))\.)[\"'”»)]*\s++(?![a-z])"
-    r"|[。！？]"
-)
 
 
 class KeySentence(NamedTuple):
@@ -37,7 +32,10 @@ def key_sentences(
     """The best sentences of each text, in their order. One that is repeated is given once."""
     check_top(top)
     space, documents, unknown = space or default_space(), documents_of(texts), 0
-    while batch := [(document, _sentences(document)) for document in islice(documents, _BATCH)]:
+    language = get_language(space.fields.language)
+    while batch := [
+        (document, _sentences(document, language)) for document in islice(documents, _BATCH)
+    ]:
         parts = chain.from_iterable(list[Text]([document, *starts]) for document, starts in batch)
         readings = space.read(parts, by_rarity=False)
         for document, starts in batch:
@@ -51,13 +49,11 @@ def key_sentences(
     space.warn_of_unknown(unknown)
 
 
-def _sentences(document: Document) -> dict[str, int]:
+def _sentences(document: Document, language: Language) -> dict[str, int]:
     """Where each sentence first starts."""
     starts: dict[str, int] = {}
-    for offset, paragraph in document.paragraphs():
-        start = 0
-        for end in (*map(re.Match.end, _END.finditer(paragraph)), len(paragraph)):
-            if sentence := paragraph[start:end].strip():
-                starts.setdefault(sentence, offset + paragraph.index(sentence, start))
-            start = end
+    paragraphs = list(document.paragraphs())
+    for number, start, end in language.read([text for _, text in paragraphs]).sentences():
+        offset, text = paragraphs[number]
+        starts.setdefault(text[start:end], offset + start)
     return starts

@@ -13,8 +13,8 @@ from polyseme.keywords.arguments import check_top, default_space, noting_ids
 from polyseme.notebook import Table
 from polyseme.spaces.conceptual import CLOSE, ConceptSpace, angles
 from polyseme.spaces.conceptual.vocabulary import Text, documents_of
-from polyseme.spaces.quantizing import unit
 from polyseme.text.folding import fold
+from polyseme.vectors import unit
 
 _CATEGORY_HEADINGS = ("category", "cat", "label", "topic", "class", "الفئة", "التصنيف", "الموضوع")
 

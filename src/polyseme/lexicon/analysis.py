@@ -5,7 +5,7 @@ from polyseme.lexicon.layout import items_of, pos_number
 from polyseme.lexicon.lexicon import Lexicon
 from polyseme.lexicon.registry import added_lexicons
 from polyseme.text.languages import Language, Word, get_language
-from polyseme.text.languages.arabic import Arabic, Entry
+from polyseme.text.languages.ar import Entry
 
 _rooted: dict[int, Language] = {}
 """By the lexicon's fingerprint, since each opening of a lexicon gives a new object."""
@@ -20,15 +20,15 @@ def analyze(text: str, language: str = "en", lexicon: Lexicon | None = None) -> 
 
 def added_rules(code: str, lexicon: Lexicon | None = None) -> Language:
     """As `rules_with`, where the lexicon is by default the first added one that has roots."""
-    if lexicon is None and isinstance(get_language(code), Arabic):
-        lexicon = next(filter(_has_roots, added_lexicons("ar").values()), None)
+    if lexicon is None and get_language(code).has_roots:
+        lexicon = next(filter(_has_roots, added_lexicons(get_language(code).code).values()), None)
     return rules_with(code, lexicon)
 
 
 def rules_with(code: str, lexicon: Lexicon | None) -> Language:
     """The rules of a language, which know the lexicon's roots if it has any."""
     rules = get_language(code)
-    if lexicon is None or not isinstance(rules, Arabic) or not _has_roots(lexicon):
+    if lexicon is None or not rules.has_roots or not _has_roots(lexicon):
         return rules
     if lexicon.fingerprint not in _rooted:
         tables = lexicon.tables
@@ -41,7 +41,7 @@ def rules_with(code: str, lexicon: Lexicon | None) -> Language:
             for word in (lemma, *items_of(plurals))
             if " " not in word
         )
-        _rooted[lexicon.fingerprint] = Arabic(rules.code, tuple(dict.fromkeys(entries)))
+        _rooted[lexicon.fingerprint] = rules.with_options(roots=tuple(dict.fromkeys(entries)))
     return _rooted[lexicon.fingerprint]
 
 

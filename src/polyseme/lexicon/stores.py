@@ -8,7 +8,7 @@ from pathlib import Path
 
 from polyseme.errors import PolysemeWarning, StoreError
 from polyseme.lexicon.layout import KIND, VERSION, Tables
-from polyseme.storage import BUILT_DATA, MAGIC, Store
+from polyseme.storage import BUILT_DATA, MAGIC, Store, bundled
 
 WORDNET_PATH = BUILT_DATA / "wordnet.store"
 BUNDLED = "wordnet"
@@ -33,7 +33,7 @@ def is_store(path: Path) -> bool:
 @cache
 def princeton() -> Tables:
     """WordNet 3.0, which comes with the package."""
-    return Tables(open_store(WORDNET_PATH))
+    return Tables(bundled(WORDNET_PATH, KIND))
 
 
 def added_stores() -> dict[str, Store]:

@@ -22,7 +22,7 @@ from polyseme.matching.relations import (
 )
 from polyseme.measures.taxonomy import taxonomy_of
 from polyseme.parameters import fitted
-from polyseme.spaces.quantizing import SCALE
+from polyseme.vectors import SCALE
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

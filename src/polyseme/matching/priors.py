@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from polyseme.arrays import Ragged, group_maxima
+from polyseme.encoders import get_encoder
 from polyseme.errors import LimitError
 from polyseme.lexicon import Lexicon
 from polyseme.lexicon.layout import pos_number
-from polyseme.spaces.embedder import embedder
-from polyseme.spaces.quantizing import SCALE
-from polyseme.spaces.senses import sense_vectors
+from polyseme.vectors import SCALE
 
 if TYPE_CHECKING:
     from polyseme.tagging import Tagger
@@ -72,7 +71,7 @@ class SensePriors:
         self, lexicon: Lexicon, pos: str | None, weights: MatchWeights, *, restating: bool
     ) -> None:
         self._lexicon, self._pos, self._weights = lexicon, pos, weights
-        self.vectors = sense_vectors(lexicon)
+        self.vectors = get_encoder().senses(lexicon)
         self.restated = _restatements(lexicon) if restating else {}
         self.counts = lru_cache(1 << 16)(self._counts)
         self._of_word = lru_cache(1 << 14)(lambda word: self._weighed([word], None))
@@ -112,7 +111,7 @@ class SensePriors:
         pos = tables.synset_pos[synsets]
         priors += weights.noun * (pos == pos_number("n"))
         if self._lexicon.language == "en":
-            vectors = embedder().embed(words)
+            vectors = get_encoder().texts(words)
             cosines = np.einsum("ij,ij->i", self.vectors[synsets], vectors[owners]) / SCALE
             priors += weights.typicality * cosines
         else:
@@ -150,7 +149,7 @@ class SensePriors:
                 own = slice(*senses.starts[place : place + 2])
                 chances = [confidences.get(synset, 0) for synset in senses.values[own].tolist()]
                 priors[own] = weights.tagger * np.log(np.add(chances, 1e-6))
-        topic = embedder().embed([context])[0] / SCALE
+        topic = get_encoder().texts([context])[0] / SCALE
         return priors + weights.topic * (self.vectors[senses.values] @ topic)
 
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from polyseme.encoders import get_encoder
 from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon, Synset, wordnet
 from polyseme.measures.lookup import SenseLookup
-from polyseme.spaces.quantizing import unit
-from polyseme.spaces.senses import sense_vectors
+from polyseme.vectors import unit
 
 THRESHOLD = 0.4
 """A choice of how fine the families are, which the user may change. No data says what is right."""
@@ -47,7 +47,7 @@ def sense_families(
 
 def _cosines(synsets: list[Synset]) -> np.ndarray:
     """Cosines, raised where the lexicon itself links two senses."""
-    vectors = unit(sense_vectors(synsets[0].lexicon)[[synset.index for synset in synsets]])
+    vectors = unit(get_encoder().senses(synsets[0].lexicon)[[synset.index for synset in synsets]])
     cosines = (vectors @ vectors.T).astype(np.float64)
     places = {synset: place for place, synset in enumerate(synsets)}
     for synset, first in places.items():

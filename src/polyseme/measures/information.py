@@ -190,7 +190,7 @@ def _count_forms(texts: Iterable[str], lexicon: Lexicon) -> Counter[int]:
         written.update(_joined(language.split(text.lower()), phrases, openings))
     uses: Counter[int] = Counter()
     for word, count in written.items():
-        form = language.form(word)
+        form = language.lexeme(word)
         if not form.is_stop:
             number = lexicon.form_number(word)
             uses[number if number >= 0 else lexicon.form_number(form.lemma)] += count

@@ -279,5 +279,5 @@ def _content_words(option: str, lexicon: Lexicon) -> list[str]:
         language = get_language(lexicon.language)
     except InputError:  # There are wordnets of languages that we cannot analyse.
         return option.split()
-    forms = (form for form in map(language.form, language.split(option)) if not form.is_stop)
+    forms = (form for form in map(language.lexeme, language.split(option)) if not form.is_stop)
     return [word for f in forms for word in ([f.lemma] if f.lemma in lexicon else f.parts)]

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array, vstack
 
 from polyseme.arrays import Ragged, group_maxima
 from polyseme.columns import is_missing
+from polyseme.dense import dots
 from polyseme.errors import InputError
 from polyseme.lexicon import Category, Sense, Synset
 from polyseme.lexicon.layout import pos_number
@@ -18,7 +19,6 @@ from polyseme.measures.lookup import Item, Items, Side, label, numbered
 from polyseme.measures.measure import Scored
 from polyseme.measures.scorer import LEFT, Scorer
 from polyseme.parameters import fitted
-from polyseme.spaces.products import dots
 from polyseme.spaces.profiles import Profiles
 from polyseme.spaces.profiles.association import Rows, arrays_of
 from polyseme.spaces.profiles.distances import DISTANCES, closeness, closest, prepared
@@ -300,7 +300,7 @@ def _content_words(profiles: Profiles, text: str) -> list[str]:
     language = profiles.inventory.language
     if text in profiles.inventory.lexicon:
         return [text]
-    return [word for word in language.split(text) if not language.form(word).is_stop]
+    return [word for word in language.split(text) if not language.lexeme(word).is_stop]
 
 
 def _counted(profiles: Profiles, words: list[str], share: float) -> Iterable[tuple[int, float]]:
@@ -309,7 +309,7 @@ def _counted(profiles: Profiles, words: list[str], share: float) -> Iterable[tup
         if (number := profiles.word_number(word)) >= 0:
             yield number, 1
         elif not profiles.inventory.plain:
-            parts = map(profiles.word_number, profiles.inventory.language.form(word).parts)
+            parts = map(profiles.word_number, profiles.inventory.language.lexeme(word).parts)
             yield from ((part, share) for part in parts if part >= 0)
 
 

@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from polyseme.arrays import Ragged, group_maxima
+from polyseme.dense import dots
+from polyseme.encoders import get_encoder
 from polyseme.kernels import inner, kernel
 from polyseme.lexicon import Lexicon, wordnet
 from polyseme.measures.bundled import bundled_table
@@ -20,11 +22,8 @@ from polyseme.measures.lookup import SenseBatch
 from polyseme.measures.measure import Measure, Scored
 from polyseme.measures.taxonomy import taxonomy_of
 from polyseme.parameters import fitted
-from polyseme.spaces.embedder import embedder
-from polyseme.spaces.products import dots
-from polyseme.spaces.quantizing import SCALE, quantized, unit
-from polyseme.spaces.senses import sense_vectors
 from polyseme.storage import Store
+from polyseme.vectors import SCALE, quantized, unit
 
 _MOST_USES = 400
 """Of more uses of a word than this, an even sample is taken."""
@@ -72,7 +71,7 @@ class VectorMeasure(Measure):
     """`vector` heeds the hierarchy, and puts antonyms far apart. `relatedness` does neither."""
 
     def __init__(self, name: str, lexicon: Lexicon, weights: VectorWeights | None = None) -> None:
-        self.name, self.lexicon, self._senses = name, lexicon, sense_vectors(lexicon)
+        self.name, self.lexicon, self._senses = name, lexicon, get_encoder().senses(lexicon)
         self._weights = weights = weights or fitted(VectorWeights, name, "static")
         if weights.hierarchy_share:
             taxonomy = taxonomy_of(lexicon)
@@ -95,7 +94,7 @@ class VectorMeasure(Measure):
         vectors = np.zeros((len(batch), senses.shape[1]), np.float32)
         if batch.language == "en":
             lemmas = list(map(_lemma, batch.words))
-            static = embedder().embed(lemma.replace("_", " ") for lemma in lemmas)
+            static = get_encoder().texts(lemma.replace("_", " ") for lemma in lemmas)
             priors *= np.exp(
                 weights.typicality / SCALE * dots(senses, batch.senses.values, static, owners)
             )
@@ -208,9 +207,9 @@ def _texts_by_word() -> list[tuple[np.ndarray, Ragged]]:
     definitions, examples, words = own_glosses(wordnet())
     illustrated = np.flatnonzero(examples.lengths())
     texts = map(wordnet().tables.examples.__getitem__, illustrated.tolist())
-    vectors = quantized(embedder().embed(texts))
+    vectors = quantized(get_encoder().texts(texts))
     vectors.flags.writeable = False
-    kinds = (sense_vectors(wordnet()), definitions), (vectors, examples.take(illustrated))
+    kinds = (get_encoder().senses(wordnet()), definitions), (vectors, examples.take(illustrated))
     return [(rows, Ragged.of_matrix(bags.matrix(len(words), bool).tocsc())) for rows, bags in kinds]
 
 

@@ -14,7 +14,7 @@ from polyseme.lexicon import Lexicon
 from polyseme.lexicon.analysis import rules_with
 from polyseme.measures.taxonomy import taxonomy_of
 from polyseme.search.senses import CandidateSenses, TaggedSenses
-from polyseme.spaces.quantizing import quantized
+from polyseme.vectors import quantized
 
 
 class Analysis(NamedTuple):
@@ -38,7 +38,7 @@ class Analyzer:
         )
 
     def __call__(self, texts: Sequence[str]) -> Analysis:
-        forms = [list(map(self.language.form, self.language.split(text))) for text in texts]
+        forms = [list(map(self.language.lexeme, self.language.split(text))) for text in texts]
         words = [" ".join([form.normal for form in row]) for row in forms]
         terms = [[term for form in row for term in form.terms] for row in forms]
         numbers = {term: number for number, term in enumerate(dict.fromkeys(chain(*terms)))}
@@ -62,7 +62,7 @@ class Analyzer:
 
     def wording(self, text: str) -> list[str]:
         """The normal forms of a text's words."""
-        return [self.language.form(word).normal for word in self.language.split(text)]
+        return [self.language.lexeme(word).normal for word in self.language.split(text)]
 
     @cached_property
     def _ancestors(self) -> csr_array:

@@ -177,7 +177,7 @@ class Index:
         store, wording, rules = self._store, self._analyzer.wording(word), self._analyzer.language
         if not wording:
             raise InputError(f'"{word}" holds no word. Give one.')
-        terms = rules.form(rules.split(word)[0]).terms if len(wording) == 1 else ()
+        terms = rules.lexeme(rules.split(word)[0]).terms if len(wording) == 1 else ()
         return store.term("lemmas", terms[0]) if terms else store.phrase(wording)
 
     def _meeting(self, query: Query) -> np.ndarray:

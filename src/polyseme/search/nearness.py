@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from polyseme.encoders import get_encoder
 from polyseme.lexicon import Lexicon
-from polyseme.spaces.quantizing import SCALE
-from polyseme.spaces.senses import sense_vectors
+from polyseme.vectors import SCALE
 
 LIKELY = 0.3
 """A sense counts as meant if it is at least this probable, as a share of the likeliest."""
@@ -48,7 +48,7 @@ class Nearness:
         return dict(zip(senses, same.max(axis=1).tolist(), strict=True))
 
     def _cosines(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        vectors = sense_vectors(self._inventory)
+        vectors = get_encoder().senses(self._inventory)
         left = vectors[rows] / np.float32(SCALE**2)
         return left @ vectors.take(columns, axis=0).astype(np.float32).T
 

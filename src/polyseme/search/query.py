@@ -10,7 +10,7 @@ from polyseme.errors import LimitError
 from polyseme.search.analysis import Analyzer
 from polyseme.search.nearness import Nearness
 from polyseme.search.senses import Reading, has_vector, mean_vector
-from polyseme.spaces.quantizing import unit
+from polyseme.vectors import unit
 
 if TYPE_CHECKING:
     from polyseme.search.own_senses import OwnSenses
@@ -53,7 +53,7 @@ class Request:
         # What the index's lexicon makes of the user's own word would lead to the wrong sense.
         rules = analyzer.language
         words = rules.split(" ".join(own.words)) if own else []
-        overruled = {term for word in words for term in rules.form(word).terms[:1]}
+        overruled = {term for word in words for term in rules.lexeme(word).terms[:1]}
         self.clues = [c._replace(senses={}) if c.term in overruled else c for c in clues]
         self.nearness = Nearness([clue.senses for clue in self.clues], analyzer.senses.inventory)
         self.wording = analyzer.wording(text)
@@ -82,7 +82,7 @@ class Request:
         unsought = {each[:2] for each in found if each.is_false_friend or not each.senses}
         for span in rules.spans(text):
             word = text[slice(*span)]
-            if (terms := rules.form(word).terms) and span not in unsought:
+            if (terms := rules.lexeme(word).terms) and span not in unsought:
                 clues.append(Clue(word, terms[0], 1, readings.pop(span, {})))
                 clues += [Clue(word, term, _LOOSE_WEIGHT, {}) for term in terms[1:]]
         # What is left is sought by sense alone: phrases, and English words in a German collection.

@@ -14,7 +14,7 @@ from polyseme.search.catalog import K1, Catalog
 from polyseme.search.query import Request
 from polyseme.search.scoring import WordScorer
 from polyseme.search.vectors import Vectors
-from polyseme.spaces.quantizing import unit
+from polyseme.vectors import unit
 
 WORDS_WEIGHT = 0.65
 WHOLE_WEIGHT = 0.5

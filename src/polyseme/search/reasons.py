@@ -38,7 +38,7 @@ class _Matches:
     def __init__(self, text: str, tags: np.ndarray, request: Request) -> None:
         self._text, self._request, self._rules = text, request, request.analyzer.language
         self._names = request.analyzer.senses.inventory.tables.names
-        self._forms = {(a, b): self._rules.form(text[a:b]) for a, b in self._rules.spans(text)}
+        self._forms = {(a, b): self._rules.lexeme(text[a:b]) for a, b in self._rules.spans(text)}
         self._tags: dict[Span, list[int]] = {}
         for start, end, synset in tags.tolist():
             self._tags.setdefault((start, end), []).append(synset)
@@ -72,7 +72,7 @@ class _Matches:
             if clues.keys().isdisjoint(form.terms):
                 continue
             clue = next(clues[term] for term in form.terms if term in clues)
-            is_same = self._rules.form(clue.word).terms[0] == form.terms[0]
+            is_same = self._rules.lexeme(clue.word).terms[0] == form.terms[0]
             reason = f'has "{self._text[slice(*span)]}"'
             reason += "" if is_same else f', akin to "{clue.word}"'
             if len(clue.senses) > 1 and len(tagged := self._tags.get(span, [])) == 1:

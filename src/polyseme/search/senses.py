@@ -9,13 +9,13 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from polyseme.arrays import Ragged, starts_of
+from polyseme.encoders import get_encoder
 from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon, wordnet
 from polyseme.lexicon.layout import SEPARATOR
-from polyseme.spaces.quantizing import unit
-from polyseme.spaces.senses import bundled_store, sense_vectors
 from polyseme.text.folding import fold, without_accents
 from polyseme.text.languages import Language, get_language
+from polyseme.vectors import unit
 
 if TYPE_CHECKING:
     from polyseme.tagging import TaggedWord, Tagger
@@ -63,9 +63,7 @@ class TaggedSenses:
         )
 
     def vectors(self, texts: Sequence[str], senses: csr_array) -> np.ndarray:
-        from polyseme.spaces.embedder import embedder
-
-        return embedder().embed(texts)
+        return get_encoder().texts(texts)
 
     def read(self, text: str, language: str | None) -> list[Reading]:
         from polyseme.tagging.candidates import Mark
@@ -73,7 +71,7 @@ class TaggedSenses:
         english = get_language("en")
         if language and get_language(language) is not english:
             raise InputError('This index is English, and takes queries in "en" only.')
-        is_sought = {s: bool(english.form(text[slice(*s)]).terms) for s in english.spans(text)}
+        is_sought = {s: bool(english.lexeme(text[slice(*s)]).terms) for s in english.spans(text)}
         # The words are marked, since a plain call would warn that names and codes are not English.
         [words] = self._tagger.pipe_marks([(text, [Mark(0, *s) for s in is_sought])], phrases=True)
         ranked = {(word.start, word.end): word.alternatives for word in words}
@@ -89,9 +87,7 @@ class TaggedSenses:
         return Reading(best.start, best.end, senses)
 
     def query_vector(self, text: str, meant: Sequence[dict[int, float]]) -> np.ndarray:
-        from polyseme.spaces.embedder import embedder
-
-        return embedder().embed([text])[0]
+        return get_encoder().texts([text])[0]
 
     def _find_head_sense(self, number: int) -> int:
         """The near hypernym that the last word of one of the synset's phrases names, or -1."""
@@ -131,7 +127,7 @@ class CandidateSenses:
         used, columns = np.unique(senses.indices, return_inverse=True)
         weights = np.log1p(senses.data, dtype=np.float32)
         compact = csr_array((weights, columns, senses.indptr), (len(texts), len(used)))
-        return compact @ sense_vectors(self.inventory)[used].astype(np.float32)
+        return compact @ get_encoder().senses(self.inventory)[used].astype(np.float32)
 
     def read(self, text: str, language: str | None) -> list[Reading]:
         """The query is English if the user says so, or if more of its words are."""
@@ -167,14 +163,14 @@ class CandidateSenses:
     def _is_english(self, text: str) -> bool:
         english, words = get_language("en"), self._language.split(text)
         own = sum(
-            bool(self._candidates(word)) or self._language.form(word).is_stop for word in words
+            bool(self._candidates(word)) or self._language.lexeme(word).is_stop for word in words
         )
-        return own < sum(word in self.inventory or english.form(word).is_stop for word in words)
+        return own < sum(word in self.inventory or english.lexeme(word).is_stop for word in words)
 
     def _look_up(self, word: str) -> tuple[int, ...]:
         """A compound that the lexicon lacks has the senses of its parts."""
         assert self._lexicon
-        form, find = self._language.form(word), self._lexicon.synset_numbers
+        form, find = self._language.lexeme(word), self._lexicon.synset_numbers
         if form.is_stop:
             return ()
         own = find(form.lemma) or find(word) or [n for part in form.parts for n in find(part)]
@@ -188,14 +184,12 @@ class CandidateSenses:
 
 def has_vector(word: str) -> bool:
     """Whether the embedder knows the word. It pieces a vector together for any other."""
-    return (
-        word in wordnet() or bundled_store().strings("words").find(without_accents(fold(word))) >= 0
-    )
+    return word in wordnet() or get_encoder().ranks([without_accents(fold(word))])[0] >= 0
 
 
 def mean_vector(inventory: Lexicon, meant: Sequence[dict[int, float]]) -> np.ndarray:
     """The direction of some words, each of which is a blend of its senses."""
-    vectors = sense_vectors(inventory)
+    vectors = get_encoder().senses(inventory)
     total = np.zeros(vectors.shape[1], np.float32)
     for senses in filter(None, meant):
         total += unit(np.array(list(senses.values()), np.float32) @ vectors[list(senses)])

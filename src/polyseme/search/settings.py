@@ -2,14 +2,13 @@
 
 from pathlib import Path
 from typing import Any
-from zlib import crc32
 
 from polyseme.documents.decoding import AnyPath
 from polyseme.documents.folder import Generation, inherit
+from polyseme.encoders import get_encoder
 from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon, added_lexicons, wordnet
 from polyseme.search.analysis import Analyzer
-from polyseme.spaces.senses import bundled_store
 from polyseme.text.languages import ANALYSIS_VERSION, get_language
 
 _LEXICON = "lexicon.store"
@@ -80,7 +79,7 @@ def saved_analyzer(generation: Generation) -> Analyzer:
 
 def _vectors_mark() -> int:
     """Of some trained rows. The derived ones may round differently in another machine's build."""
-    return crc32(bundled_store().array("vectors")[:1000].data)
+    return get_encoder().fingerprint
 
 
 def _added_wordnet(code: str) -> Lexicon | None:

@@ -13,7 +13,7 @@ from polyseme.progress import progress
 from polyseme.search.catalog import Catalog, blocks, open_part, save_part
 from polyseme.spaces.kmeans import fit_centres, nearest_centres
 from polyseme.spaces.learned import LearnedSpace
-from polyseme.spaces.quantizing import SCALE
+from polyseme.vectors import SCALE
 
 SCANNED = 12_000
 """A query is compared with about this many paragraphs."""

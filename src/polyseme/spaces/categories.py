@@ -3,13 +3,13 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from polyseme.encoders import get_encoder
 from polyseme.lexicon import Lexicon, wordnet
 from polyseme.lexicon.draft import distinct
 from polyseme.lexicon.thesaurus import KIND, PATH, Thesaurus
 from polyseme.spaces.kmeans import fit_centres, nearest_centres
-from polyseme.spaces.quantizing import SCALE, quantized, unit
-from polyseme.spaces.senses import sense_vectors
 from polyseme.storage import Store
+from polyseme.vectors import SCALE, quantized, unit
 
 CATEGORIES = 1000
 MOST_CATEGORIES = 2000
@@ -22,7 +22,7 @@ def build_thesaurus() -> None:
     lexicon, tables = wordnet(), wordnet().tables
     is_tagged = tables.synset_counts() > 0
     sample = np.flatnonzero(is_tagged | (np.arange(len(lexicon)) % _RARE_STEP == 0))
-    thesaurus = _clustered(lexicon, sense_vectors(lexicon), sample)
+    thesaurus = _clustered(lexicon, get_encoder().senses(lexicon), sample)
     columns = {"synset_categories": thesaurus.synset_categories}
     Store.of(KIND, 1, columns, {"names": thesaurus.names}).save(PATH)
 
@@ -33,7 +33,7 @@ def coarsened(thesaurus: Thesaurus) -> Thesaurus:
         return thesaurus
     lexicon, groups, members = thesaurus.lexicon, thesaurus.synset_categories, thesaurus.members
     if lexicon.language == "en":
-        vectors = sense_vectors(lexicon)[members.values[members.starts[:-1]]]
+        vectors = get_encoder().senses(lexicon)[members.values[members.starts[:-1]]]
     else:
         vectors = _by_shared_words(thesaurus)
     sample = members.values[:: len(members.values) // (40 * CATEGORIES) + 1]

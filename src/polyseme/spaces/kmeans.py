@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from polyseme.spaces.quantizing import SCALE
+from polyseme.vectors import SCALE
 
 _ROWS_A_BLOCK = 2048
 

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from polyseme.spaces.quantizing import unit
+from polyseme.vectors import unit
 
 DIMENSIONS = 192
 _FEWEST_TEXTS = 100

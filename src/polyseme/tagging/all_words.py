@@ -13,9 +13,9 @@ from polyseme.documents.files import find_files
 from polyseme.errors import InputError, NotFoundError
 from polyseme.tagging.results import TaggedWord
 from polyseme.tagging.tokenized import Rows, TokenizedText, blank_columns
-from polyseme.tagging.word_classes import universal_tag, word_class
 from polyseme.tagging.writers import Tagged
 from polyseme.text.codes import language_code
+from polyseme.text.pos import universal_tag, word_class
 
 SUFFIX, GOLD_SUFFIX = ".data.xml", ".gold.key.txt"
 

@@ -1,13 +1,13 @@
-"""What a finder hands to a method: the words of a batch of texts, with the senses each may have."""
+"""What a finder hands to a method: the words of a `Doc`, with the senses each may have."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from polyseme.arrays import Ragged
 from polyseme.lexicon import Lexicon
+from polyseme.text.doc import Doc
 
 
 class Mark(NamedTuple):
@@ -18,57 +18,17 @@ class Mark(NamedTuple):
     end: int
     lemma: str | None = None
     word_class: int | None = None
-    """A place in `WORD_CLASSES`."""
-
-
-class Layout(NamedTuple):
-    """Every token of a batch, function words and punctuation included."""
-
-    text_starts: np.ndarray
-    """The first token of each text, and the number of tokens."""
-    starts: np.ndarray
-    ends: np.ndarray
-    """In code points from the start of the token's own text."""
-    opens_sentence: np.ndarray
-    classes: np.ndarray
-    """Places in `WORD_CLASSES`."""
-
-    def words(self, texts: Sequence[str]) -> list[str]:
-        """Each token as it is written."""
-        starts, ends, bounds = self.starts.tolist(), self.ends.tolist(), self.text_starts.tolist()
-        return [
-            text[starts[token] : ends[token]]
-            for number, text in enumerate(texts)
-            for token in range(bounds[number], bounds[number + 1])
-        ]
-
-    def owners(self) -> np.ndarray:
-        """The text of each token."""
-        return Ragged(self.text_starts, self.starts).owners()
-
-    def covered(self, marks: Sequence[tuple[Any, ...]]) -> tuple[np.ndarray, np.ndarray]:
-        """Each mark's first and last token. The last is the lower if the mark has none."""
-        texts, starts, ends = np.array([mark[:3] for mark in marks], np.int64).reshape(-1, 3).T
-        owners = self.owners().astype(np.int64) << 32
-        firsts = np.searchsorted(owners + self.ends, (texts << 32) + starts, "right")
-        return firsts, np.searchsorted(owners + self.starts, (texts << 32) + ends) - 1
+    """A place in `POS_TAGS`."""
 
 
 @dataclass(frozen=True)
-class Batch:
-    """Texts that a finder has read."""
-
-    texts: Sequence[str]
-    layout: Layout
-
-
-@dataclass(frozen=True)
-class Candidates(Batch):
+class Candidates:
     """Word `i` spans tokens `firsts[i]` to `lasts[i]`, and may be `senses[bounds[i]:bounds[i+1]]`.
 
     Words are in the order of the texts, and each word's senses in the lexicon's order.
     """
 
+    doc: Doc
     firsts: np.ndarray
     lasts: np.ndarray
     certainties: np.ndarray
@@ -100,20 +60,14 @@ class Candidates(Batch):
 class Finder(Protocol):
     lexicon: Lexicon
 
-    def read(self, texts: Sequence[str]) -> Batch:
-        """What the other methods take."""
-
-    def find(self, batch: Batch) -> Candidates:
+    def find(self, doc: Doc) -> Candidates:
         """Every content word and phrase that the lexicon has."""
 
-    def find_marked(self, batch: Batch, marks: Sequence[Mark]) -> Candidates:
+    def find_marked(self, doc: Doc, marks: Sequence[Mark]) -> Candidates:
         """The marks that the lexicon has, less function words."""
 
-    def find_all_readings(self, batch: Batch, mark: Mark) -> Candidates:
+    def find_all_readings(self, doc: Doc, mark: Mark) -> Candidates:
         """One span, as one word for each part of speech that the lexicon has it in."""
-
-    def looks_foreign(self, batch: Batch) -> bool:
-        """Whether the texts are plainly not in the lexicon's language."""
 
 
 Method = Callable[[Candidates], np.ndarray]

@@ -3,14 +3,17 @@
 from os import PathLike
 from typing import TYPE_CHECKING
 
+from polyseme.encoders import get_encoder
 from polyseme.errors import InputError, did_you_mean
-from polyseme.lexicon import Lexicon, wordnet
+from polyseme.lexicon import Lexicon
+from polyseme.lexicon.headwords import Headwords, headwords
 from polyseme.lexicon.registry import lexicon_for
 from polyseme.tagging import methods
 from polyseme.tagging.candidates import Finder, Method
 from polyseme.tagging.english.finder import EnglishFinder
-from polyseme.tagging.english.weights import bundled_weights
+from polyseme.tagging.english.head import Trained
 from polyseme.text.codes import language_code
+from polyseme.text.languages import Language, get_language
 
 if TYPE_CHECKING:
     from polyseme.spaces.profiles import Profiles
@@ -66,41 +69,50 @@ def choose_lexicon(
     return lexicon
 
 
-def choose_finder(lexicon: Lexicon) -> Finder:
+def choose_finder(lexicon: Lexicon, language: Language) -> Finder:
     if lexicon.is_bundled:
-        return EnglishFinder(bundled_weights())
+        return EnglishFinder()
     from polyseme.tagging.linking import LinkedFinder
     from polyseme.tagging.lookup import LookupFinder
 
     if lexicon.is_english_wordnet:
-        return LinkedFinder(lexicon, choose_finder(wordnet()))
-    return LookupFinder(lexicon)
+        return LinkedFinder(lexicon, EnglishFinder())
+    is_plain = language is get_language(lexicon.language)
+    return LookupFinder(headwords(lexicon) if is_plain else Headwords(lexicon, language))
+
+
+def running_method(name: str, lexicon: Lexicon) -> str:
+    """The trained methods know the senses of English wordnets. Elsewhere `fast` is `lesk`."""
+    if name == "accurate" and not lexicon.is_english_wordnet:
+        raise InputError(
+            f'The method "accurate" knows the senses of English wordnets, not those of '
+            f"{lexicon.name}. Leave out `method=`."
+        )
+    return "lesk" if name == "fast" and not lexicon.is_english_wordnet else name
 
 
 def choose_method(
-    name: str, lexicon: Lexicon, model: "Model | None", profiles: "Profiles | None", priors: bool
+    name: str,
+    lexicon: Lexicon,
+    language: Language,
+    model: "Model | None",
+    profiles: "Profiles | None",
+    priors: bool,
 ) -> Method:
+    name, encoder = running_method(name, lexicon), get_encoder()
     if model is not None:
-        untrained = choose_method("fast", lexicon, None, None, priors)
-        return methods.Bayes(model.counts, lexicon, untrained)
+        untrained = choose_method("fast", lexicon, language, None, None, priors)
+        return methods.Bayes(model.counts, language, model.encoder, untrained)
     if profiles is not None:
         return methods.ProfileMethod(profiles, lexicon)
     if name == "first":
         return methods.FirstSense(lexicon)
     if name == "joint-lesk":
         return methods.JointLesk(lexicon)
-    if name == "lesk" or (name == "fast" and not lexicon.is_english_wordnet):
-        return methods.Lesk(lexicon, priors=priors)
-    if not lexicon.is_english_wordnet:
-        raise InputError(
-            f'The method "accurate" knows the senses of English wordnets, not those of '
-            f"{lexicon.name}. Leave out --method."
-        )
-    weights = bundled_weights()
-    fast = methods.Fast(weights.queries, weights.judge)
-    trained = methods.Accurate(fast) if name == "accurate" else fast
+    if name == "lesk":
+        return methods.Lesk(lexicon, encoder, priors=priors)
     if lexicon.is_bundled:
-        return trained
+        return Trained(name)
     from polyseme.tagging.linking import Linked
 
-    return Linked(lexicon, trained)
+    return Linked(lexicon, encoder, Trained(name))

@@ -20,8 +20,8 @@ from polyseme.tagging.tokenized import (
     TokenizedText,
     blank_columns,
 )
-from polyseme.tagging.word_classes import universal_tag
 from polyseme.tagging.writers import Tagged, described
+from polyseme.text.pos import universal_tag
 
 SUFFIX = ".conllu"
 

@@ -6,14 +6,15 @@ import numpy as np
 
 from polyseme.kernels import kernel
 from polyseme.tagging.candidates import Candidates, Mark
-from polyseme.tagging.results import Decisions
+from polyseme.tagging.results import Decisions, Layout
 
 
 def decide(
     found: Candidates, probabilities: np.ndarray, min_confidence: float, marks: Sequence[Mark] = ()
 ) -> Decisions:
     """Words that were marked keep the spans of their marks."""
-    layout = found.layout
+    doc = found.doc
+    layout = Layout(doc.text_starts, doc.starts, doc.ends, doc.opens_sentence, doc.pos)
     best, probabilities = _best(found.bounds, probabilities, found.certainties)
     kept = np.flatnonzero(probabilities[best] >= min_confidence)
     firsts, best = found.firsts[kept], best[kept]

@@ -42,7 +42,7 @@ class GlossTerms:
         return terms.matrix(len(self._numbers), np.float32)
 
     def _look_up(self, word: str) -> list[int]:
-        terms = self.language.form(word).terms
+        terms = self.language.lexeme(word).terms
         return [self._numbers[term] for term in terms if term in self._numbers]
 
     def _read_bundled(self) -> None:
@@ -64,7 +64,7 @@ class GlossTerms:
         self.examples = examples.matrix(len(self._numbers), np.float32)
 
     def _number(self, text: str) -> list[int]:
-        forms = map(self.language.form, self.language.split(text))
+        forms = map(self.language.lexeme, self.language.split(text))
         return sorted({self._numbers[term] for form in forms for term in form.terms})
 
 

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from polyseme.arrays import Ragged, starts_of
+from polyseme.encoders import Encoder
 from polyseme.lexicon import Lexicon, wordnet
-from polyseme.tagging.candidates import Batch, Candidates, Finder, Mark, Method
+from polyseme.lexicon.headwords import Headwords
+from polyseme.tagging.candidates import Candidates, Finder, Mark, Method
 from polyseme.tagging.lookup import LookupFinder
-from polyseme.tagging.nearness import Nearness
+from polyseme.tagging.methods.lesk import gloss_cosines
 from polyseme.tagging.surroundings import surroundings
-from polyseme.text.languages import get_language
+from polyseme.text.doc import Doc
 
 _NEARNESS, _NEW_SENSE = 12, -1.5
 """A sense that WordNet 3.0 lacks is taken to be rare, and needs a context that plainly fits it."""
@@ -37,24 +39,18 @@ class LinkedFinder:
         self._new_senses = Ragged.grouped(tables.sense_words[new], new, len(tables.word_pos) + 1)
         self._is_new_word = ~np.isin(np.arange(len(tables.word_pos)), self._words)
         forms = tables.form_words.owners()[self._is_new_word[tables.form_words.values]]
-        self._lookup = LookupFinder(lexicon, np.unique(forms).tolist())
+        self._lookup = LookupFinder(Headwords(lexicon, only=np.unique(forms).tolist()))
 
-    def read(self, texts: Sequence[str]) -> Batch:
-        return self._english.read(texts)
+    def find(self, doc: Doc) -> LinkedCandidates:
+        return self._linked(self._english.find(doc), self._lookup.find(doc))
 
-    def find(self, batch: Batch) -> LinkedCandidates:
-        return self._linked(self._english.find(batch), self._lookup.find(batch))
+    def find_marked(self, doc: Doc, marks: Sequence[Mark]) -> LinkedCandidates:
+        found = self._english.find_marked(doc, marks)
+        return self._linked(found, self._lookup.find_marked(doc, marks))
 
-    def find_marked(self, batch: Batch, marks: Sequence[Mark]) -> LinkedCandidates:
-        found = self._english.find_marked(batch, marks)
-        return self._linked(found, self._lookup.find_marked(batch, marks))
-
-    def find_all_readings(self, batch: Batch, mark: Mark) -> LinkedCandidates:
-        found = self._english.find_all_readings(batch, mark)
-        return self._linked(found, self._lookup.find_all_readings(batch, mark))
-
-    def looks_foreign(self, batch: Batch) -> bool:
-        return self._english.looks_foreign(batch)
+    def find_all_readings(self, doc: Doc, mark: Mark) -> LinkedCandidates:
+        found = self._english.find_all_readings(doc, mark)
+        return self._linked(found, self._lookup.find_all_readings(doc, mark))
 
     def _linked(self, old: Candidates, new: Candidates) -> LinkedCandidates:
         """Candidates are gathered with their words' numbers: `old`'s words first, then `new`'s."""
@@ -73,8 +69,7 @@ class LinkedFinder:
         starts = np.flatnonzero(np.diff(owners[places], prepend=-1))
         kept = owners[places][starts]
         return LinkedCandidates(
-            old.texts,
-            old.layout,
+            old.doc,
             firsts[kept],
             np.r_[old.lasts, new.lasts][kept],
             np.r_[old.certainties, new.certainties][kept],
@@ -101,8 +96,8 @@ class LinkedFinder:
 class Linked:
     """Glosses divide a word between its old and new senses, and `trained` divides the old."""
 
-    def __init__(self, lexicon: Lexicon, trained: Method) -> None:
-        self._trained, self._nearness = trained, Nearness(lexicon)
+    def __init__(self, lexicon: Lexicon, encoder: Encoder, trained: Method) -> None:
+        self._lexicon, self._encoder, self._trained = lexicon, encoder, trained
 
     def __call__(self, found: Candidates) -> np.ndarray:
         assert isinstance(found, LinkedCandidates)
@@ -111,7 +106,8 @@ class Linked:
         targets = np.unique(owners[is_new])
         if not len(targets):
             return found.normalized(trained)
-        nearness = self._nearness(found, surroundings(found, get_language("en"), targets))
+        around = surroundings(found, self._encoder.language, targets)
+        nearness = gloss_cosines(found, around, self._lexicon, self._encoder)
         shares = found.softmax(_NEARNESS * nearness + _NEW_SENSE * is_new)
         old_shares = np.bincount(owners, shares * ~is_new)[owners]
         return found.normalized(np.where(is_new, shares, old_shares * found.normalized(trained)))

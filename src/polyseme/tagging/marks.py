@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from polyseme.lexicon import Lexicon, Sense
 from polyseme.tagging.candidates import Candidates, Mark
 from polyseme.tagging.passages import Passage, passages
-from polyseme.tagging.word_classes import NOUN, PROPN, VERB, word_class
+from polyseme.text.pos import NOUN, PROPN, VERB, word_class
 
 _HEADS: dict[int | None, set[int | None]] = {NOUN: {NOUN, PROPN, None}, VERB: {VERB, None}}
 """A phrase of such a class needs one such token. An adverb such as "at last" has no adverb."""
@@ -34,11 +34,11 @@ def marks_of(batch: list[Passage]) -> list[Mark]:
 
 def joined(marks: list[Mark], found: Candidates, lexicon: Lexicon) -> list[Mark]:
     """One mark for each phrase that was found, if it is several whole marks of fitting classes."""
-    layout, kept, done = found.layout, [], 0
+    doc, kept, done = found.doc, [], 0
     for word in (found.firsts < found.lasts).nonzero()[0].tolist():
         first, last = found.firsts[word], found.lasts[word]
-        text = int(layout.text_starts.searchsorted(first, "right")) - 1
-        start, end = layout.starts.item(first), layout.ends.item(last)
+        text = int(doc.text_starts.searchsorted(first, "right")) - 1
+        start, end = doc.starts.item(first), doc.ends.item(last)
         low, high = bisect_left(marks, (text, start)), bisect_left(marks, (text, end))
         inside = marks[low:high]
         if len(inside) < 2 or (inside[0].start, inside[-1].end) != (start, end):

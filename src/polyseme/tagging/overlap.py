@@ -9,9 +9,9 @@ from scipy.sparse import csr_array
 from polyseme.arrays import Ragged
 from polyseme.kernels import kernel
 from polyseme.lexicon import Lexicon
+from polyseme.lexicon.headwords import headwords
 from polyseme.tagging.candidates import Candidates
 from polyseme.tagging.glosses import gloss_terms
-from polyseme.tagging.headwords import Headwords
 from polyseme.tagging.surroundings import Surroundings
 
 _RELATED = 0.4
@@ -21,7 +21,7 @@ _RELATED = 0.4
 class Overlap:
     def __init__(self, lexicon: Lexicon) -> None:
         self._terms = terms = gloss_terms(lexicon)
-        self._headwords, self._is_wordnet = Headwords(lexicon), lexicon.is_linked
+        self._headwords, self._is_wordnet = headwords(lexicon), lexicon.is_linked
         self._sense_rows = terms.rows[lexicon.tables.sense_synsets]
         own = terms.definitions + terms.examples
         uses = np.bincount(own.indices, minlength=own.shape[1])

@@ -11,8 +11,17 @@ import numpy as np
 
 from polyseme import notebook
 from polyseme.lexicon import Lexicon, Sense, Synset
-from polyseme.tagging.candidates import Layout
 from polyseme.tagging.coarse import LABELS, family, supersense
+
+
+class Layout(NamedTuple):
+    """As much of a `Doc` as the writers need: it is light to keep, and to send."""
+
+    text_starts: np.ndarray
+    starts: np.ndarray
+    ends: np.ndarray
+    opens_sentence: np.ndarray
+    pos: np.ndarray
 
 
 class Decisions(NamedTuple):

@@ -6,10 +6,11 @@ from zlib import crc32
 
 import numpy as np
 
+from polyseme.encoders import Encoder
 from polyseme.kernels import kernel
-from polyseme.spaces.profiles.scanning import scan_spans
 from polyseme.tagging.candidates import Candidates
 from polyseme.text.languages import Language
+from polyseme.vectors import unit
 
 _REACH = 40
 """Content words to each side."""
@@ -37,24 +38,29 @@ def surroundings(
     found: Candidates, language: Language, targets: np.ndarray | None = None
 ) -> Surroundings:
     """Those of the `targets`, which by default are the words that have several senses."""
-    layout = found.layout
-    words, tokens, *_ = scan_spans(found.texts, layout.text_starts, layout.starts, layout.ends)
+    doc = found.doc
+    tokens, words = doc.spellings
     stems = np.fromiter(map(partial(_stem, language), words), np.int64, len(words))
     targets = np.flatnonzero(np.diff(found.bounds) > 1) if targets is None else targets
     neighbours, weights = _windows(
         tokens,
         stems,
-        layout.owners(),
-        layout.opens_sentence.cumsum(),
+        doc.owners,
+        doc.opens_sentence.cumsum(),
         found.firsts[targets].astype(np.int32),
         found.lasts[targets].astype(np.int32),
     )
     return Surroundings(words, stems, tokens, targets.astype(np.int32), neighbours, weights)
 
 
+def context_vectors(around: Surroundings, encoder: Encoder) -> np.ndarray:
+    """A unit row for each target."""
+    return unit(_weighted_sums(around.neighbours, around.weights, encoder.lexemes(around.words)))
+
+
 @lru_cache(1 << 18)
 def _stem(language: Language, word: str) -> int:
-    form = language.form(word)
+    form = language.lexeme(word)
     return crc32(form.terms[0].encode()) if form.terms and form.normal[:1].isalpha() else -1
 
 
@@ -84,3 +90,15 @@ def _windows(
                     weights[target, side * _REACH + step] = share * nearness * (stem != own)
                     step += 1
     return neighbours, weights
+
+
+@kernel
+def _weighted_sums(neighbours: np.ndarray, weights: np.ndarray, words: np.ndarray) -> np.ndarray:
+    sums = np.zeros((len(neighbours), words.shape[1]), np.float32)
+    for target in range(len(sums)):
+        for place in range(neighbours.shape[1]):
+            weight, word = weights[target, place], neighbours[target, place]
+            if weight:
+                for axis in range(sums.shape[1]):
+                    sums[target, axis] += weight * words[word, axis]
+    return sums

@@ -15,13 +15,21 @@ from polyseme.lexicon import Lexicon
 from polyseme.parallel import Mapper, ordered_map
 from polyseme.spaces import profiles as profiling
 from polyseme.tagging.candidates import Mark
-from polyseme.tagging.choosing import choose_finder, choose_lexicon, choose_method, method_name
+from polyseme.tagging.choosing import (
+    choose_finder,
+    choose_lexicon,
+    choose_method,
+    method_name,
+    running_method,
+)
 from polyseme.tagging.coarse import Coarse
 from polyseme.tagging.deciding import decide
 from polyseme.tagging.marks import joined, marked_passages, marks_of
 from polyseme.tagging.passages import LONGEST, Passage, batches, passages
 from polyseme.tagging.results import Decisions, Part, TaggedText, TaggedWord
-from polyseme.tagging.word_classes import FUNCTION_CLASSES, word_class
+from polyseme.text.doc import Doc
+from polyseme.text.languages import get_language, looks_foreign
+from polyseme.text.pos import FUNCTION_CLASSES, word_class
 
 if TYPE_CHECKING:
     from polyseme.documents import Document
@@ -55,8 +63,10 @@ class Tagger:
         self.profiles = None if profiles is None else profiling.Profiles.open(profiles)
         self.lexicon = choose_lexicon(lexicon, language, self.model, self.profiles)
         self.min_confidence, self.coarse, self.priors = min_confidence, coarse, priors
-        self._finder = choose_finder(self.lexicon)
-        self._score = choose_method(self.method, self.lexicon, self.model, self.profiles, priors)
+        self.language = self.model.language if self.model else get_language(self.lexicon.language)
+        self._finder = choose_finder(self.lexicon, self.language)
+        sources = self.lexicon, self.language, self.model, self.profiles
+        self._score = choose_method(self.method, *sources, priors)
         if coarse is not None:
             self._score = Coarse(self.lexicon, self._score, coarse)
 
@@ -103,7 +113,7 @@ class Tagger:
         offset = max(0, start - LONGEST // 2)
         passage = text[offset : end + LONGEST // 2]
         mark = Mark(0, start - offset, end - offset)
-        found = self._finder.find_all_readings(self._finder.read([passage]), mark)
+        found = self._finder.find_all_readings(self.language.read([passage]), mark)
         decisions = decide(found, self._score(found), 0, [mark] * 4)
         words = TaggedText([Part(self.lexicon, self.coarse, decisions, 0, passage, offset)])
         senses = (s for w in words for s in w.alternatives if s.confidence >= self.min_confidence)
@@ -162,29 +172,30 @@ class Tagger:
         """Each passage's part, and whether it is the last of its text."""
         has_warned, (sent, kept) = False, tee(batches(stream))
         tagged = mapper(tag, sent) if mapper else ordered_map(tag, sent, jobs)
-        for (decisions, looks_foreign), batch in zip(tagged, kept, strict=True):
-            if looks_foreign and not has_warned:
+        for (decisions, is_foreign), batch in zip(tagged, kept, strict=True):
+            if is_foreign and not has_warned:
                 has_warned = True
                 warn_of_language(self.lexicon.language)
             for number, (offset, text, is_last, _) in enumerate(batch):
                 yield Part(self.lexicon, self.coarse, decisions, number, text, offset), is_last
 
+    def decide(self, doc: Doc, marks: Sequence[Mark] | None = None) -> Decisions:
+        """The senses of a `Doc` that other jobs read too: of every word, or of the marked spans."""
+        found = self._finder.find(doc) if marks is None else self._finder.find_marked(doc, marks)
+        return decide(found, self._score(found), self.min_confidence, marks or ())
+
     def _tag(self, raw: list[Passage]) -> tuple[Decisions, bool]:
-        batch = self._finder.read([passage.text for passage in raw])
-        found = self._finder.find(batch)
-        decisions = decide(found, self._score(found), self.min_confidence)
-        return decisions, self._finder.looks_foreign(batch)
+        doc = self.language.read([passage.text for passage in raw])
+        return self.decide(doc), looks_foreign(self.language, doc)
 
     def _tag_marked(
         self, phrases: bool, warn: bool, marked: list[Passage]
     ) -> tuple[Decisions, bool]:
-        batch, marks = self._finder.read([passage.text for passage in marked]), marks_of(marked)
+        doc, marks = self.language.read([passage.text for passage in marked]), marks_of(marked)
         if phrases:
-            marks = joined(marks, self._finder.find(batch), self.lexicon)
+            marks = joined(marks, self._finder.find(doc), self.lexicon)
         marks = [mark for mark in marks if mark.word_class not in FUNCTION_CLASSES]
-        found = self._finder.find_marked(batch, marks)
-        decisions = decide(found, self._score(found), self.min_confidence, marks)
-        return decisions, warn and self._finder.looks_foreign(batch)
+        return self.decide(doc, marks), warn and looks_foreign(self.language, doc)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process makes its own tables and caches."""
@@ -192,7 +203,7 @@ class Tagger:
         return partial(Tagger, **{name: getattr(self, name) for name in names}), ()
 
     def __repr__(self) -> str:
-        return f"<Tagger {self.method}: {self.lexicon.name}>"
+        return f"<Tagger {running_method(self.method, self.lexicon)}: {self.lexicon.name}>"
 
 
 def _whole_texts(tagged: Iterable[tuple[Part, bool]]) -> Iterator[TaggedText]:

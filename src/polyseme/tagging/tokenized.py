@@ -7,7 +7,7 @@ from typing import NamedTuple
 from polyseme.documents import Document
 from polyseme.tagging.candidates import Mark
 from polyseme.tagging.passages import passages
-from polyseme.tagging.word_classes import word_class
+from polyseme.text.pos import word_class
 
 ID, FORM, LEMMA, UPOS, XPOS = range(5)
 MISC = 9

@@ -7,49 +7,47 @@ from functools import lru_cache
 
 import numpy as np
 
-from polyseme.arrays import Strings
-from polyseme.spaces.embedder import embedder
+from polyseme.encoders import get_encoder
 from polyseme.spaces.profiles import Profiles
 from polyseme.spaces.profiles.contexts import around
-from polyseme.spaces.profiles.scanning import Scan
-from polyseme.spaces.quantizing import unit
-from polyseme.tagging.nearness import english_vectors
+from polyseme.text.doc import Doc
+from polyseme.vectors import unit
 
 _REACH = 30
 """In tokens on each side."""
 _UNLISTED_RANK = 60_000
 
 
-def context_sums(found: Scan, tokens: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+def context_sums(doc: Doc, tokens: np.ndarray, vectors: np.ndarray) -> np.ndarray:
     """The sum of the `vectors` of the spellings around each token, within its text."""
-    texts = found.owners()[tokens]
-    first = np.maximum(tokens - _REACH, found.text_starts[texts])
-    last = np.minimum(tokens + 1 + _REACH, found.text_starts[texts + 1])
-    windows = around(np.c_[first, tokens, tokens + 1, last], found.tokens)
+    texts = doc.owners[tokens]
+    first = np.maximum(tokens - _REACH, doc.text_starts[texts])
+    last = np.minimum(tokens + 1 + _REACH, doc.text_starts[texts + 1])
+    windows = around(np.c_[first, tokens, tokens + 1, last], doc.spellings.ids)
     return windows.matrix(len(vectors), np.float32) @ vectors
 
 
 def rarities(words: list[str]) -> np.ndarray:
     """The logarithm of each word's place in order of frequency."""
-    ranks = np.fromiter(map(Strings(*embedder().tables.words).find, words), int, len(words))
+    ranks = get_encoder().ranks(words)
     return np.log(np.where(ranks < 0, _UNLISTED_RANK, ranks) + 50)
 
 
 def category_fits(
-    profiles: Profiles, found: Scan, tokens: np.ndarray, categories: np.ndarray
+    profiles: Profiles, doc: Doc, tokens: np.ndarray, categories: np.ndarray
 ) -> np.ndarray:
     """The cosine of each token's context (row) and the words of each category (column)."""
     usual, by_category = _directions(profiles)
-    vectors = english_vectors(found.spellings)
+    vectors = get_encoder().lexemes(doc.spellings.strings)
     # What every context of the corpus has would favour the categories that are like it.
     vectors -= np.linalg.norm(vectors, axis=1, keepdims=True) * usual
-    return unit(context_sums(found, tokens, vectors)) @ by_category[categories].T
+    return unit(context_sums(doc, tokens, vectors)) @ by_category[categories].T
 
 
 @lru_cache(4)
 def _directions(profiles: Profiles) -> tuple[np.ndarray, np.ndarray]:
     """The mean direction of the corpus's words, and a unit vector for each category."""
-    vectors = english_vectors(list(profiles.store.strings("lemmas")))
+    vectors = get_encoder().lexemes(list(profiles.store.strings("lemmas")))
     counts = profiles.store.array("word_counts").astype(np.float32)
     usual = counts @ vectors / (counts @ np.linalg.norm(vectors, axis=1))
     return usual, unit(profiles.shares.T @ (unit(vectors) * np.log1p(counts)[:, None]))

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from polyseme.spaces.kmeans import fit_centres, nearest_centres
 from polyseme.spaces.profiles import Profiles
 from polyseme.spaces.profiles.counts import NONE, Counts
-from polyseme.spaces.quantizing import unit
+from polyseme.vectors import unit
 
 _COMMONEST = 150
 """So many forms are each a class of their own."""

@@ -8,19 +8,19 @@ import numpy as np
 
 from polyseme.documents import Document
 from polyseme.documents.decoding import AnyPath
+from polyseme.encoders import get_encoder
 from polyseme.errors import InputError
 from polyseme.notebook import Table
 from polyseme.spaces.profiles import Profiles
 from polyseme.spaces.profiles.contexts import Contexts
 from polyseme.spaces.profiles.counts import NONE
-from polyseme.spaces.profiles.scanning import Scan
-from polyseme.spaces.quantizing import unit
-from polyseme.tagging.nearness import english_vectors
+from polyseme.text.doc import Doc
 from polyseme.usage.general import context_sums, rarities
 from polyseme.usage.passages import Paragraphs, as_document, batches_of
 from polyseme.usage.phrasing import Phrasing
 from polyseme.usage.slips import Rivals, Slips
 from polyseme.usage.topics import Topics
+from polyseme.vectors import unit
 
 MIN_CONFIDENCE = 0.25
 
@@ -75,25 +75,23 @@ class Proofreader:
             yield from self._suspects(batch)
 
     def _suspects(self, batch: Paragraphs) -> Iterator[tuple[Document, Suspect]]:
-        contexts = Contexts(self.profiles, batch.texts)
-        found, rivals = contexts.scan, self._slips.rivals(contexts.scan)
+        contexts = Contexts(self.profiles, self.profiles.inventory.language.read(batch.texts))
+        doc, rivals = contexts.doc, self._slips.rivals(contexts.doc)
         if not len(rivals.tokens):
             return
-        odds = self._odds(contexts, np.array(batch.passages)[found.owners()], rivals)
+        odds = self._odds(contexts, np.array(batch.passages)[doc.owners], rivals)
         if self.profiles.language == "en":
             hopeful = np.flatnonzero(odds > _HOPELESS)
-            odds[hopeful] += self._general_odds(
-                found, rivals.places[hopeful], rivals.forms[hopeful]
-            )
+            odds[hopeful] += self._general_odds(doc, rivals.places[hopeful], rivals.forms[hopeful])
         chances = np.exp(odds.clip(max=30))
         confidences = 1 - 1 / (1 + np.bincount(rivals.owners, chances))
         doubted = np.flatnonzero(confidences >= self.min_confidence)
         tokens = rivals.tokens[doubted]
-        owners = found.owners()[tokens]
-        spans = batch.spans(owners, found.starts[tokens], found.ends[tokens])
+        owners = doc.owners[tokens]
+        spans = batch.spans(owners, doc.starts[tokens], doc.ends[tokens])
         for number, token, owner, start, end in zip(doubted, tokens, owners, *spans, strict=True):
             cut = slice(*rivals.owners.searchsorted([number, number + 1]))
-            text, ranked = found.spellings[found.tokens[token]], _likeliest(chances[cut])
+            text, ranked = doc.spellings.strings[doc.spellings.ids[token]], _likeliest(chances[cut])
             best, *rest = (_cased(self._slips.forms[n], text) for n in rivals.forms[cut][ranked])
             suspect = Suspect(start, end, text, best, float(confidences[number]), rest)
             yield batch.documents[owner], suspect
@@ -102,7 +100,7 @@ class Proofreader:
         """The log odds that each rival was meant. `passages` has that of each token."""
         text, tokens, is_stop, owners, places, others = rivals
         counts, topics, forms = self._phrasing.counts, self._topics, text[tokens]
-        paragraphs = contexts.scan.owners()
+        paragraphs = contexts.doc.owners
         distinct, order = np.unique(others, return_inverse=True)
         words, slips, to_stop = np.array(list(map(self._slips.facts, distinct.tolist())))[order].T
         written = (
@@ -131,13 +129,13 @@ class Proofreader:
         topical = _COSINE_SAY * gains[0] + _PMI_SAY * gains[1] + _OFF_TOPIC * is_off_topic
         return _ODDS + suggested - written[owners] + topical
 
-    def _general_odds(self, found: Scan, places: np.ndarray, forms: np.ndarray) -> np.ndarray:
+    def _general_odds(self, doc: Doc, places: np.ndarray, forms: np.ndarray) -> np.ndarray:
         numbers, rivals = np.unique(forms, return_inverse=True)
-        words = found.spellings + [self._slips.forms[number] for number in numbers.tolist()]
-        vectors, rarity = english_vectors(words), rarities(words)
+        words = doc.spellings.strings + [self._slips.forms[number] for number in numbers.tolist()]
+        vectors, rarity = get_encoder().lexemes(words), rarities(words)
         tokens, owners = np.unique(places, return_inverse=True)
-        topics, vectors = unit(context_sums(found, tokens, vectors))[owners], unit(vectors)
-        written, suggested = found.tokens[places], len(found.spellings) + rivals
+        topics, vectors = unit(context_sums(doc, tokens, vectors))[owners], unit(vectors)
+        written, suggested = doc.spellings.ids[places], len(doc.spellings.strings) + rivals
         meaning = _WRITTEN_FIT_SAY * vectors[written] + _SUGGESTED_FIT_SAY * vectors[suggested]
         return (
             _GENERAL_ODDS

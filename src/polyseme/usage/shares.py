@@ -66,7 +66,7 @@ def dominance(
     totals, occurrences = np.zeros(len(priors)), 0
     listed = [texts] if isinstance(texts, str | Document) else filled(texts)
     for batch in batches_of(map(as_document, listed)):
-        contexts = Contexts(profiles, batch.texts)
+        contexts = Contexts(profiles, profiles.inventory.language.read(batch.texts))
         tokens = _occurrences(contexts, word)
         occurrences += len(tokens)
         windows = contexts.token_windows(tokens)
@@ -104,12 +104,12 @@ def _occurrences(contexts: Contexts, word: str) -> np.ndarray:
     profiles, language = contexts.profiles, contexts.profiles.inventory.language
     if (number := profiles.word_number(word)) >= 0:
         return np.flatnonzero(contexts.token_words == number)
-    key = language.form(word).normal
+    key = language.lexeme(word).normal
     is_form = [
         key in (language.normal(spelling), language.normal(language.lemma(spelling)))
-        for spelling in contexts.scan.spellings
+        for spelling in contexts.doc.spellings.strings
     ]
-    return np.flatnonzero(np.array(is_form, bool)[contexts.scan.tokens])
+    return np.flatnonzero(np.array(is_form, bool)[contexts.doc.spellings.ids])
 
 
 def _posteriors(
@@ -122,7 +122,7 @@ def _posteriors(
     profiles, count, size = contexts.profiles, len(tokens), len(categories)
     weights, say = np.tile(weights, (count, 1)), TEMPERING
     if profiles.language == "en" and not profiles.inventory.plain:
-        fits = category_fits(profiles, contexts.scan, tokens, categories)
+        fits = category_fits(profiles, contexts.doc, tokens, categories)
         weights, say = weights * np.exp(_GENERAL_SAY * fits), _OWN_SAY
     cells = weights.ravel(), np.tile(categories, count), np.arange(count * size + 1)
     priors = csr_array(cells, (count * size, len(profiles.thesaurus)))

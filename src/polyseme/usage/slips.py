@@ -10,8 +10,8 @@ from rapidfuzz.distance import OSA
 from polyseme.arrays import Ragged
 from polyseme.spaces.profiles import Profiles
 from polyseme.spaces.profiles.counts import NONE
-from polyseme.spaces.profiles.scanning import Scan
 from polyseme.spaces.profiles.vocabulary import form_of
+from polyseme.text.doc import Doc
 
 _FEWEST_USES = 3
 _OWN_TERM_USES = 20
@@ -52,29 +52,29 @@ class Slips:
         self.facts = lru_cache(2**17)(self._facts)
         """A numbered form's word, in how many ways it can be mistyped, and if it is a stop word."""
 
-    def rivals(self, found: Scan) -> Rivals:
-        spelled = [form_of(spelling, self._language) for spelling in found.spellings]
-        text = np.array([self._numbers.get(form, NONE) for form in spelled], int)[found.tokens]
-        checked = np.flatnonzero(self._is_checked(found))
-        options = Ragged.of(list(map(self._near, spelled))).take(found.tokens[checked])
+    def rivals(self, doc: Doc) -> Rivals:
+        spelled = [form_of(spelling, self._language) for spelling in doc.spellings.strings]
+        text = np.array([self._numbers.get(form, NONE) for form in spelled], int)[doc.spellings.ids]
+        checked = np.flatnonzero(self._is_checked(doc))
+        options = Ragged.of(list(map(self._near, spelled))).take(doc.spellings.ids[checked])
         places, forms = checked[options.owners()], options.values
         is_likely = self._counts[forms] * _MOST_RARER > self._counts[text[places]]
         places, forms = places[is_likely], forms[is_likely]
         tokens, owners = np.unique(places, return_inverse=True)
-        is_stop = np.array(list(map(self._is_stop, spelled)), bool)[found.tokens[tokens]]
+        is_stop = np.array(list(map(self._is_stop, spelled)), bool)[doc.spellings.ids[tokens]]
         return Rivals(text, tokens, is_stop, owners, places, forms)
 
-    def _is_checked(self, found: Scan) -> np.ndarray:
+    def _is_checked(self, doc: Doc) -> np.ndarray:
         """Whole words, less names: capitals in mid-sentence, save where every noun has one."""
         is_lower, is_title = (
-            np.array(list(map(test, found.spellings)), bool)[found.tokens]
+            np.array(list(map(test, doc.spellings.strings)), bool)[doc.spellings.ids]
             for test in (str.islower, str.istitle)
         )
-        is_word = np.array([s[0].isalnum() or s[0] in "-'’" for s in found.spellings], bool)
-        is_word = is_word[found.tokens]
-        joins = (found.ends[:-1] == found.starts[1:]) & is_word[:-1] & is_word[1:]
+        is_word = np.array([s[0].isalnum() or s[0] in "-'’" for s in doc.spellings.strings], bool)
+        is_word = is_word[doc.spellings.ids]
+        joins = (doc.ends[:-1] == doc.starts[1:]) & is_word[:-1] & is_word[1:]
         is_whole = ~(np.r_[joins, False] | np.r_[False, joins])
-        return is_whole & (is_lower | (is_title & (self._language.code == "de")))
+        return is_whole & (is_lower | (is_title & self._language.capitalises_nouns))
 
     def _is_stop(self, form: str) -> bool:
         return self._language.normal(form) in self._language.stop_words

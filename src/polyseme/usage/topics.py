@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from polyseme.spaces.products import dots
+from polyseme.dense import dots
 from polyseme.spaces.profiles import Profiles
 from polyseme.spaces.profiles.contexts import Contexts, around
 from polyseme.spaces.profiles.counts import NONE, Counts
-from polyseme.spaces.quantizing import unit
+from polyseme.vectors import unit
 
 _REPETITION_REACH = 300
 """In tokens on each side."""
@@ -54,7 +54,7 @@ class Topics:
         Writers use their words again, and seldom make the same slip twice.
         """
         own = contexts.token_words.astype(np.int64)
-        own = np.where(own == NONE, NONE + 1 + contexts.scan.tokens, own)
+        own = np.where(own == NONE, NONE + 1 + contexts.doc.spellings.ids, own)
         keys = own[tokens] if words is None else words.astype(np.int64)
         uses = np.sort(own << 32 | np.arange(len(own)))
         first = np.maximum(tokens - _REPETITION_REACH, passages.searchsorted(passages[tokens]))

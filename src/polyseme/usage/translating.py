@@ -72,11 +72,11 @@ class Translator:
             yield from self._translations(batch)
 
     def _translations(self, batch: Paragraphs) -> Iterator[tuple[Document, Translation]]:
-        contexts = Contexts(self.profiles, batch.texts)
-        found = contexts.scan
-        readings = self._readings(found.spellings)
-        tokens = np.flatnonzero(np.diff(readings.starts)[found.tokens])
-        spellings, owners = found.tokens[tokens], found.owners()[tokens]
+        contexts = Contexts(self.profiles, self.profiles.inventory.language.read(batch.texts))
+        doc = contexts.doc
+        readings = self._readings(doc.spellings.strings)
+        tokens = np.flatnonzero(np.diff(readings.starts)[doc.spellings.ids])
+        spellings, owners = doc.spellings.ids[tokens], doc.owners[tokens]
         options = Ragged(readings.starts, np.arange(len(readings.priors))).take(spellings)
         (bounds, rows), words = options, options.owners()
         windows = contexts.token_windows(tokens)
@@ -86,7 +86,7 @@ class Translator:
         order = np.lexsort((-chances, words))
         ranked = [readings.translations[row] for row in rows[order].tolist()]
         confidences = (chances[order[bounds[:-1]]] / np.bincount(words, chances)).tolist()
-        spans = batch.spans(owners, found.starts[tokens], found.ends[tokens])
+        spans = batch.spans(owners, doc.starts[tokens], doc.ends[tokens])
         for owner, spelling, start, end, confidence, (first, last) in zip(
             owners.tolist(),
             spellings.tolist(),
@@ -96,7 +96,9 @@ class Translator:
             strict=True,
         ):
             best, *others = ranked[first : min(last, first + 1 + _ALTERNATIVES)]
-            word = Translation(start, end, found.spellings[spelling], best, confidence, others)
+            word = Translation(
+                start, end, doc.spellings.strings[spelling], best, confidence, others
+            )
             yield batch.documents[owner], word
 
     def _readings(self, spellings: list[str]) -> _Readings:

@@ -12,8 +12,6 @@ from polyseme.arrays import Ragged
 from polyseme.spaces.profiles.association import base_evidence, concept_evidence
 from polyseme.spaces.profiles.counts import NONE, Counts, totals
 from polyseme.spaces.profiles.distances import DISTANCES, closeness, prepared
-from polyseme.spaces.profiles.scanning import scan
-from polyseme.text.languages import get_language
 
 TEXTS = st.lists(st.lists(st.sampled_from([0, 1, 2, 60_000, NONE]), max_size=8), max_size=4)
 
@@ -35,13 +33,6 @@ def test_parts_add_up_to_a_plain_count(parts, window):
     (found,) = totals(map(counted, parts))
     assert list(zip(*found, strict=True)) == sorted(expected.items())
     assert found.at(np.array([1]), np.array([60_000])) == expected[1 << 16 | 60_000]
-
-
-@given(st.lists(st.text(max_size=40), max_size=4), st.sampled_from(["en", "zh"]))
-def test_each_token_is_the_text_at_its_offsets(texts, language):
-    found = scan(texts, get_language(language))
-    spans = zip(found.owners(), found.starts, found.ends, strict=True)
-    assert [found.spellings[n] for n in found.tokens] == [texts[t][a:b] for t, a, b in spans]
 
 
 def test_a_word_credits_all_its_categories():

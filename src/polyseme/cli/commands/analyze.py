@@ -3,18 +3,22 @@
 import json
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import islice
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import click
+import numpy as np
 
+from polyseme.batching import packed
 from polyseme.cli import options, output
 
 if TYPE_CHECKING:
     from polyseme.documents import Paragraph
     from polyseme.text.languages import Language
+    from polyseme.text.lexeme import Lexeme
 
-_MORE_COLUMNS = {"ar": ["segments", "root"], "de": ["parts"], "zh": ["parts"]}
+_BATCH = 20_000
 
 
 @click.command()
@@ -47,7 +51,14 @@ def analyze(
     if as_json:
         _print_json(rules, paragraphs)
         return
-    columns = ["start", "end", "text", "normal", "lemma", *_MORE_COLUMNS.get(rules.code, [])]
+    columns = [
+        "start",
+        "end",
+        "text",
+        "normal",
+        "lemma",
+    ]
+    columns += ["segments", "root"] * rules.has_roots + ["parts"] * rules.has_compounds
     cells, skipped = attrgetter(*columns), 0 if files else 1
     rows = (
         (id, *cells(word))[skipped:]
@@ -62,15 +73,22 @@ def _print_json(rules: "Language", paragraphs: "Iterable[tuple[str, Paragraph]]"
     encode = json.JSONEncoder(ensure_ascii=False).encode
 
     @lru_cache(1 << 18)
-    def ending(word: str) -> str:
-        fields = {"text": word, **rules.form(word)._asdict()}
+    def ending(lexeme: "Lexeme") -> str:
+        fields = lexeme._asdict()
         del fields["terms"]
         return encode(fields).removeprefix("{") + "\n"
 
-    for id, (offset, text) in paragraphs:
-        opening = f'{{"document": {encode(id)}, ' if id else "{"
-        lines = [
-            f'{opening}"start": {offset + start}, "end": {offset + end}, {ending(text[start:end])}'
-            for start, end in rules.spans(text)
-        ]
-        output.write("".join(lines))
+    for batch in packed(paragraphs, lambda each: len(each[1].text), _BATCH):
+        doc = rules.read([paragraph.text for _, paragraph in batch])
+        words, endings = doc.words, list(map(ending, doc.lexemes.lexemes))
+        rows = zip(
+            words.starts.tolist(), words.ends.tolist(), doc.lexemes.ids.tolist(), strict=True
+        )
+        for (id, (offset, text)), count in zip(batch, np.diff(words.text_starts), strict=True):
+            opening = f'{{"document": {encode(id)}, ' if id else "{"
+            lines = [
+                f'{opening}"start": {offset + start}, "end": {offset + end}, '
+                f'"text": {encode(text[start:end])}, {endings[number]}'
+                for start, end, number in islice(rows, count)
+            ]
+            output.write("".join(lines))

@@ -146,7 +146,7 @@ def translate(
     documents = options.documents(text, files, encoding, translator.profiles.language)
     found = translator.stream(documents)
     if word is not None:
-        form = translator.profiles.inventory.language.form
+        form = translator.profiles.inventory.language.lexeme
         lemma = form(word).lemma.casefold()
         found = (pair for pair in found if form(pair[1].text).lemma.casefold() == lemma)
     _print_findings(found, "translation", are_files=bool(files), as_json=as_json)

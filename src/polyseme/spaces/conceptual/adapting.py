@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from polyseme.progress import progress
 from polyseme.spaces.learned import shared_columns
-from polyseme.spaces.quantizing import unit
+from polyseme.vectors import unit
 
 FEWEST_TEXTS = 200
 

@@ -17,7 +17,7 @@ from polyseme.spaces.conceptual.adapting import FEWEST_TEXTS, adapt_texts, word_
 from polyseme.spaces.conceptual.fields import Fields, FieldSource, Meaning
 from polyseme.spaces.conceptual.vocabulary import Text, Vocabulary
 from polyseme.spaces.learned import unit_rows
-from polyseme.spaces.quantizing import unit
+from polyseme.vectors import unit
 
 CLOSE = math.pi / 4
 """Two vectors at no more than this angle are semantically close."""

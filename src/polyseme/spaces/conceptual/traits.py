@@ -6,12 +6,12 @@ import numpy as np
 from scipy.sparse import csr_array, eye_array, hstack
 
 from polyseme.arrays import Ragged
+from polyseme.encoders import get_encoder
 from polyseme.lexicon import Thesaurus, wordnet
 from polyseme.lexicon.draft import distinct
 from polyseme.lexicon.layout import UPWARD
-from polyseme.spaces.quantizing import unit
-from polyseme.spaces.senses import sense_vectors
 from polyseme.text.languages import get_language
+from polyseme.vectors import unit
 
 _STEPS = 4
 _KINDRED_FIELDS = 4
@@ -81,7 +81,7 @@ def _kindred_fields() -> csr_array:
     """For each default field, itself and those nearest to it. No hierarchy joins bank to loan."""
     default = Thesaurus.load()
     members = default.members.matrix(len(default.lexicon), np.int32)
-    centres = unit(members @ sense_vectors(default.lexicon))
+    centres = unit(members @ get_encoder().senses(default.lexicon))
     nearest = np.argpartition(-centres @ centres.T, _KINDRED_FIELDS, axis=1)[:, :_KINDRED_FIELDS]
     starts = np.arange(len(default) + 1) * _KINDRED_FIELDS
     return Ragged(starts, nearest.ravel()).matrix(len(default), bool)

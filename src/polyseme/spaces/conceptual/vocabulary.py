@@ -19,7 +19,6 @@ from polyseme.lexicon import wordnet
 from polyseme.lexicon.analysis import added_rules
 from polyseme.spaces.conceptual.fields import Fields
 from polyseme.text.folding import fold
-from polyseme.text.languages.arabic import Arabic
 
 Text = str | Document
 
@@ -134,10 +133,10 @@ class Vocabulary:
     def _look_up(self, word: str) -> _Spelling:
         key = fold(word)
         is_letter = len(key) < 2 and key < _IDEOGRAPHS
-        if is_letter or key.isdecimal() or (form := self._rules.form(word)).is_stop:
+        if is_letter or key.isdecimal() or (form := self._rules.lexeme(word)).is_stop:
             return _Spelling(None, "", key, "")
         find, base = self._lexicon.form_number, key
-        if form.segments and isinstance(self._rules, Arabic):
+        if form.segments:
             base = self._rules.base(self._rules.tidy(word))
         tried = (self._term(find(spelling)) for spelling in dict.fromkeys([form.lemma, word, base]))
         term = next(filter(None, tried), None) or self._by_root.get(form.root or "")
@@ -190,7 +189,7 @@ class Vocabulary:
     @cached_property
     def _by_root(self) -> dict[str, Term | None]:
         """A linguist's table lists one word of a root, and means its derivatives too."""
-        if self._lexicon.format != "glossary" or not isinstance(self._rules, Arabic):
+        if self._lexicon.format != "glossary" or not self._rules.has_roots:
             return {}
         words = defaultdict(list)
         for lemma in self._lexicon.tables.word_lemmas:

@@ -1,7 +1,5 @@
 """What the words around a span say about its category: the naive Bayes classifier."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -10,7 +8,7 @@ from polyseme.kernels import kernel
 from polyseme.spaces.profiles.association import STEPS, summed
 from polyseme.spaces.profiles.counts import NONE
 from polyseme.spaces.profiles.profiles import Profiles
-from polyseme.spaces.profiles.scanning import scan
+from polyseme.text.doc import Doc
 
 REACH = 10
 """Content words on each side. More than are counted: here a far word still beats none."""
@@ -21,15 +19,13 @@ TEMPERING = 0.5
 class Contexts:
     """Some texts, as the words that the profiles count. A span is a text, a start and an end."""
 
-    def __init__(self, profiles: Profiles, texts: Sequence[str]) -> None:
-        self.profiles = profiles
-        self.scan = found = scan(texts, profiles.inventory.language)
-        numbers = np.fromiter(map(profiles.token_number, found.spellings), np.int32)
-        self.token_words = numbers.astype(np.uint16)[found.tokens]
+    def __init__(self, profiles: Profiles, doc: Doc) -> None:
+        self.profiles, self.doc = profiles, doc
+        self.token_words = doc.spellings.map(profiles.token_number, np.int32).astype(np.uint16)
         """For each token, its place in `Profiles.words`, or `NONE`."""
         is_content = self.token_words != NONE
         self.words = self.token_words[is_content]
-        self._places = (found.owners().astype(np.int64) << 32 | found.starts)[is_content]
+        self._places = (doc.owners.astype(np.int64) << 32 | doc.starts)[is_content]
 
     def windows(
         self, texts: np.ndarray, starts: np.ndarray, ends: np.ndarray, reach: int = REACH
@@ -42,8 +38,8 @@ class Contexts:
         return np.c_[np.maximum(first, start - reach), start, end, np.minimum(last, end + reach)]
 
     def token_windows(self, tokens: np.ndarray, reach: int = REACH) -> np.ndarray:
-        found = self.scan
-        return self.windows(found.owners()[tokens], found.starts[tokens], found.ends[tokens], reach)
+        found = self.doc
+        return self.windows(found.owners[tokens], found.starts[tokens], found.ends[tokens], reach)
 
     def posteriors(
         self, windows: np.ndarray, priors: csr_array, groups: np.ndarray, say: float = TEMPERING

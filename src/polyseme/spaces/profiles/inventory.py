@@ -91,7 +91,7 @@ class Inventory:
             near = [word for other in (synset, *synset.hypernyms()) for word in other.lemmas]
             language = get_language(synset.lexicon.language)
             said = language.split(" ".join([synset.definition, synset.lexname]))
-            return near + [word for word in said if not language.form(word).is_stop]
+            return near + [word for word in said if not language.lexeme(word).is_stop]
         if translations := synset.translations:
             return translations
         english = synset.counterpart() if synset.lexicon.is_wordnet else None
@@ -100,7 +100,7 @@ class Inventory:
     def _pieces(self, word: str) -> Sequence[str]:
         if word in self.lexicon:
             return [word]
-        form = self.language.form(word)
+        form = self.language.lexeme(word)
         if form.lemma in self.lexicon or self.plain:
             return [form.lemma]
         return form.parts

@@ -9,7 +9,6 @@ from polyseme.arrays import starts_of
 from polyseme.kernels import kernel
 from polyseme.spaces.profiles.association import Rows, summed
 from polyseme.spaces.profiles.counts import NONE, Counts
-from polyseme.spaces.profiles.scanning import scan
 from polyseme.text.languages import get_language
 
 
@@ -34,9 +33,10 @@ def count_spellings(
     language: str, texts: Sequence[str]
 ) -> tuple[list[str], np.ndarray, np.ndarray, np.ndarray]:
     """The vocabulary pass: the spellings, their counts, and a `Part`'s tokens and text starts."""
-    spellings, tokens, text_starts, *_ = scan(texts, get_language(language))
+    doc = get_language(language).read(texts)
+    tokens, spellings = doc.spellings
     narrow = tokens.astype(np.min_scalar_type(len(spellings)))
-    return spellings, np.bincount(tokens), narrow, text_starts
+    return spellings, np.bincount(tokens), narrow, doc.text_starts
 
 
 def count_pairs(

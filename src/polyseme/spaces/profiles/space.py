@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from polyseme.spaces.profiles.association import positive_pmi
-from polyseme.spaces.quantizing import unit
+from polyseme.vectors import unit
 
 _DIMENSIONS = 128
 _FEWEST_COOCCURRENCES = 20

@@ -2,65 +2,57 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from polyseme.lexicon import wordnet
-from polyseme.tagging.candidates import Batch, Candidates, Mark
-from polyseme.tagging.english.reading import KnownSpan, Reading
-from polyseme.tagging.english.targets import GUESS, Targets
-from polyseme.tagging.english.weights import Weights
-from polyseme.tagging.word_classes import NOUN, PERSON, PROPN
-from polyseme.text.tokens import CASE, LOWER_CASE, UPPER_CASE
+from polyseme.tagging.candidates import Candidates, Mark
+from polyseme.tagging.english.inventory import inventory
+from polyseme.tagging.english.phrases import find_phrases, phrase_probabilities, with_split_verbs
+from polyseme.tagging.english.targets import GUESS, Targets, Units, choose_targets, segment
+from polyseme.text.doc import Doc
+from polyseme.text.languages.en.syntax import entries_of, syntax_of
+from polyseme.text.pos import NOUN, PERSON, PROPN
+from polyseme.weights import FAST_WEIGHTS, read_arrays
 
-_COMMON_WORDS, _FUNCTION_WORDS = 2000, 40
-_FEWEST_LETTERS = 12
+
+class KnownSpan(NamedTuple):
+    """A span of characters, with its form, and its class and word where they are given."""
+
+    text: int
+    start: int
+    end: int
+    form: int
+    word_class: int = GUESS
+    word: int = GUESS
 
 
 @dataclass(frozen=True)
 class EnglishCandidates(Candidates):
-    reading: Reading
     targets: Targets
 
 
 class EnglishFinder:
-    def __init__(self, weights: Weights) -> None:
+    def __init__(self) -> None:
         self.lexicon = wordnet()
-        self._weights = weights
         self._form_number = lru_cache(1 << 16)(self.lexicon.form_number)
 
-    def read(self, texts: Sequence[str]) -> Reading:
-        return Reading(texts, self._weights.syntax)
+    def find(self, doc: Doc) -> EnglishCandidates:
+        return _candidates(doc, all_targets(doc), is_marked=False)
 
-    def find(self, batch: Batch) -> EnglishCandidates:
-        assert isinstance(batch, Reading)
-        return _candidates(batch, batch.all_targets(self._weights.phrases), is_marked=False)
+    def find_marked(self, doc: Doc, marks: Sequence[Mark]) -> EnglishCandidates:
+        known = [self._known(doc.texts[mark.text], mark) for mark in marks]
+        return _candidates(doc, marked_targets(doc, known), is_marked=True)
 
-    def find_marked(self, batch: Batch, marks: Sequence[Mark]) -> EnglishCandidates:
-        assert isinstance(batch, Reading)
-        known = [self._known(batch.texts[mark.text], mark) for mark in marks]
-        return _candidates(batch, batch.marked_targets(known), is_marked=True)
-
-    def find_all_readings(self, batch: Batch, mark: Mark) -> EnglishCandidates:
-        found = self.find_marked(batch, [mark._replace(word_class=pos) for pos in range(4)])
-        probabilities = found.reading.syntax.probabilities
+    def find_all_readings(self, doc: Doc, mark: Mark) -> EnglishCandidates:
+        found = self.find_marked(doc, [mark._replace(word_class=pos) for pos in range(4)])
+        probabilities = doc.derived(syntax_of).probabilities
         shares = probabilities[found.firsts] + probabilities[found.lasts]
         shares[:, NOUN] += shares[:, PROPN] + shares[:, PERSON]
         certainties = shares[np.arange(len(shares)), found.targets.pos] + 1e-6
         return replace(found, certainties=certainties / certainties.sum())
-
-    def looks_foreign(self, batch: Batch) -> bool:
-        """Most letters, names aside, are in words that are not in the English vocabulary."""
-        assert isinstance(batch, Reading)
-        tokens, rows = batch.tokens, batch.words.rows
-        case, is_listed = tokens.shapes & CASE, rows >= 0
-        letters = (tokens.ends - tokens.starts) * ((case == LOWER_CASE) | (case == UPPER_CASE))
-        is_known = is_listed & ((rows < _COMMON_WORDS) | (letters > 3))
-        # Text with a "the" or an "and" is given more room for names and jargon in lower case.
-        has_function_word = (is_listed & (rows < _FUNCTION_WORDS) & (letters > 2)).any()
-        total, least_share = letters.sum(), 0.35 if has_function_word else 0.6
-        return bool(total >= _FEWEST_LETTERS and letters[is_known].sum() < least_share * total)
 
     def _known(self, text: str, mark: Mark) -> KnownSpan:
         """A given lemma that WordNet lacks, such as a pronoun's, gives way to the written form."""
@@ -77,7 +69,31 @@ class EnglishFinder:
         return KnownSpan(mark.text, mark.start, mark.end, form, word_class, word)
 
 
-def _candidates(reading: Reading, targets: Targets, *, is_marked: bool) -> EnglishCandidates:
+def all_targets(doc: Doc) -> Targets:
+    """Every content word and phrase that WordNet has."""
+    phrases = find_phrases(doc)
+    probabilities = phrase_probabilities(phrases, _phrase_weights())
+    judged = with_split_verbs(phrases, probabilities, doc.tokens, doc.pos)
+    units = segment(doc.tokens, doc.derived(entries_of).forms, *judged)
+    return choose_targets(units, doc.shapes, doc.derived(syntax_of), inventory())
+
+
+def marked_targets(doc: Doc, marks: Sequence[KnownSpan]) -> Targets:
+    """The marks that have candidates. The targets' `spans` are places in `marks`."""
+    forms, classes, words = np.array(marks, np.int64).reshape(-1, 6).T[3:]
+    firsts, lasts = doc.covered(marks)
+    kept = np.flatnonzero((firsts <= lasts) & (forms >= 0))
+    columns = (column[kept].astype(np.int32) for column in (firsts, lasts, forms, classes, words))
+    units = Units._make([*columns, np.ones(len(kept), np.float32)])
+    targets = choose_targets(units, doc.shapes, doc.derived(syntax_of), inventory())
+    return targets._replace(spans=kept[targets.spans].astype(np.int32))
+
+
+def _candidates(doc: Doc, targets: Targets, *, is_marked: bool) -> EnglishCandidates:
     words = targets.firsts, targets.lasts, targets.certainties, targets.bounds, targets.senses
-    marks = targets.spans if is_marked else None
-    return EnglishCandidates(reading.texts, reading.layout, *words, marks, reading, targets)
+    return EnglishCandidates(doc, *words, targets.spans if is_marked else None, targets)
+
+
+@cache
+def _phrase_weights() -> np.ndarray:
+    return read_arrays(FAST_WEIGHTS, ["phrases"])[0]

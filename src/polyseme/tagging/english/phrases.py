@@ -4,21 +4,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.kernels import kernel, wide
+from polyseme.kernels import inner, kernel, wide
 from polyseme.lexicon import wordnet
-from polyseme.tagging.english.inventory import CAPITALISED, Inventory
-from polyseme.tagging.word_classes import PRON, VERB, WORD_CLASSES
-from polyseme.text.keys import find
-from polyseme.text.tokens import ATTACHED, CASE, LOWER_CASE, OPENS_SENTENCE, Tokens
+from polyseme.lexicon.headwords import headwords
+from polyseme.tagging.english.inventory import CAPITALISED, Inventory, inventory
+from polyseme.text.characters import ATTACHED, CASE, INNER_HYPHEN, LOWER_CASE, OPENS_SENTENCE
+from polyseme.text.doc import Doc
+from polyseme.text.phrases import Matches
+from polyseme.text.pos import POS_TAGS, PRON, VERB
+from polyseme.text.tokenizer import Tokens
 
-CUES = 9
+CUES = 10
 _STARTS_OBJECT = sum(
-    1 << WORD_CLASSES.index(name)
-    for name in ("DET", "PRON", "NOUN", "PROPN", "PERSON", "ADJ", "NUM")
+    1 << POS_TAGS.index(name) for name in ("DET", "PRON", "NOUN", "PROPN", "PERSON", "ADJ", "NUM")
 )
-_VALUES = len(WORD_CLASSES)
+_VALUES = len(POS_TAGS)
 FIRST_WORD_CUE = (CUES - 2) * 4 * _VALUES
-"""A phrase's weight is a sum over cues: seven for its part of speech, and two for its word."""
+"""A phrase's weight is a sum over cues: eight for its part of speech, and two for its word."""
 
 _OBJECTS = frozenset("it them him her me us you this that".split())  # noqa: SIM905
 _PARTICLES = frozenset("up down out off on in over back away around apart aside".split())  # noqa: SIM905
@@ -35,26 +37,20 @@ class Phrases(NamedTuple):
     cues: np.ndarray
 
 
-@kernel
-def find_phrases(tokens: Tokens, classes: np.ndarray, inventory: Inventory) -> Phrases:
-    count = len(classes)
-    matches = [(0, 0, 0, 0) for _ in range(0)]
-    beginnings, forms, shapes = inventory.beginnings, inventory.forms, tokens.shapes
-    form_starts, form_words = inventory.form_words
-    keys, key_starts, key_ends = tokens.keys, tokens.key_starts, tokens.key_ends
-    for first in range(count):
-        start, last = key_starts[first], first
-        while (
-            last + 1 < count
-            and not shapes[last + 1] & OPENS_SENTENCE
-            and find(beginnings, keys, start, key_ends[last]) >= 0
-        ):
-            last += 1
-            form = find(forms, keys, start, key_ends[last])
-            if form >= 0:
-                for place in range(form_starts[form], form_starts[form + 1]):
-                    matches.append((first, last, form, wide(form_words[place])))
+def find_phrases(doc: Doc) -> Phrases:
+    return _with_cues(headwords(wordnet()).phrases(doc), doc.shapes, doc.pos, inventory())
 
+
+@kernel
+def _with_cues(
+    found: Matches, shapes: np.ndarray, classes: np.ndarray, inventory: Inventory
+) -> Phrases:
+    count, (form_starts, form_words) = len(classes), inventory.form_words
+    matches = [
+        (wide(found.firsts[match]), wide(found.lasts[match]), wide(form), wide(form_words[place]))
+        for match, form in enumerate(found.values)
+        for place in range(form_starts[form], form_starts[form + 1])
+    ]
     columns, cues = np.empty((4, len(matches)), np.int32), np.empty((len(matches), CUES), np.int32)
     for number, (first, last, form, word) in enumerate(matches):
         for column in range(4):
@@ -71,6 +67,7 @@ def find_phrases(tokens: Tokens, classes: np.ndarray, inventory: Inventory) -> P
         cues[number, 4] = is_name + 2 * is_lower + 4 * is_joined
         cues[number, 5] = min(last - first, 4) + 5 * (inventory.word_forms[word] == form)
         cues[number, 6] = classes[first + 1]
+        cues[number, 7] = _hyphenation(shapes, first, last)
         for cue in range(CUES - 2):
             cues[number, cue] += (cue * 4 + inventory.word_pos[word]) * _VALUES
         # "Looked up the word" and "looked up at him" differ in whether an object follows.
@@ -78,6 +75,17 @@ def find_phrases(tokens: Tokens, classes: np.ndarray, inventory: Inventory) -> P
         cues[number, CUES - 2] = FIRST_WORD_CUE + 3 * word
         cues[number, CUES - 1] = FIRST_WORD_CUE + 3 * word + 1 + has_object
     return Phrases(columns[0], columns[1], columns[2], columns[3], cues)
+
+
+@inner
+def _hyphenation(shapes: np.ndarray, first: int, last: int) -> int:
+    """Whether a match has hyphens, has only hyphens, and leaves part of a word before or after."""
+    hyphens = 0
+    for token in range(first, last):
+        hyphens += shapes[token] & INNER_HYPHEN > 0
+    follows = first > 0 and shapes[first - 1] & INNER_HYPHEN > 0
+    precedes = last + 1 < len(shapes) and shapes[last + 1] & INNER_HYPHEN > 0
+    return (hyphens > 0) + 2 * (2 * hyphens == last - first) + 4 * follows + 8 * precedes
 
 
 def phrase_probabilities(phrases: Phrases, weights: np.ndarray) -> np.ndarray:

@@ -7,9 +7,10 @@ import numpy as np
 from polyseme.kernels import inner, kernel, wide
 from polyseme.tagging.english.inventory import CAPITALISED, INSTANCE, Inventory
 from polyseme.tagging.english.phrases import Phrases
-from polyseme.tagging.english.syntax import Syntax
-from polyseme.tagging.word_classes import DET, NOUN, PERSON, PROPN
-from polyseme.text.tokens import CASE, LOWER_CASE, OPENS_SENTENCE, Tokens
+from polyseme.text.characters import CASE, LOWER_CASE, OPENS_SENTENCE
+from polyseme.text.languages.en.syntax import Syntax
+from polyseme.text.pos import DET, NOUN, PERSON, PROPN
+from polyseme.text.tokenizer import Tokens
 
 GUESS = -1
 """In place of a span's word class or word: let the tagger choose."""
@@ -19,7 +20,7 @@ _POSSIBLE_CLASS = 0.01
 _ANY, _NAME, _PART_OF_NAME, _PERSON = range(4)
 
 
-class Spans(NamedTuple):
+class Units(NamedTuple):
     """Runs of tokens that may get a sense."""
 
     firsts: np.ndarray
@@ -48,7 +49,7 @@ class Targets(NamedTuple):
 @kernel
 def segment(
     tokens: Tokens, forms: np.ndarray, phrases: Phrases, probabilities: np.ndarray
-) -> Spans:
+) -> Units:
     """From left to right, the longest likely phrase, or else one token that WordNet has."""
     columns = np.full((5, len(forms)), GUESS, np.int32)
     certainties = np.ones(len(forms), np.float32)
@@ -68,7 +69,7 @@ def segment(
         count += best >= 0 or (forms[token] >= 0 and not _is_fragment(tokens, token))
         token = last + 1
     firsts, lasts, found = columns[0, :count], columns[1, :count], columns[2, :count]
-    return Spans(firsts, lasts, found, columns[3, :count], columns[4, :count], certainties[:count])
+    return Units(firsts, lasts, found, columns[3, :count], columns[4, :count], certainties[:count])
 
 
 @inner
@@ -81,7 +82,9 @@ def _is_fragment(tokens: Tokens, token: int) -> bool:
 
 
 @kernel
-def choose_targets(spans: Spans, tokens: Tokens, syntax: Syntax, inventory: Inventory) -> Targets:
+def choose_targets(
+    spans: Units, shapes: np.ndarray, syntax: Syntax, inventory: Inventory
+) -> Targets:
     form_starts, form_words = inventory.form_words
     word_starts, word_senses = inventory.word_senses
     room = 0
@@ -91,7 +94,7 @@ def choose_targets(spans: Spans, tokens: Tokens, syntax: Syntax, inventory: Inve
     columns = np.zeros((5, len(spans.forms) + 1), np.int32)
     certainties = np.empty(len(spans.forms), np.float32)
     senses, ranks = np.empty(room, np.int32), np.empty(room, np.int32)
-    shapes, classes, probabilities = tokens.shapes, syntax.classes, syntax.probabilities
+    classes, probabilities = syntax.pos, syntax.probabilities
     count = 0
     for span, form in enumerate(spans.forms):
         first, last, given = spans.firsts[span], spans.lasts[span], wide(spans.words[span])
@@ -103,9 +106,9 @@ def choose_targets(spans: Spans, tokens: Tokens, syntax: Syntax, inventory: Inve
             word_class = inventory.word_pos[given]
         elif word_class == GUESS:
             word_class, certainty = _guess(probabilities, classes, first, last, available)
-        pos, reading = word_class, _ANY
+        pos, kind = word_class, _ANY
         if word_class in (PROPN, PERSON):
-            pos, reading = NOUN, _reading(shapes, classes, first, last)
+            pos, kind = NOUN, _name_kind(shapes, classes, first, last)
 
         start = end = wide(columns[4, count])
         for place in range(form_starts[form], form_starts[form + 1]):
@@ -114,9 +117,9 @@ def choose_targets(spans: Spans, tokens: Tokens, syntax: Syntax, inventory: Inve
                 for listed in range(word_starts[word], word_starts[word + 1]):
                     senses[end], ranks[end] = word_senses[listed], listed - word_starts[word]
                     is_lemma = inventory.word_forms[word] == form
-                    end += _fits(reading, inventory.sense_flags[senses[end]], is_lemma)
+                    end += _fits(kind, inventory.sense_flags[senses[end]], is_lemma)
         # A bare surname that several share is most likely none of them, unless one is famous.
-        if reading == _PERSON and end - start > 1 and not inventory.sense_counts[senses[start]]:
+        if kind == _PERSON and end - start > 1 and not inventory.sense_counts[senses[start]]:
             end = start
         if end > start:
             columns[0, count], columns[1, count], columns[2, count] = span, first, last
@@ -150,7 +153,7 @@ def _guess(
 
 
 @inner
-def _reading(shapes: np.ndarray, classes: np.ndarray, first: int, last: int) -> int:
+def _name_kind(shapes: np.ndarray, classes: np.ndarray, first: int, last: int) -> int:
     """Which senses a proper noun may have, by the company that it keeps."""
     before = -1 if shapes[first] & OPENS_SENTENCE else classes[first - 1]
     is_last = last + 1 == len(shapes) or shapes[last + 1] & OPENS_SENTENCE > 0
@@ -164,11 +167,11 @@ def _reading(shapes: np.ndarray, classes: np.ndarray, first: int, last: int) -> 
 
 
 @inner
-def _fits(reading: int, flags: int, is_lemma: bool) -> bool:
-    if reading == _NAME:
+def _fits(kind: int, flags: int, is_lemma: bool) -> bool:
+    if kind == _NAME:
         return flags & CAPITALISED > 0 and (is_lemma or not flags & INSTANCE)
-    if reading == _PART_OF_NAME:  # Senate or Monday, but no Robert Fulton in "Fulton County"
+    if kind == _PART_OF_NAME:  # Senate or Monday, but no Robert Fulton in "Fulton County"
         return flags == CAPITALISED
-    if reading == _PERSON:
+    if kind == _PERSON:
         return flags & INSTANCE > 0 and is_lemma
-    return reading == _ANY
+    return kind == _ANY

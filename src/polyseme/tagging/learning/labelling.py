@@ -81,7 +81,7 @@ def _located(example: Example, language: Language, faults: _Faults) -> Example |
         cause = f"the {'sense' if text else 'text'} is missing"
     elif start is not None and end is not None:
         if 0 <= start < end <= len(text) and fold(written := text[start:end]):
-            word = word or language.form(written.strip()).lemma
+            word = word or language.lexeme(written.strip()).lemma
             start, end = end - len(written.lstrip()), start + len(written.rstrip())
             return example._replace(word=word, start=start, end=end)
         cause = "start and end are not those of a word in the text"
@@ -103,7 +103,7 @@ def _find(word: str, text: str, language: Language) -> tuple[int, int] | None:
         return found.span()
 
     def keys(written: str) -> set[str]:
-        form = language.form(written)
+        form = language.lexeme(written)
         lemmas = wordnet().lemmas(written) if language.code == "en" else form.terms[:1]
         return {form.normal, language.normal(form.lemma), *lemmas}
 

@@ -14,13 +14,13 @@ from polyseme.batching import packed
 from polyseme.columns import is_missing, rows_of
 from polyseme.documents.decoding import AnyPath
 from polyseme.documents.records import ColumnNames
+from polyseme.encoders import get_encoder
 from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon
 from polyseme.lexicon.registry import lexicon_for
 from polyseme.lexicon.stores import name_of
 from polyseme.progress import progress
 from polyseme.tagging.candidates import Candidates, Mark
-from polyseme.tagging.layouts import lay_out
 from polyseme.tagging.learning.examples import read_examples
 from polyseme.tagging.learning.labelling import Example, Use, label
 from polyseme.tagging.learning.model import Model
@@ -84,8 +84,8 @@ def _observed(uses: list[Use], language: Language) -> Iterator[tuple[np.ndarray,
     for batch in packed(stream, lambda passage: len(passage.text), _BATCH):
         texts, marks = [passage.text for passage in batch], marks_of(batch)
         senses = np.fromiter(islice(all_senses, len(marks)), np.int32)
-        layout, ones = lay_out(texts, language), np.ones(len(marks), np.int32)
-        firsts, lasts = layout.covered(marks)
-        found = Candidates(texts, layout, firsts, lasts, ones, starts_of(ones), senses, None)
+        doc, ones = language.read(texts), np.ones(len(marks), np.int32)
+        firsts, lasts = doc.covered(marks)
+        found = Candidates(doc, firsts, lasts, ones, starts_of(ones), senses, None)
         targets = np.flatnonzero(firsts <= lasts)
-        yield senses[targets], observe(found, language, targets)
+        yield senses[targets], observe(found, language, get_encoder(), targets)

@@ -1,6 +1,4 @@
-from .accurate import Accurate as Accurate
 from .bayes import Bayes as Bayes
-from .fast import Fast as Fast
 from .first import FirstSense as FirstSense
 from .joint_lesk import JointLesk as JointLesk
 from .lesk import Lesk as Lesk

@@ -1,7 +1,8 @@
 """Naive Bayes over the words, stems and parts of speech around a word.
 
-In English, the direction of the surroundings' vectors is one more feature, with a normal
-distribution for each sense. It carries over to words that the examples did not have.
+Where the encoder reads the language, the direction of the surroundings' vectors is one more
+feature, with a normal distribution for each sense. It carries over to words that the examples
+did not have.
 """
 
 from collections.abc import Iterable
@@ -10,11 +11,10 @@ from zlib import crc32
 
 import numpy as np
 
-from polyseme.lexicon import Lexicon
+from polyseme.encoders import Encoder
 from polyseme.tagging.candidates import Candidates, Method
-from polyseme.tagging.nearness import context_vectors, english_vectors
-from polyseme.tagging.surroundings import surroundings
-from polyseme.text.languages import Language, get_language
+from polyseme.tagging.surroundings import context_vectors, surroundings
+from polyseme.text.languages import Language
 
 _WORD_PLACES = {-2: 0.25, -1: 0.5, 0: 0.5, 1: 0.5, 2: 0.25}
 _CLASS_PLACES = {-2: 0.25, -1: 0.25, 1: 0.25, 2: 0.25}
@@ -47,14 +47,16 @@ class Counts(NamedTuple):
     means: np.ndarray
 
 
-def observe(found: Candidates, language: Language, targets: np.ndarray) -> Observations:
-    layout, around = found.layout, surroundings(found, language, targets)
+def observe(
+    found: Candidates, language: Language, encoder: Encoder, targets: np.ndarray
+) -> Observations:
+    doc, around = found.doc, surroundings(found, language, targets)
     features, weights = [around.stems.clip(0)[around.neighbours]], [around.weights]
-    normals = (language.form(word).normal.encode() for word in around.words)
+    normals = (language.lexeme(word).normal.encode() for word in around.words)
     words = np.fromiter(map(crc32, normals), np.int64)[around.tokens]
-    sentences, firsts = layout.opens_sentence.cumsum(), found.firsts[targets]
+    sentences, firsts = doc.opens_sentence.cumsum(), found.firsts[targets]
     places = [(words, *place) for place in _WORD_PLACES.items()]
-    places += [(layout.classes.astype(np.int64), *place) for place in _CLASS_PLACES.items()]
+    places += [(doc.pos.astype(np.int64), *place) for place in _CLASS_PLACES.items()]
     for number, (values, step, weight) in enumerate(places, 1):
         tokens = (found.lasts[targets] if step > 0 else firsts) + step
         inside = tokens.clip(0, len(words) - 1)
@@ -62,8 +64,8 @@ def observe(found: Candidates, language: Language, targets: np.ndarray) -> Obser
         features.append(number << 32 | np.where(is_near, values[inside], 0xFFFFFFFF)[:, None])
         weights.append(np.full((len(targets), 1), weight, np.float32))
     vectors = np.empty((len(targets), 0), np.float32)
-    if language.code == "en":
-        vectors = context_vectors(around, english_vectors(around.words))
+    if encoder.reads(language.code):
+        vectors = context_vectors(around, encoder)
     return Observations(np.hstack(features), np.hstack(weights), vectors)
 
 
@@ -93,9 +95,11 @@ def estimate(batches: Iterable[tuple[np.ndarray, Observations]], words: np.ndarr
 class Bayes:
     """`untrained` decides the words with no examples, and counts as one example for the others."""
 
-    def __init__(self, counts: Counts, lexicon: Lexicon, untrained: Method) -> None:
+    def __init__(
+        self, counts: Counts, language: Language, encoder: Encoder, untrained: Method
+    ) -> None:
         self._counts, self._untrained = counts, untrained
-        self._language = get_language(lexicon.language)
+        self._language, self._encoder = language, encoder
 
     def __call__(self, found: Candidates) -> np.ndarray:
         counts, owners, before = self._counts, found.owners(), self._untrained(found)
@@ -105,7 +109,7 @@ class Bayes:
             return before
         rows = rows[places]
         targets, starts, own = np.unique(owners[places], return_index=True, return_inverse=True)
-        features, weights, vectors = observe(found, self._language, targets)
+        features, weights, vectors = observe(found, self._language, self._encoder, targets)
 
         entries = _find(counts.keys, _keys(found.senses[places], features[own]))
         seen = np.where(entries >= 0, counts.counts[entries], 0)

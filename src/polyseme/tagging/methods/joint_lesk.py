@@ -29,7 +29,7 @@ class JointLesk:
 
     def __call__(self, found: Candidates) -> np.ndarray:
         scores = np.zeros(len(found.senses))
-        sentences = found.layout.opens_sentence.cumsum()[found.firsts]
+        sentences = found.doc.opens_sentence.cumsum()[found.firsts]
         openings = np.flatnonzero(np.diff(sentences, prepend=-1, append=-1)).tolist()
         for opening, closing in pairwise(openings):
             for first in range(opening, closing, REACH):

@@ -10,12 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from polyseme.arrays import Ragged
+from polyseme.dense import dots
+from polyseme.encoders import Encoder
 from polyseme.lexicon import Lexicon, wordnet
 from polyseme.tagging.candidates import Candidates
-from polyseme.tagging.nearness import Nearness
 from polyseme.tagging.overlap import Overlap
-from polyseme.tagging.surroundings import Surroundings, surroundings
+from polyseme.tagging.surroundings import Surroundings, context_vectors, surroundings
 from polyseme.text.languages import get_language
+from polyseme.vectors import SCALE, unit
 
 
 class Weights(NamedTuple):
@@ -47,11 +50,11 @@ _FOREIGN_GLOSSARY = Weights(overlap=25, prior=0.5)
 class Lesk:
     """Without `priors`, it makes no use of the senses' order or counts."""
 
-    def __init__(self, lexicon: Lexicon, *, priors: bool = True) -> None:
+    def __init__(self, lexicon: Lexicon, encoder: Encoder, *, priors: bool = True) -> None:
         self._lexicon, self._language = lexicon, get_language(lexicon.language)
-        self._weights = _weights(lexicon, priors)
+        self._encoder = encoder.through(lexicon, priors=priors)
+        self._weights = _weights(lexicon, encoder, priors)
         self._overlap = Overlap(lexicon) if self._weights.overlap else None
-        self._nearness = Nearness(lexicon, priors=priors) if self._weights.nearness else None
         frequencies = _frequencies(lexicon)
         self._priors = self._weights.prior * np.log(frequencies) if priors else 0 * frequencies
         self._standings = np.full(len(frequencies), np.nan, np.float32)
@@ -65,8 +68,8 @@ class Lesk:
         scores = self._standings[found.senses]
         if self._overlap:
             scores += weights.overlap * self._overlap(found, around)
-        if self._nearness:
-            scores += weights.nearness * self._nearness(found, around)
+        if self._encoder:
+            scores += weights.nearness * gloss_cosines(found, around, self._lexicon, self._encoder)
         if weights.case:
             scores += weights.case * self._agrees_in_case(found, around)
         return found.softmax(scores)
@@ -74,7 +77,7 @@ class Lesk:
     def _agrees_in_case(self, found: Candidates, around: Surroundings) -> np.ndarray:
         """A capital that opens a sentence tells nothing."""
         is_capital = _are_capitalised(around.words)[around.tokens[found.firsts]]
-        tells, owners = ~(is_capital & found.layout.opens_sentence[found.firsts]), found.owners()
+        tells, owners = ~(is_capital & found.doc.opens_sentence[found.firsts]), found.owners()
         return (self._is_name[found.senses] == is_capital[owners]) & tells[owners]
 
     @cached_property
@@ -87,8 +90,11 @@ class Lesk:
         scores = self._priors[senses]
         if self._overlap:
             scores += weights.size * np.log1p(self._overlap.sizes(senses))
-        if self._nearness and weights.typicality:
-            scores += weights.typicality * self._nearness.typicality(senses)
+        if self._encoder and weights.typicality:  # A lemma's vector lies near its usual meaning.
+            tables = self._lexicon.tables
+            lemmas = self._encoder.lexemes([tables.sense_lemmas[s] for s in senses.tolist()])
+            glosses = self._encoder.glosses(self._lexicon, tables.sense_synsets[senses])
+            scores += weights.typicality * (unit(lemmas) * glosses).sum(1) / SCALE
         if weights.usage:
             scores += weights.usage * np.log1p(list(map(self._uses, senses.tolist())))
         return scores
@@ -101,18 +107,29 @@ class Lesk:
         return examples.lower().count(lemma[: max(3, len(lemma) - 2)])
 
 
+def gloss_cosines(
+    found: Candidates, around: Surroundings, lexicon: Lexicon, encoder: Encoder
+) -> np.ndarray:
+    """The cosine of each candidate's vector and its word's surroundings."""
+    places = Ragged(found.bounds, np.arange(len(found.senses))).take(around.targets)
+    vectors = encoder.glosses(lexicon, lexicon.tables.sense_synsets[found.senses[places.values]])
+    cosines, contexts = np.zeros(len(found.senses), np.float32), context_vectors(around, encoder)
+    cosines[places.values] = dots(vectors, np.arange(len(vectors)), contexts, places.owners())
+    return cosines / SCALE
+
+
 def _are_capitalised(words: Iterable[str]) -> np.ndarray:
     return np.array([word[:1].isupper() for word in words], np.bool_)
 
 
-def _weights(lexicon: Lexicon, priors: bool) -> Weights:
+def _weights(lexicon: Lexicon, encoder: Encoder, priors: bool) -> Weights:
     if lexicon.is_english_wordnet:
         return _WORDNET if priors else _WORDNET_NO_PRIORS
     if lexicon.is_linked:
         return _TRANSLATED
-    if lexicon.language == "en":
+    if encoder.reads(lexicon.language):
         return _GLOSSARY
-    return _DICTIONARY if lexicon.gloss_language == "en" else _FOREIGN_GLOSSARY
+    return _DICTIONARY if encoder.reads(lexicon.gloss_language) else _FOREIGN_GLOSSARY
 
 
 def _frequencies(lexicon: Lexicon) -> np.ndarray:
@@ -121,7 +138,7 @@ def _frequencies(lexicon: Lexicon) -> np.ndarray:
     starts, senses = tables.word_senses
     frequencies = tables.sense_counts.astype(np.float32)
     frequencies[senses] += 2 / (1 + np.arange(len(senses)) - starts[tables.word_senses.owners()])
-    if lexicon.language != "en" and lexicon.is_linked:
+    if lexicon.is_linked and not lexicon.is_english_wordnet:
         english = wordnet().tables
         counts = np.append(english.synset_counts(), 0)
         frequencies += counts[lexicon.counterparts()[tables.sense_synsets]]

@@ -31,7 +31,7 @@ class ProfileMethod:
             )
 
     def __call__(self, found: Candidates) -> np.ndarray:
-        profiles, tables, layout = self._profiles, self._lexicon.tables, found.layout
+        profiles, tables, doc = self._profiles, self._lexicon.tables, found.doc
         senses, places = np.unique(found.senses, return_inverse=True)
         categories = profiles.inventory.of_synsets(self._lexicon, tables.sense_synsets[senses])
         categories = likeliest(categories)
@@ -39,9 +39,9 @@ class ProfileMethod:
             categories = self._by_dominance(categories, senses)
         priors = self._first_sense(found) ** _LEXICON_SAY
         joint = csr_array(categories[places].multiply(priors[:, None]))
-        contexts = Contexts(profiles, found.texts)
+        contexts = Contexts(profiles, doc)
         windows = contexts.windows(
-            layout.owners()[found.firsts], layout.starts[found.firsts], layout.ends[found.lasts]
+            doc.owners[found.firsts], doc.starts[found.firsts], doc.ends[found.lasts]
         )
         # Where no sense has a category, the lexicon's order is all that is left to go by.
         return found.normalized(contexts.posteriors(windows, joint, found.bounds) + 1e-6 * priors)

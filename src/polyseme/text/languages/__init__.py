@@ -1,22 +1,21 @@
-"""Words, normal forms, lemmas and stop words. `general.py` has the rules that the others refine."""
+"""All that is particular to a language. Its file is named by its code, and has one `Language`."""
 
+import importlib
+import pkgutil
 from functools import cache
+from typing import TYPE_CHECKING
 
 from polyseme.errors import InputError
 from polyseme.text.codes import language_code, simplemma_code
-from polyseme.text.languages.arabic import Arabic
-from polyseme.text.languages.chinese import Chinese
-from polyseme.text.languages.croatian import Croatian
-from polyseme.text.languages.english import English
-from polyseme.text.languages.general import Language, Word
-from polyseme.text.languages.german import German
+from polyseme.text.language import ANALYSIS_VERSION, Language
+from polyseme.text.lexeme import Word
 
-__all__ = ["ANALYSIS_VERSION", "Language", "Word", "get_language"]
+if TYPE_CHECKING:
+    from polyseme.text.doc import Doc
 
-ANALYSIS_VERSION = 3
-"""Goes up whenever a text would get other index terms, so that older indexes are made again."""
+__all__ = ["ANALYSIS_VERSION", "Language", "Word", "get_language", "looks_foreign", "own_codes"]
 
-_OWN_RULES = {"ar": Arabic, "de": German, "en": English, "hr": Croatian, "zh": Chinese}
+_SAMPLE, _FEWEST_STOP_WORDS = 200, 4
 
 
 def get_language(code: str) -> Language:
@@ -24,14 +23,33 @@ def get_language(code: str) -> Language:
     return _language(language_code(code))
 
 
+def looks_foreign(language: Language, doc: "Doc") -> bool:
+    """Whether the texts are plainly in another: by default, one with far more stop words here."""
+    if (verdict := language.looks_foreign(doc)) is not None:
+        return verdict
+    if not language.stop_words:
+        return False
+    sample = {word.lower() for word in doc.spellings.strings[:_SAMPLE]}
+    most = max(len(sample & get_language(code).stop_words) for code in own_codes())
+    return most >= _FEWEST_STOP_WORDS + 2 * len(sample & language.stop_words)
+
+
+@cache
+def own_codes() -> list[str]:
+    """Of the languages that have rules of their own."""
+    return sorted(module.name for module in pkgutil.iter_modules(__path__))
+
+
 @cache
 def _language(code: str) -> Language:
-    if code in _OWN_RULES:
-        return _OWN_RULES[code](code)
+    if code in own_codes():
+        module = importlib.import_module(f"{__name__}.{code}")
+        kinds = (kind for kind in Language.__subclasses__() if kind.__module__ == module.__name__)
+        return next(kinds)(code)
 
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
     if simplemma_code(code) not in SUPPORTED_LANGUAGES:
-        known = ", ".join(sorted({*_OWN_RULES, *SUPPORTED_LANGUAGES}))
+        known = ", ".join(sorted({*own_codes(), *SUPPORTED_LANGUAGES}))
         raise InputError(f'There is no language "{code}". Use one of {known}.')
     return Language(code)

@@ -1,10 +1,17 @@
-"""German, whose compounds are split into words that the dictionary knows."""
+"""German: compounds are split into words that the dictionary knows, and parted words joined."""
 
 import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from polyseme.text.languages.general import Language, word_set
+import numpy as np
+
+from polyseme.text.characters import ATTACHED, BIND, INNER_HYPHEN, Edit
+from polyseme.text.language import LONGEST_WORD, Language, word_set
+
+if TYPE_CHECKING:
+    from polyseme.text.doc import Doc
 
 _LINKS = ("", "s", "n", "en", "es", "e", "er")
 _SHORTEST = 4
@@ -20,6 +27,16 @@ _NO_PARTS = word_set("""
 """Affixes, and rare words that are spelled as pieces of common ones: Bunde(stag), Mini(ster)."""
 _UMLAUTS = str.maketrans("aou", "äöü")
 _PREFIXED = re.compile("(ab|an|auf|aus|be|ein|ent|er|ge|her|trans|un|ver|wieder|zer|zu)(.+)")
+_GENDER_SIGN = re.compile(r"[*:_/·](?<=[a-zß].)-?(?=[iI]n(?:nen)?\b)")
+_PLAIN_VOWELS = str.maketrans("äöüÄÖÜ", "aouAOU")
+_PARTICLES = word_set("""
+    ab an auf aus bei bereit bevor da dar davon dazu durch ein empor entgegen fehl fern fest fort
+    frei gegenüber heim her herab heran heraus herbei herein herum herunter hervor hin hinauf hinaus
+    hinein hinweg hinzu hoch kennen los mit nach nahe nieder preis stand statt teil überein übrig um
+    unter vor voran voraus vorbei wahr weg weiter wider wieder zu zurecht zurück zusammen
+""")
+_CLAUSE_ENDS = frozenset(",;:.!?…–—()")
+_LONGEST_CLAUSE = 40
 
 
 class German(Language):
@@ -39,6 +56,72 @@ class German(Language):
         welchem welchen welcher welches wem wen wenn wer werde werden wie wieder will wir wird wo
         wollen worden wurde würde wurden würden zu zum zur zwar zwischen
     """)
+    abbreviations = word_set("""
+        abb abs bd bspw bzw ca chr dr evtl geb gest ggf hrsg inkl jh jhd mio mrd nr prof sog st str
+        usw vgl
+    """)
+    conjunctions = word_set("bis bzw bzw. oder sowie und")
+    capitalises_nouns = True
+    has_compounds = True
+
+    def edits(self, text: str) -> Iterator[Edit]:
+        """Lehrer*innen is one word."""
+        yield from super().edits(text)
+        yield from ((*found.span(), BIND) for found in _GENDER_SIGN.finditer(text))
+
+    def is_broken(self, first: str, second: str) -> bool:
+        """Compounds are written solid, and what follows a true hyphen is a noun or a name."""
+        if second[:1].islower() and second not in self.conjunctions:
+            return True
+        return super().is_broken(first, second)
+
+    def lemma(self, word: str) -> str:
+        """That of Kolleg*innen is Kollege, and that of Ärzt:in is Arzt."""
+        if word.isalpha() or not (sign := _GENDER_SIGN.search(word)):
+            return super().lemma(word)
+        stem = word[: sign.start()]
+        plain = stem.translate(_PLAIN_VOWELS)
+        known = (self._lemmas.get(noun) for noun in (f"{stem}e", stem, f"{plain}e", plain))
+        return next(filter(None, known), stem)
+
+    def completions(self, doc: "Doc") -> dict[int, str]:
+        """Separable verbs, and words that leave their end to a later one: Ein- und Ausfuhr."""
+        ids, strings = doc.spellings
+        words = [*np.array(strings, object)[ids].tolist(), ".", "."]
+        opens, found = [*doc.opens_sentence.tolist(), True], dict[int, str]()
+        for particle in np.flatnonzero(doc.spellings.map(_PARTICLES.__contains__, bool)).tolist():
+            found |= self._separable_verb(words, opens, particle)
+        is_open = doc.spellings.map("-".__eq__, bool) & (doc.shapes & INNER_HYPHEN == 0)
+        for hyphen in np.flatnonzero(is_open & (doc.shapes & ATTACHED > 0)).tolist():
+            if whole := self._truncated(words[hyphen - 1], words[hyphen + 1 : hyphen + 12]):
+                found[hyphen - 1] = whole
+        return found
+
+    def _separable_verb(self, words: list[str], opens: list[bool], end: int) -> dict[int, str]:
+        """A particle that closes a clause belongs to a verb in it, if the two make a known word."""
+        particle, after = words[end], words[end + 1]
+        closes = opens[end + 1] or not after[0].isalnum() or after in ("aber", "oder", "und", "zu")
+        if not closes or after == "-" or words[end - 1] in ("und", "wie"):  # auf und ab
+            return {}
+        for verb in range(end - 1, max(-1, end - _LONGEST_CLAUSE), -1):
+            if opens[verb + 1] or words[verb] in _CLAUSE_ENDS:
+                break
+            if words[verb].islower() or opens[verb]:
+                whole = particle + self._lemmas.get(words[verb].lower(), "")
+                is_verb = whole.endswith(("en", "ern", "eln", "tun")) and whole != particle
+                if is_verb and self._lemmas.get(whole) == whole:
+                    return {verb: whole, end: ""}
+        return {}
+
+    def _truncated(self, start: str, after: list[str]) -> str | None:
+        """The start, with the longest end of the word after the conjunction that makes a word."""
+        place = next((n for n, word in enumerate(after[:-1]) if word in self.conjunctions), None)
+        if place is None or (place and after[place - 1] != "-") or not start.isalpha():
+            return None
+        last = after[place + 1][:LONGEST_WORD]
+        wholes = (start + last[cut:] for cut in range(2, len(last) - 2))
+        heads = [start + head.lower() for head in self.lexeme(last).parts[-1:]]
+        return next(filter(self._lemmas.get, wholes), next(iter(heads), None))
 
     def parts(self, lemma: str) -> tuple[str, ...]:
         """Both sides of the best split, each followed by its own parts."""

@@ -6,7 +6,7 @@ A `+` parts the clitics, and `-` is the empty affix. The costs are on the scale 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from polyseme.text.languages.arabic.patterns import costed
+from polyseme.text.languages.ar.patterns import costed
 
 _CONJUNCTIONS = "0 -  3 و+  5 ف+  14 ء+و+ ء+ف+"
 _PARTICLE_CONJUNCTIONS = "0 - و+  2 ف+  14 ء+و+ ء+ف+"

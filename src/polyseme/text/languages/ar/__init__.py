@@ -2,12 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
 
-from polyseme.text.languages.arabic.morphology import Entry, Morphology
-from polyseme.text.languages.general import Language, word_set
+from polyseme.text.language import Language, word_set
+from polyseme.text.languages.ar.morphology import Entry, Morphology
 
 __all__ = ["Arabic", "Entry"]
 
@@ -47,17 +45,12 @@ class Arabic(Language):
         | {"و" + word for word in _FUNCTION_WORDS} - word_set("وهم وهن وكل ولدي ولو وام")
         | word_set("فان فاذا فقد فكان فلا فلم فما فهو فهي ففي")
     )
-
-    def __init__(self, code: str = "ar", entries: Sequence[Entry] = ()) -> None:
-        """The `entries` of a dictionary add to the roots that are known."""
-        super().__init__(code)
-        self._entries = entries
+    has_roots = True
+    is_head_first = True
 
     def roots(self, text: str) -> list[str | None]:
         """The root of each of `split(text)`. Several times quicker than `analyze`."""
-        words = self.split(text)
-        found = {word: self.root(word) for word in set(words)}
-        return list(map(found.__getitem__, words))
+        return self.read([text]).words.spellings.map(self.root, object).tolist()
 
     def root(self, written: str) -> str | None:
         word = self.tidy(written)
@@ -74,7 +67,6 @@ class Arabic(Language):
         return (*before, base, *after) if before or after else ()
 
     def base(self, word: str) -> str:
-        """A tidy word less its clitics."""
         return self._morphology.cut(word)[1]
 
     def lemma(self, word: str) -> str:
@@ -105,7 +97,4 @@ class Arabic(Language):
 
     @cached_property
     def _morphology(self) -> Morphology:
-        return Morphology(self._entries)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Arabic, (self.code, self._entries)
+        return Morphology(self.options.roots)

@@ -1,8 +1,12 @@
 """Croatian."""
 
-from polyseme.text.languages.general import Language, word_set
+import re
+
+from polyseme.text.language import Language, word_set
 
 _PLAIN_LETTERS = str.maketrans({"č": "c", "ć": "c", "đ": "dj", "š": "s", "ž": "z"})
+_BARE_D = str.maketrans("đĐ", "dD")
+_FLEETING_A = re.compile("(.*[aeiour].*?[^aeiou])a([^aeiou])")
 
 
 class Croatian(Language):
@@ -19,11 +23,20 @@ class Croatian(Language):
         ti tih tim tko to tog toga toj tom tome tu tvoj u uz vam vama vas vaš već vi više vrlo za
         zar zašto zato zbog
     """)
+    abbreviations = word_set("br dipl dr gđa god ing itd kr mr npr odn pr prof st str sv tj tzv ul")
+    conjunctions = word_set("i ili te")
 
     def stem(self, word: str, lemma: str) -> str:
         """People often type without diacritics, so stems have none."""
         return super().stem(word, lemma).translate(_PLAIN_LETTERS)
 
     def terms(self, word: str, lemma: str, parts: tuple[str, ...]) -> list[str]:
-        """The word's own stem too, since without diacritics it may get another lemma."""
-        return [self.stem(word, lemma), self.stem(word, word)]
+        """The word's own stem too, since without diacritics it may get another lemma.
+
+        People type đ as dj or as d. The last a of Zadar falls out in its other cases, such as
+        Zadru, and the dictionary lacks most names.
+        """
+        spellings = [lemma, word, word.translate(_BARE_D)]
+        if found := _FLEETING_A.fullmatch(word.lower()):
+            spellings.append(f"{found[1]}{found[2]}u")
+        return [self.stem(word, spelling) for spelling in spellings]

@@ -1,21 +1,88 @@
-"""Preparing text for a BERT-style encoder: word pieces, in windows that it can take whole."""
+"""The English transformer: six fine-tuned layers, run by onnxruntime.
 
+It was trained to point at the static encoder's sense vectors, so it shares those, and the vectors
+of words out of context.
+"""
+
+import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from polyseme.arrays import Ragged
+from polyseme.encoders.static import StaticEncoder
+from polyseme.encoders.word_vectors import text_sums, token_vectors
+from polyseme.errors import PolysemeError
 from polyseme.kernels import kernel, wide
+from polyseme.lexicon import Lexicon
+from polyseme.storage import bundled
+from polyseme.text.doc import Doc, Spans
 from polyseme.text.keys import Table, longest_prefix
-from polyseme.text.tokens import Tokens
+from polyseme.text.pos import NOUN
+from polyseme.text.tokenizer import Tokens
+from polyseme.vectors import row_sums, unit
+from polyseme.weights import KIND, TRANSFORMER_WEIGHTS
 
+INPUTS = ("pieces", "rows", "starts", "ends")
 PADDING, UNKNOWN, OPEN, CLOSE, HYPHEN = range(5)
 """The first rows of the table of whole pieces. The rows of continuing pieces follow that table."""
 
-_PIECES_A_TOKEN = 5
+_PIECES_A_TOKEN, _PIECES_A_RUN = 5, 512
 _STRIDE, _MARGIN = 48, 20
 """A long sentence is read 48 tokens at a time, with 20 more in view on each side."""
+
+
+class TransformerEncoder(StaticEncoder):
+    name = "english"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._static = StaticEncoder()
+        # Its official builds otherwise report to their maker over the network.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        try:
+            import onnxruntime
+        except ImportError as error:
+            raise PolysemeError(
+                'The method "accurate" and its encoder need onnxruntime. Install it with: '
+                'pip install "polyseme[accurate]"'
+            ) from error
+        store = bundled(TRANSFORMER_WEIGHTS, KIND)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # The tagger's own threads fill the cores.
+        available = onnxruntime.get_available_providers()
+        providers = [p for p in ("CUDAExecutionProvider", "CPUExecutionProvider") if p in available]
+        self._session = onnxruntime.InferenceSession(
+            store.array("encoder").tobytes(), options, providers
+        )
+        self._pieces = store.strings("whole").arrays, store.strings("continuing").arrays
+        self._query_size = self._session.get_outputs()[0].shape[1]
+
+    def queries(self, spans: Spans) -> np.ndarray:
+        pieces = Ragged(*split_tokens(spans.doc.tokens, *self._pieces))
+        queries = np.empty((len(spans), self._query_size), np.float32)
+        places = spans.firsts, spans.lasts, spans.openings, spans.closings
+        for batch in windows(pieces, *places, _PIECES_A_RUN):
+            inputs = {name: getattr(batch, name).astype(np.int64) for name in INPUTS}
+            queries[batch.targets] = self._session.run(None, inputs)[0]
+        return queries
+
+    def doc(self, doc: Doc) -> np.ndarray:
+        """Half is its words in context, and half their static vectors, which also know names."""
+        weights = doc.derived(token_vectors).weights
+        tokens = np.flatnonzero(weights > 0)
+        words = self.words(Spans(doc, tokens, tokens, np.full(len(tokens), NOUN)))
+        sums = row_sums(
+            Ragged(tokens.searchsorted(doc.text_starts), tokens), weights[tokens], words
+        )
+        return unit(unit(sums) + unit(text_sums(doc)))
+
+    def glosses(self, lexicon: Lexicon, synsets: np.ndarray) -> np.ndarray:
+        return self._static.glosses(lexicon, synsets)
+
+    def _senses(self, lexicon: Lexicon) -> np.ndarray:
+        return self._static.senses(lexicon)
 
 
 class Windows(NamedTuple):

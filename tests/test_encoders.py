@@ -2,9 +2,8 @@ import numpy as np
 import pytest
 
 import polyseme as ps
-from polyseme.spaces.embedder import embedder
-from polyseme.spaces.quantizing import unit
-from polyseme.spaces.senses import sense_vectors
+from polyseme.encoders import get_encoder
+from polyseme.vectors import unit
 
 
 @pytest.mark.parametrize(
@@ -17,18 +16,21 @@ from polyseme.spaces.senses import sense_vectors
     ],
 )
 def test_texts_and_senses_share_a_space(wn, text, near, far):
-    senses = unit(sense_vectors(wn)[[wn.synset(near).index, wn.synset(far).index]])
-    closeness = senses @ embedder().embed([text])[0]
+    senses = unit(get_encoder().senses(wn)[[wn.synset(near).index, wn.synset(far).index]])
+    closeness = senses @ get_encoder().texts([text])[0]
     assert closeness[0] > closeness[1] + 0.1
 
 
 def test_a_text_with_nothing_to_go_by_is_zero():
-    lengths = np.linalg.norm(embedder().embed(["", "?!", "银行", "Cats"]), axis=1)
+    lengths = np.linalg.norm(get_encoder().texts(["", "?!", "银行", "Cats"]), axis=1)
     assert lengths == pytest.approx([0, 0, 0, 1], abs=1e-5)
-    assert embedder().embed([]).shape == (0, embedder().dimensions)
+    assert get_encoder().texts([]).shape == (0, get_encoder().dimensions)
 
 
 def test_a_glossary_gets_vectors_from_its_definitions(wn):
     rows = [{"word": "ATM", "definition": text} for text in ("cash machine", "network protocol")]
-    money = unit(sense_vectors(ps.Lexicon.from_records(rows))) @ embedder().embed(["money"])[0]
+    money = (
+        unit(get_encoder().senses(ps.Lexicon.from_records(rows)))
+        @ get_encoder().texts(["money"])[0]
+    )
     assert money[0] > money[1]

@@ -1,35 +1,16 @@
-"""The tagger's trained weights, stored as int8 with one scale a row."""
+"""Trained weights, stored as int8 with one scale a row."""
 
 from collections.abc import Iterable, Mapping
-from functools import cache
-from typing import NamedTuple
+from pathlib import Path
 
 import numpy as np
 
-from polyseme.storage import PACKAGE_DATA, Column, Store
-from polyseme.tagging.english.network import Judge, QueryNetwork
-from polyseme.tagging.english.syntax import SyntaxNetwork
+from polyseme.storage import PACKAGE_DATA, Column, Store, bundled
 
-PATH = PACKAGE_DATA / "tagger.store"
+FAST_WEIGHTS = PACKAGE_DATA / "tagger.store"
+"""English's part-of-speech network, phrase model, query network and scoring head."""
+TRANSFORMER_WEIGHTS = PACKAGE_DATA / "accurate.store"
 KIND = "tagger"
-
-
-class Weights(NamedTuple):
-    syntax: SyntaxNetwork
-    phrases: np.ndarray
-    queries: QueryNetwork
-    judge: Judge
-
-
-@cache
-def bundled_weights() -> Weights:
-    store = Store.open(PATH, KIND, 1)
-    return Weights(
-        SyntaxNetwork(*read_arrays(store, SyntaxNetwork._fields)),
-        read_arrays(store, ["phrases"])[0],
-        QueryNetwork(*read_arrays(store, QueryNetwork._fields)),
-        Judge(*read_arrays(store, Judge._fields)),
-    )
 
 
 def pack(arrays: Mapping[str, Column]) -> Store:
@@ -46,8 +27,8 @@ def pack(arrays: Mapping[str, Column]) -> Store:
     return Store.of(KIND, 1, columns)
 
 
-def read_arrays(store: Store, names: Iterable[str]) -> list[np.ndarray]:
-    arrays = []
+def read_arrays(path: Path, names: Iterable[str]) -> list[np.ndarray]:
+    store, arrays = bundled(path, KIND), []
     for name in names:
         array = store.array(name)
         if array.ndim == 2:

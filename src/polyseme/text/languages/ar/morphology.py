@@ -12,8 +12,8 @@ from itertools import repeat
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from polyseme.text.languages.arabic import patterns
-from polyseme.text.languages.arabic.affixes import KINDS, Affix, prefixes, suffixes
+from polyseme.text.languages.ar import patterns
+from polyseme.text.languages.ar.affixes import KINDS, Affix, prefixes, suffixes
 
 _ROOT_COSTS = {"commonest": 0, "common": 4, "rare": 8}
 _LEXICON_ROOT_COST = 14

@@ -1,4 +1,4 @@
-"""The arithmetic of the tagger's small networks.
+"""Dense arithmetic, for the small networks and for vectors.
 
 A kernel of our own, unlike a BLAS call, starts no threads and gives a row the same result whatever
 else is in its batch.
@@ -73,3 +73,15 @@ def softmax(values: np.ndarray, start: int, end: int) -> None:
         total += values[place]
     for place in range(start, end):
         values[place] /= total
+
+
+@kernel
+def dots(first: np.ndarray, left: np.ndarray, second: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """That of each `first[left[i]]`, which may be int8, with `second[right[i]]`."""
+    products = np.empty(len(left), np.float32)
+    for pair in range(len(left)):
+        a, b, total = left[pair], right[pair], np.float32(0)
+        for axis in range(first.shape[1]):
+            total += np.float32(first[a, axis]) * second[b, axis]
+        products[pair] = total
+    return products

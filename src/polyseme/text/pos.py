@@ -1,8 +1,8 @@
-"""The classes that the syntax network tells apart."""
+"""Part-of-speech tags."""
 
 from functools import lru_cache
 
-WORD_CLASSES = (
+POS_TAGS = (
     *("NOUN", "VERB", "ADJ", "ADV", "PROPN", "PERSON", "AUX", "ADP"),
     *("DET", "PRON", "NUM", "PART", "CCONJ", "SCONJ", "PUNCT", "X"),
 )
@@ -13,7 +13,7 @@ NOUN, VERB, ADJ, ADV, PROPN, PERSON, AUX, ADP = range(8)
 DET, PRON, NUM, PART, CCONJ, SCONJ, PUNCT, OTHER = range(8, 16)
 FUNCTION_CLASSES = frozenset([AUX, ADP, DET, PRON, PART, CCONJ, SCONJ, PUNCT])
 
-_NAMED = {name: number for number, name in enumerate(WORD_CLASSES)} | {
+_NAMED = {name: number for number, name in enumerate(POS_TAGS)} | {
     **dict.fromkeys(["N", "NN", "NNS"], NOUN),
     **dict.fromkeys(["V", "VB", "VBD", "VBG", "VBN", "VBP", "VBZ"], VERB),
     **dict.fromkeys(["A", "S", "J", "JJ", "JJR", "JJS"], ADJ),
@@ -27,7 +27,7 @@ _NAMED = {name: number for number, name in enumerate(WORD_CLASSES)} | {
 
 
 def universal_tag(kind: int | None) -> str:
-    return "_" if kind is None else WORD_CLASSES[PROPN if kind == PERSON else kind]
+    return "_" if kind is None else POS_TAGS[PROPN if kind == PERSON else kind]
 
 
 @lru_cache(1 << 10)

@@ -1,0 +1,185 @@
+"""A word in its context, from static vectors.
+
+Its own words, its neighbours and the wider topic are each summed. A few attention heads pick the
+neighbours that matter, such as a verb's object. With the word and its syntactic state they go
+through one hidden layer, which asks for a meaning: a query.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from polyseme.dense import layer, padded, rectify, softmax
+from polyseme.encoders.word_vectors import TokenVectors, token_vectors
+from polyseme.kernels import inner, kernel
+from polyseme.text.doc import Spans
+from polyseme.text.languages.en.syntax import syntax_of
+from polyseme.weights import FAST_WEIGHTS, read_arrays
+
+OWN, LOCAL, TOPIC = range(3)
+LOCAL_REACH = 14
+HEADS = 3
+REACH = 6
+"""A head looks at this many tokens to each side, or at nothing."""
+CHOICES = 2 * REACH + 1
+AXES = 96
+"""The network reads only the leading axes of a word's vector."""
+
+_STRETCH, _TOPIC_REACH = 16, 14
+"""The topic is summed over stretches of 16 tokens, 14 of them to each side."""
+
+
+class Contexts(NamedTuple):
+    """The columns of some `Spans`, and a row for each."""
+
+    firsts: np.ndarray
+    lasts: np.ndarray
+    openings: np.ndarray
+    closings: np.ndarray
+    vectors: np.ndarray
+    """Unit vectors by `OWN`, `LOCAL` and `TOPIC`."""
+    breadths: np.ndarray
+    """How much text the topic rests on."""
+
+
+class QueryNetwork(NamedTuple):
+    attention: np.ndarray
+    attention_bias: np.ndarray
+    """From a token's state: its appeal to each head of each part of speech, then its own heads'
+    liking for each of their `CHOICES`."""
+    hidden: np.ndarray
+    hidden_bias: np.ndarray
+    query: np.ndarray
+    query_bias: np.ndarray
+
+
+def contexts_of(spans: Spans) -> Contexts:
+    places = spans.firsts, spans.lasts, spans.openings, spans.closings
+    sums = _sums(spans.doc.text_starts, spans.doc.derived(token_vectors), *places)
+    return Contexts(*places, *sums)
+
+
+def queries_of(spans: Spans) -> np.ndarray:
+    vectors, states = spans.doc.derived(token_vectors).vectors, spans.doc.derived(syntax_of).states
+    return _ask(vectors, states, spans.pos, spans.derived(contexts_of), _network())
+
+
+@cache
+def _network() -> QueryNetwork:
+    return QueryNetwork(*read_arrays(FAST_WEIGHTS, QueryNetwork._fields))
+
+
+@kernel
+def _sums(
+    text_starts: np.ndarray,
+    tokens: TokenVectors,
+    firsts: np.ndarray,
+    lasts: np.ndarray,
+    openings: np.ndarray,
+    closings: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    vectors, weights, words = tokens
+    stretches, topics, breadths = _topics(text_starts, vectors, weights)
+    found = np.zeros((len(firsts), 3, vectors.shape[1]), np.float32)
+    rows = found.reshape(-1, vectors.shape[1])
+    for number, first in enumerate(firsts):
+        last, row = lasts[number], 3 * number
+        start = max(openings[number], first - LOCAL_REACH)
+        for token in range(start, min(closings[number], last + 1 + LOCAL_REACH)):
+            distance = max(first - token, token - last)
+            if distance <= 0:
+                _add(rows, row + OWN, vectors, token, weights[token] + 0.01)
+            elif weights[token] > 0.1 and words[token] != words[last]:
+                _add(rows, row + LOCAL, vectors, token, weights[token] / (1 + 0.3 * distance))
+        _add(rows, row + TOPIC, topics, stretches[first], 1.0)
+        _normalize(rows, row + OWN)
+        _normalize(rows, row + LOCAL)
+    return found, breadths[stretches[firsts]]
+
+
+@kernel
+def _topics(
+    text_starts: np.ndarray, vectors: np.ndarray, weights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each token's stretch, and each stretch's topic and breadth."""
+    room = len(vectors) // _STRETCH + len(text_starts)
+    sums, topics = np.zeros((2, room, vectors.shape[1]), np.float32)
+    stretches, breadths = np.empty(len(vectors), np.int32), np.zeros(room, np.float32)
+    end = 0
+    for text in range(len(text_starts) - 1):
+        start = end
+        for token in range(text_starts[text], text_starts[text + 1]):
+            end = start + (token - text_starts[text]) // _STRETCH + 1
+            stretches[token] = end - 1
+            _add(sums, end - 1, vectors, token, weights[token])
+        for stretch in range(start, end):
+            for other in range(
+                max(start, stretch - _TOPIC_REACH), min(end, stretch + _TOPIC_REACH + 1)
+            ):
+                share = 1 / (1 + 0.15 * abs(other - stretch))
+                _add(topics, stretch, sums, other, share)
+                breadths[stretch] += share
+            _normalize(topics, stretch)
+    return stretches, topics, breadths
+
+
+@inner
+def _add(sums: np.ndarray, row: int, vectors: np.ndarray, other: int, weight: float) -> None:
+    share = np.float32(weight)
+    for axis in range(sums.shape[1]):
+        sums[row, axis] += share * vectors[other, axis]
+
+
+@inner
+def _normalize(vectors: np.ndarray, row: int) -> None:
+    squares = np.float32(1e-12)
+    for axis in range(vectors.shape[1]):
+        squares += vectors[row, axis] * vectors[row, axis]
+    share = np.float32(1) / np.sqrt(squares)
+    for axis in range(vectors.shape[1]):
+        vectors[row, axis] *= share
+
+
+@kernel
+def _ask(
+    vectors: np.ndarray,
+    states: np.ndarray,
+    pos: np.ndarray,
+    contexts: Contexts,
+    network: QueryNetwork,
+) -> np.ndarray:
+    size, width = states.shape[1], network.hidden.shape[1]
+    appeal = layer(states.ravel(), size, network.attention, network.attention_bias, len(states))
+    rows = padded(len(pos))
+    inputs, shares = np.zeros(rows * width, np.float32), np.empty(CHOICES, np.float32)
+    for number, first in enumerate(contexts.firsts):
+        last, row = contexts.lasts[number], inputs[number * width :]
+        for axis in range(AXES):
+            row[axis] = contexts.vectors[number, OWN, axis]
+            row[AXES + axis] = contexts.vectors[number, LOCAL, axis]
+        for axis in range(size):
+            row[2 * AXES + axis] = states[first, axis]
+        for head in range(HEADS):
+            for choice in range(CHOICES):
+                token = neighbour(first, last, choice)
+                shares[choice] = appeal[first, 4 * HEADS + head * CHOICES + choice]
+                if not contexts.openings[number] <= token < contexts.closings[number]:
+                    shares[choice] = -1e9
+                elif choice != REACH:
+                    shares[choice] += appeal[token, pos[number] * HEADS + head]
+            softmax(shares, 0, CHOICES)
+            pooled = row[(2 + head) * AXES + size :]
+            for choice in range(CHOICES):
+                token, share = neighbour(first, last, choice), shares[choice]
+                if choice != REACH and share > 0.004:
+                    for axis in range(AXES):
+                        pooled[axis] += share * vectors[token, axis]
+    hidden = layer(inputs, width, network.hidden, network.hidden_bias, rows).ravel()
+    rectify(hidden)
+    return layer(hidden, len(network.hidden), network.query, network.query_bias, rows)
+
+
+@inner
+def neighbour(first: int, last: int, choice: int) -> int:
+    return (first if choice < REACH else last) + choice - REACH

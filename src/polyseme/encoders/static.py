@@ -1,0 +1,118 @@
+"""The static encoder: a vector for each English word and word piece, and for each sense.
+
+A text is the weighted sum of its words. A small network moves a word towards its meaning in
+context. A synset's vector is its gloss's, smoothed over the lexicon's relations.
+"""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+from zlib import crc32
+
+import numpy as np
+
+from polyseme.arrays import Strings
+from polyseme.encoders.encoder import Encoder
+from polyseme.lexicon import Lexicon, wordnet
+from polyseme.storage import BUILT_DATA, Column, Store, bundled
+from polyseme.text.languages import get_language
+from polyseme.vectors import quantized, unit
+
+if TYPE_CHECKING:
+    from polyseme.text.doc import Doc, Spans
+
+WEIGHTS_KIND = "trained vectors"
+
+_PATH, _KIND = BUILT_DATA / "vectors.store", "vectors"
+_NEIGHBOURS = (
+    *("hypernyms", "instance_hypernyms", "hyponyms", "similar_tos", "also_sees", "verb_groups"),
+    *("derivationally_related_forms", "pertainyms"),
+)
+
+
+class StaticEncoder(Encoder):
+    """Its kernels are imported on first use: the senses' vectors alone need no Numba."""
+
+    name = "static"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.language, self.store = get_language("en"), bundled(_PATH, _KIND)
+        self.dimensions = self.store.array("vectors").shape[1]
+
+    @property
+    def fingerprint(self) -> int:
+        """Of some trained rows. The derived ones may round otherwise in another machine's build."""
+        return crc32(self.store.array("vectors")[:1000].data)
+
+    def queries(self, spans: "Spans") -> np.ndarray:
+        """What a scoring head takes: `words` before scaling, and then some axes of its own."""
+        from polyseme.encoders.contexts import queries_of
+
+        return queries_of(spans)
+
+    def words(self, spans: "Spans") -> np.ndarray:
+        return unit(self.queries(spans)[: len(spans), : self.dimensions])
+
+    def lexemes(self, words: Sequence[str]) -> np.ndarray:
+        from polyseme.encoders.word_vectors import text_sums
+
+        return text_sums(self.language.read(words))
+
+    def doc(self, doc: "Doc") -> np.ndarray:
+        from polyseme.encoders.word_vectors import text_sums
+
+        return unit(text_sums(doc))
+
+    def ranks(self, words: Iterable[str]) -> np.ndarray:
+        return np.fromiter(map(self.store.strings("words").find, words), int)
+
+    def _senses(self, lexicon: Lexicon) -> np.ndarray:
+        known = self.store.array("vectors")[-len(wordnet()) :]
+        if lexicon.has_princeton_synsets and len(lexicon) == len(known):  # OMW files may add some.
+            return known
+        counterparts = lexicon.counterparts()
+        glosses, others = unit(known[counterparts]), np.flatnonzero(counterparts < 0)
+        synsets = map(lexicon.synset, others.tolist())
+        glosses[others] = self.texts(
+            " ".join([*s.lemmas, s.definition, *s.examples]) for s in synsets
+        )
+        vectors = np.where(
+            counterparts[:, None] < 0, _smoothed(glosses, lexicon), known[counterparts]
+        )
+        vectors.flags.writeable = False
+        return vectors
+
+
+def _smoothed(glosses: np.ndarray, lexicon: Lexicon) -> np.ndarray:
+    """Twice, add to each synset the direction in which its neighbours lie."""
+    links = lexicon.graph(*_NEIGHBOURS).matrix(len(lexicon), np.float32)
+    vectors = unit(glosses)
+    for _ in range(2):
+        vectors = unit(vectors + 0.7 * unit(links @ vectors))
+    return quantized(vectors)
+
+
+def build_vectors(weights: Path) -> None:
+    """Derive the package's vectors from the trained ones. The build hook calls this."""
+    trained = Store.open(weights, WEIGHTS_KIND, 1)
+    words = Strings.of(trained.strings("words"), searchable=True)
+    word_vectors, word_weights = trained.array("word_vectors"), trained.array("word_weights")
+    senses = _smoothed(trained.array("glosses"), wordnet())
+    columns: dict[str, Column] = {
+        "vectors": np.concatenate([word_vectors, senses]),
+        "weights": np.pad(word_weights, (0, len(senses)), constant_values=1),
+        "words": words,
+        "pieces": Strings.of(trained.strings("pieces"), searchable=True),
+        "form_rows": _form_rows(words, len(word_vectors)),
+    }
+    Store.of(_KIND, 1, columns).save(_PATH)
+    bundled.cache_clear()
+
+
+def _form_rows(words: Strings, first_synset_row: int) -> np.ndarray:
+    tables = wordnet().tables
+    lemma_rows = np.array([words.find(lemma) for lemma in tables.word_lemmas], np.int32)
+    rows = lemma_rows[tables.form_words.values[tables.form_words.starts[:-1]]]
+    first_synsets = tables.form_synsets.values[tables.form_synsets.starts[:-1]]
+    return np.where(rows >= 0, rows, first_synset_row + first_synsets)

@@ -1,0 +1,116 @@
+"""Recognising a lexicon's words and phrases in a `Doc`, however they are inflected or spelled."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from polyseme.arrays import Ragged
+from polyseme.lexicon.lexicon import Lexicon, wordnet
+from polyseme.storage import BUILT_DATA, Column, Store, bundled
+from polyseme.text.doc import Doc
+from polyseme.text.folding import fold
+from polyseme.text.languages import Language, get_language
+from polyseme.text.phrases import Matches, PhraseMatcher
+
+_PATH, _KIND = BUILT_DATA / "phrases.store", "phrases"
+_LONGEST_CUT = 12
+
+
+class Headwords:
+    """Gives rows of the lexicon's `tables.forms`, or -1."""
+
+    def __init__(
+        self, lexicon: Lexicon, language: Language | None = None, only: Sequence[int] | None = None
+    ) -> None:
+        """`only` names the forms to recognise, where not all are wanted."""
+        self.lexicon, self.language = lexicon, language or get_language(lexicon.language)
+        self._only = None if only is None else dict.fromkeys(only)
+        self.word = lru_cache(1 << 18)(self._word)
+        """The form of one word."""
+        self._cuts = lru_cache(1 << 18)(self._find_cuts)
+
+    def forms(self, doc: Doc) -> np.ndarray:
+        """The form of each token. A piece of a word has that of the whole."""
+        forms = doc.spellings.map(self.word, np.int32)
+        forms[list(doc.completions)] = list(map(self.word, doc.completions.values()))
+        return forms
+
+    def phrases(self, doc: Doc) -> Matches:
+        """Every listed phrase, with its form. "Co-operate" is one if "cooperate" is listed."""
+        found = self._matcher(doc)
+        if not doc.hyphenated:
+            return found
+        spans = set(zip(found.firsts.tolist(), found.lasts.tolist(), strict=True))
+        solid = ((a, b, self.word(word)) for a, b, word in doc.hyphenated if (a, b) not in spans)
+        if not (added := [match for match in solid if match[2] >= 0]):
+            return found
+        columns = np.hstack([found, np.array(added, np.int32).T])
+        return Matches(*np.ascontiguousarray(columns[:, np.lexsort(columns[1::-1])]))
+
+    def cut(self, doc: Doc) -> Doc:
+        """Without spaces, a token that the lexicon lacks may hold a word that it has."""
+        if self.language.is_spaced:
+            return doc
+        return doc.cut(
+            Ragged.of(list(map(self._cuts, doc.spellings.strings))).take(doc.spellings.ids)
+        )
+
+    def synsets(self, words: Sequence[str]) -> Ragged:
+        """All that each word may mean."""
+        forms = np.fromiter(map(self.word, words), np.int32, len(words))
+        known = np.flatnonzero(forms >= 0)
+        rows = self.lexicon.tables.form_synsets.take(forms[known])
+        return Ragged.grouped(known[rows.owners()], rows.values, len(words))
+
+    @cached_property
+    def _matcher(self) -> PhraseMatcher:
+        if self.lexicon.is_bundled and self._only is None:
+            store = bundled(_PATH, _KIND)
+            return PhraseMatcher(self.language, store.strings("keys"), store.array("values"))
+        return self._compile()
+
+    def _compile(self) -> PhraseMatcher:
+        is_spaced = self.language.is_spaced
+        listed = {
+            form: number
+            for number, form in enumerate(self.lexicon.tables.forms)
+            if not (form.isalpha() and (is_spaced or form.isascii())) and self._is_wanted(number)
+        }
+        return PhraseMatcher.of(self.language, list(listed), list(listed.values()))
+
+    def _word(self, written: str) -> int:
+        if written.startswith(".") or written.endswith("-"):  # .NET is no net, and A- is not A.
+            form = self.lexicon.tables.forms.find(fold(written)) if written[0] == "." else -1
+        elif (form := self.lexicon.form_number(written)) < 0 and written:
+            form = self.lexicon.form_number(self.language.lexeme(written).lemma)
+        return form if self._is_wanted(form) else -1
+
+    def _is_wanted(self, form: int) -> bool:
+        return self._only is None or form in self._only
+
+    def _find_cuts(self, written: str) -> list[int]:
+        """One character is a word by chance too often, unless all beside it are function words."""
+        if written.isascii() or len(written) > _LONGEST_CUT or self.word(written) >= 0:
+            return []
+        for length in range(len(written) - 1, 0, -1):
+            for start in range(len(written) - length + 1):
+                end = start + length
+                rest = {written[:start], written[end:]} - {""}
+                is_plausible = length > 1 or rest <= self.language.stop_words
+                if is_plausible and self.word(written[start:end]) >= 0:
+                    return [cut for cut in (start, end) if 0 < cut < len(written)]
+        return []
+
+
+@lru_cache(maxsize=8)
+def headwords(lexicon: Lexicon) -> Headwords:
+    """Those that every job shares."""
+    return Headwords(lexicon)
+
+
+def build_phrases() -> None:
+    """The build hook calls this."""
+    _, keys, values = Headwords(wordnet())._compile()
+    columns: dict[str, Column] = {"keys": keys, "values": values}
+    Store.of(_KIND, 1, columns).save(_PATH)

@@ -1,0 +1,224 @@
+"""`Doc`: a batch of texts, analysed once, as the flat arrays that every job reads.
+
+Tokens and sentences are found when it is made. All else is worked out on first use, and kept.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, NamedTuple, Protocol, Self, TypeVar
+
+import numpy as np
+
+from polyseme.arrays import Ragged, starts_of
+from polyseme.text.characters import (
+    BREAK,
+    CASE,
+    CLITIC,
+    INNER_HYPHEN,
+    OPENS_SENTENCE,
+    PUNCTUATION,
+    Edit,
+)
+from polyseme.text.lexeme import Lexeme
+from polyseme.text.pos import POS_TAGS
+from polyseme.text.tokenizer import PADDING, Rules, Tokens, distinct, tokenize
+
+Result = TypeVar("Result")
+
+_NO_EDITS = np.empty((0, 3), np.int64)
+
+
+class Analyser(Protocol):
+    """What a `Doc` needs of the `Language` that made it."""
+
+    code: str
+
+    @property
+    def lexeme(self) -> Callable[[str], Lexeme]: ...
+    @property
+    def lexeme_as(self) -> Callable[[str, int], Lexeme]: ...
+    @property
+    def rules(self) -> Rules: ...
+    def edits(self, text: str) -> Iterable[Edit]: ...
+    def pos(self, doc: "Doc") -> np.ndarray: ...
+    def completions(self, doc: "Doc") -> dict[int, str]: ...
+
+
+class Spellings(NamedTuple):
+    """The tokens or the words of a `Doc` as numbers, so that each spelling is looked at once."""
+
+    ids: np.ndarray
+    """The place of each in `strings`."""
+    strings: list[str]
+    """In the order of first use. Invisible characters and breaks at a line's end are left out."""
+
+    def map(self, function: Callable[[str], Any], dtype: Any) -> np.ndarray:
+        """`function` of each token or word."""
+        return np.fromiter(map(function, self.strings), dtype, len(self.strings))[self.ids]
+
+
+class Words(NamedTuple):
+    """The tokens but for punctuation, each with its clitic and less an abbreviation's period."""
+
+    text_starts: np.ndarray
+    """The first word of each text, and the number of words."""
+    tokens: np.ndarray
+    starts: np.ndarray
+    ends: np.ndarray
+    spellings: Spellings
+
+
+class Lexemes(NamedTuple):
+    """What each of a `Doc`'s words is in its context."""
+
+    ids: np.ndarray
+    """The place of each in `lexemes`."""
+    lexemes: list[Lexeme]
+
+
+class _Deriving:
+    def derived(self, function: Callable[[Self], Result]) -> Result:
+        """`function(self)`, worked out once however many jobs ask for it."""
+        if function not in (kept := vars(self).setdefault("_derived", {})):
+            kept[function] = function(self)
+        return kept[function]
+
+
+class Doc(_Deriving):
+    """Tokens are numbered through all the texts, and offsets count from a token's own text."""
+
+    def __init__(self, texts: Sequence[str], language: Analyser, cuts: Iterable[int] = ()) -> None:
+        """`cuts` are further places, in the padded texts, where tokens end."""
+        self.texts, self.language = texts, language
+        joined = PADDING.join([*texts, ""])
+        self._offsets = starts_of([len(text) + len(PADDING) for text in texts]).astype(np.int64)
+        # No edit reaches over a NUL into the next text.
+        edits = [*language.edits(("\0" * len(PADDING)).join(texts))]
+        edits += ((cut, cut, BREAK) for cut in cuts)
+        self.tokens: Tokens = tokenize(
+            np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32),
+            self._offsets,
+            np.array(sorted(edits), np.int64) if edits else _NO_EDITS,
+            language.rules,
+        )
+        self.text_starts, self.starts, self.ends, self.shapes = self.tokens[:4]
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    @cached_property
+    def owners(self) -> np.ndarray:
+        """The text of each token."""
+        return Ragged(self.text_starts, self.starts).owners()
+
+    @cached_property
+    def opens_sentence(self) -> np.ndarray:
+        return self.shapes & OPENS_SENTENCE > 0
+
+    @cached_property
+    def sentence_starts(self) -> np.ndarray:
+        """The first token of each sentence, and the number of tokens."""
+        return np.append(np.flatnonzero(self.opens_sentence), len(self)).astype(np.int32)
+
+    def sentences(self) -> list[tuple[int, int, int]]:
+        """The text, start and end of each."""
+        firsts, lasts = self.sentence_starts[:-1], self.sentence_starts[1:] - 1
+        columns = self.owners[firsts], self.starts[firsts], self.ends[lasts]
+        return list(zip(*(column.tolist() for column in columns), strict=True))
+
+    @cached_property
+    def is_punctuation(self) -> np.ndarray:
+        return self.shapes & CASE == PUNCTUATION
+
+    @cached_property
+    def pos(self) -> np.ndarray:
+        """Each token's place in `POS_TAGS`. Without a tagger for the language, words are X."""
+        return self.language.pos(self)
+
+    @cached_property
+    def spellings(self) -> Spellings:
+        """Of the tokens."""
+        return self._spellings(self.tokens.code_starts, self.tokens.code_ends)
+
+    @cached_property
+    def completions(self) -> dict[int, str]:
+        """The whole word, for each token that is only a piece of one.
+
+        The German "findet ... statt" has "stattfinden" at the verb, and "" at the particle.
+        """
+        return self.language.completions(self)
+
+    @cached_property
+    def words(self) -> Words:
+        tokens, is_clitic = self.tokens, self.shapes & CLITIC > 0
+        firsts = np.flatnonzero(~(self.is_punctuation | is_clitic))
+        bases = np.append(np.flatnonzero(~is_clitic), len(self))
+        lasts = bases[bases.searchsorted(firsts, "right")] - 1
+        has_period = tokens.codes[tokens.code_ends[lasts] - 1] == ord(".")
+        return Words(
+            firsts.searchsorted(self.text_starts),
+            firsts,
+            self.starts[firsts],
+            self.ends[lasts] - has_period,
+            self._spellings(tokens.code_starts[firsts], tokens.code_ends[lasts] - has_period),
+        )
+
+    @cached_property
+    def lexemes(self) -> Lexemes:
+        """The lemma of "saw" is saw or see, as its part of speech has it."""
+        tokens, (ids, strings) = self.words.tokens, self.words.spellings
+        pairs, ids = np.unique(ids * len(POS_TAGS) + self.pos[tokens], return_inverse=True)
+        numbers, tags = (column.tolist() for column in np.divmod(pairs, len(POS_TAGS)))
+        lexemes = list(map(self.language.lexeme_as, map(strings.__getitem__, numbers), tags))
+        for token, whole in self.completions.items():
+            word = tokens.searchsorted(token)
+            piece, ids[word] = lexemes[ids[word]], len(lexemes)
+            full = self.language.lexeme(whole) if whole else piece._replace(is_stop=True, terms=())
+            lexemes.append(full._replace(normal=piece.normal))
+        return Lexemes(ids, lexemes)
+
+    @cached_property
+    def hyphenated(self) -> list[tuple[int, int, str]]:
+        """The first and last token of each word with hyphens, and its spelling without them."""
+        hyphens = np.flatnonzero(self.shapes & INNER_HYPHEN).tolist()
+        edges = [n for n, hyphen in enumerate(hyphens) if not n or hyphens[n - 1] != hyphen - 2]
+        spans = [(hyphens[a] - 1, hyphens[b - 1] + 1) for a, b in pairwise([*edges, len(hyphens)])]
+        return [(a, b, "".join(map(self.spelling, range(a, b + 1, 2)))) for a, b in spans]
+
+    def spelling(self, token: int) -> str:
+        codes = self.tokens.codes[self.tokens.code_starts[token] : self.tokens.code_ends[token]]
+        return codes.tobytes().decode("utf-32-le", "replace")
+
+    def covered(self, spans: Sequence[tuple[Any, ...]]) -> tuple[np.ndarray, np.ndarray]:
+        """The first and last token of each (text, start, end). The last is lower if it has none."""
+        texts, starts, ends = np.array([span[:3] for span in spans], np.int64).reshape(-1, 3).T
+        owners = self.owners.astype(np.int64) << 32
+        firsts = np.searchsorted(owners + self.ends, (texts << 32) + starts, "right")
+        return firsts, np.searchsorted(owners + self.starts, (texts << 32) + ends) - 1
+
+    def cut(self, cuts: Ragged) -> "Doc":
+        """The same texts, with each token cut so many code points on as its row of `cuts` says."""
+        tokens = cuts.owners()
+        places = self._offsets[self.owners[tokens]] + self.starts[tokens] + cuts.values
+        return Doc(self.texts, self.language, places.tolist()) if len(places) else self
+
+    def _spellings(self, starts: np.ndarray, ends: np.ndarray) -> Spellings:
+        ids, lines = distinct(self.tokens.codes, starts, ends)
+        return Spellings(ids, lines.tobytes().decode("utf-32-le", "replace").split("\n")[:-1])
+
+
+class Spans(_Deriving):
+    """Words and phrases of a `Doc`: each is the tokens from one of `firsts` to one of `lasts`."""
+
+    def __init__(self, doc: Doc, firsts: np.ndarray, lasts: np.ndarray, pos: np.ndarray) -> None:
+        """`pos` is each one's part of speech, from `NOUN` to `ADV`."""
+        self.doc = doc
+        self.firsts, self.lasts, self.pos = (np.asarray(c, np.int32) for c in (firsts, lasts, pos))
+        sentences = doc.sentence_starts
+        self.openings = sentences[sentences.searchsorted(self.firsts, "right") - 1]
+        self.closings = sentences[sentences.searchsorted(self.lasts, "right")]
+        """The first token of each one's sentence, and the one after its last."""
+
+    def __len__(self) -> int:
+        return len(self.firsts)

@@ -1,0 +1,311 @@
+"""`Language`: the rules for any language that simplemma has a dictionary of.
+
+It makes a `Doc` of some texts. A file of `languages/` overrides the steps that differ.
+"""
+
+import html
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from polyseme.arrays import Strings
+from polyseme.text.characters import BIND, DELETE, Edit, characters
+from polyseme.text.codes import simplemma_code
+from polyseme.text.folding import fold, without_accents
+from polyseme.text.lexeme import Lexeme, Word
+from polyseme.text.pos import OTHER, PUNCT
+
+if TYPE_CHECKING:
+    from polyseme.text.doc import Doc
+    from polyseme.text.tokenizer import Rules
+
+ANALYSIS_VERSION = 4
+"""Goes up whenever a text would get other index terms, so that older indexes are migrated."""
+LONGEST_WORD = 64
+"""Longer runs of letters are codes or noise: they are kept as they are, with no analysis."""
+
+_TYPOGRAPHY = str.maketrans("’ʼ", "''", "\u00ad\u061c\u200c\u200d\u200e\u200f\u2060 ")
+_PATH = r"""(?: [^\s\0<>"“”\u2e80-\uffef]* [^\W\u2e80-\uffef] /? )?"""
+# It opens with a set of rare characters, which the search skips to quickly.
+_SIGNS = re.compile(
+    rf"""[-‐\u00ad&@:.+\#] (?:
+        (?<= [^\W\d_] [-‐\u00ad] ) (?P<line_break> [ \t]* \r? \n [ \t]* ) (?= \w )
+      | (?<= & ) (?P<entity> \#? [A-Za-z0-9]{{2,8}} ; )
+      | (?<= @ ) (?P<mail> (?a: \w (?: [\w.-]* \w )? ) )
+      | (?<= [a-z] : ) // {_PATH}
+      | (?<= \b www \. ) (?= \w ) {_PATH}
+      | (?<= \w \. ) [a-z]{{2,6}} (?= / ) {_PATH}
+      | (?<= [A-Za-z] \+ ) \+ (?! [A-Za-z+] )  # C++
+      | (?: (?<= (?a:\b) [A-Za-z] [+\#] ) | (?<= (?a:\b) [A-Z]{{2}} \+ ) ) (?! [A-Za-z0-9] )  # C#
+      | (?: (?<= (?a:\b) [A-Z] - ) | (?<= (?a:\b) AB - ) ) (?! [\w-] )  # Blood types and grades
+      | (?<! [\w.)\]”"] \. ) (?<= \. ) (?= [A-Z]{{3}} \b | [Nn]et \b )  # .NET
+    )""",
+    re.VERBOSE,
+)
+_LAST_LETTERS, _FIRST_LETTERS = re.compile(r"[^\W\d_]*\Z"), re.compile(r"[^\W\d_]*")
+_MAILBOX = re.compile(r"(?:\w[\w.+-]*)?\Z", re.ASCII)
+_INNER_SIGN = re.compile(r"[-/@&#+:_=?%~]+|(?<!\d)\.|\.(?!\d)")
+_HEAD_FIRST = ("es", "fr", "he", "it", "pt")
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+class Options(NamedTuple):
+    """What a user or a store adds to a language's rules."""
+
+    words: tuple[str, ...] = ()
+    """Each is one content word: never a stop word, and never cut where there are no spaces."""
+    stop_words: tuple[str, ...] = ()
+    roots: tuple[Any, ...] = ()
+    """A dictionary's entries, for a language that has roots."""
+    version: int = ANALYSIS_VERSION
+    """That of a store whose words cannot be analysed again."""
+
+
+class Language:
+    stop_words: frozenset[str] = frozenset()
+    """In their normal forms."""
+    acronyms: ClassVar[frozenset[str]] = frozenset()
+    """Stop words that are names when written in capitals, such as US."""
+    abbreviations: ClassVar[frozenset[str]] = frozenset()
+    """Words that keep their period, in lower case and without it."""
+    conjunctions: ClassVar[frozenset[str]] = frozenset()
+    """Those that a hyphen waits over for the rest of its word, as in "pre- and post-war"."""
+    splits_clitics: ClassVar = False
+    """Whether an apostrophe stays inside a word, but for English's "n't", "'s" and the like."""
+    has_ordinal_periods: ClassVar = True
+    """Whether a period after a small number or a small letter leaves the sentence open."""
+    is_spaced: ClassVar = True
+    """Without spaces, any run of tokens may be one listed word, or one token hold several."""
+    capitalises_nouns: ClassVar = False
+    has_pos: ClassVar = False
+    """Whether `Doc.pos` tells nouns, verbs and the rest apart."""
+    has_roots: ClassVar = False
+    has_compounds: ClassVar = False
+    lists_inflections: ClassVar = False
+    """Whether a lexicon has every form of its words and phrases, so that no stem is needed."""
+
+    def __init__(self, code: str, options: Options = Options()) -> None:  # noqa: B008
+        self.code, self.options = code, options
+        self.lexeme = lru_cache(1 << 18)(self._lexeme)
+        """What one word is, out of context. Recent words are remembered."""
+        self.lexeme_as = lru_cache(1 << 18)(self._lexeme_as)
+        """What it is as a part of speech."""
+        self.phrase_key = lru_cache(1 << 18)(self._phrase_key)
+        """What a token must share with a phrase's, to stand for it there."""
+        if options.words or options.stop_words:
+            kept, added = ({self.normal(self.tidy(w)) for w in words} for words in options[:2])
+            self.stop_words = (self.stop_words | added) - kept
+
+    def with_options(self, **changes: Any) -> Self:
+        """These rules, with other values for some of the fields of `Options`."""
+        options = self.options._replace(**changes)
+        return self if options == self.options else type(self)(self.code, options)
+
+    @property
+    def is_head_first(self) -> bool:
+        """Whether a noun comes before what modifies it."""
+        return self.code in _HEAD_FIRST
+
+    def read(self, texts: Sequence[str]) -> "Doc":
+        """Analyse a batch of texts. This is the one way from text to tokens."""
+        from polyseme.text.doc import Doc  # It needs Numba, which looking a word up does not.
+
+        return Doc(texts, self)
+
+    def split(self, text: str) -> list[str]:
+        """The words of one short text. For many texts, `read` them together."""
+        if text.isascii() and text.isalpha():
+            return [text]
+        ids, strings = self.read([text]).words.spellings
+        return [strings[number] for number in ids.tolist()]
+
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        """Where each of `split(text)` starts and ends."""
+        words = self.read([text]).words
+        return list(zip(words.starts.tolist(), words.ends.tolist(), strict=True))
+
+    def analyze(self, text: str, offset: int = 0) -> list[Word]:
+        """The words of a text that stands at `offset` in a longer one."""
+        doc, new = self.read([text]), tuple.__new__  # `Word(...)` would take half of the time.
+        words, (ids, lexemes) = doc.words, doc.lexemes
+        return [
+            new(Word, (start + offset, end + offset, text[start:end], *lexemes[number][:-1]))
+            for start, end, number in zip(
+                words.starts.tolist(), words.ends.tolist(), ids.tolist(), strict=True
+            )
+        ]
+
+    # Steps on a text
+
+    def edits(self, text: str) -> Iterator[Edit]:
+        """Where the tokenizer is to take the characters otherwise than they stand, in any order."""
+        for found in _SIGNS.finditer(text):
+            start, end = found.span()
+            near = max(0, start - LONGEST_WORD)
+            if found.lastgroup == "line_break":
+                before = _LAST_LETTERS.search(text, near, start)
+                after = _FIRST_LETTERS.match(text, end, end + LONGEST_WORD)
+                assert before and after
+                is_broken = text[start] == "\u00ad" or self.is_broken(before[0], after[0])
+                if is_broken or after[0] not in self.conjunctions:
+                    yield start + (not is_broken), end, DELETE
+            elif found.lastgroup == "entity":
+                if len(character := html.unescape(found[0])) == 1:
+                    yield start, end, ord(character)
+            else:
+                mailbox = found.lastgroup and _MAILBOX.search(text, near, start)
+                yield mailbox.start() if mailbox else start, end, BIND
+
+    def is_broken(self, first: str, second: str) -> bool:
+        """Whether a hyphen at a line's end only breaks one word: gov-ernment, not well-known."""
+        if not second or (second[0].isupper() and not first.isupper()):
+            return False
+        if self.is_word(first + second):
+            return True
+        return second not in self.conjunctions and not (
+            self.is_word(first) and self.is_word(second)
+        )
+
+    def pos(self, doc: "Doc") -> np.ndarray:
+        return np.where(doc.is_punctuation, PUNCT, OTHER).astype(np.uint8)
+
+    def completions(self, doc: "Doc") -> dict[int, str]:
+        return {}
+
+    def looks_foreign(self, doc: "Doc") -> bool | None:
+        """Whether the texts are plainly in another language, if this one alone can tell."""
+        return None
+
+    # Steps on a word
+
+    def is_word(self, word: str) -> bool:
+        """Whether the language's own dictionary has it."""
+        from simplemma import is_known
+
+        return is_known(word, simplemma_code(self.code))
+
+    def is_common_word(self, word: str) -> bool:
+        """Whether it is known to be more than an acronym in lower case: "cat", but not "kpi"."""
+        return False
+
+    def tidy(self, word: str) -> str:
+        """The word as a dictionary would spell it, but for case."""
+        return (
+            word if word.isascii() else unicodedata.normalize("NFKC", word).translate(_TYPOGRAPHY)
+        )
+
+    def normal(self, word: str) -> str:
+        """The normal form of a tidy word."""
+        return word.casefold()
+
+    def lemma(self, word: str) -> str:
+        """The likeliest lemma of a tidy word."""
+        return self._lemmatizer.lemmatize(word, simplemma_code(self.code))
+
+    def lemma_as(self, word: str, pos: int) -> str | None:
+        """Its lemma as that part of speech, where that is not the likeliest."""
+        return None
+
+    def parts(self, lemma: str) -> tuple[str, ...]:
+        """The lemmas that a compound is made of."""
+        return ()
+
+    def root(self, written: str) -> str | None:
+        """The root of a word as it is written, in a language that has roots."""
+        return None
+
+    def segments(self, word: str) -> tuple[str, ...]:
+        """A tidy word cut at its clitics, or nothing if it has none."""
+        return ()
+
+    def base(self, word: str) -> str:
+        """A tidy word less its clitics."""
+        return word
+
+    def stem(self, word: str, lemma: str) -> str:
+        """What the forms of a tidy word, and its close derivatives, have in common."""
+        normal = self.normal(lemma)
+        return self._stemmer.stemWord(normal) if self._stemmer else normal
+
+    def terms(self, word: str, lemma: str, parts: tuple[str, ...]) -> list[str]:
+        """The stem, and then the looser keys that should find the word too."""
+        return [self.stem(word, lemma), *(self.stem(part, part) for part in parts)]
+
+    def is_phrase(self, words: Sequence[str]) -> bool:
+        """Whether tokens that spell a listed phrase are that phrase, and not there by chance."""
+        return True
+
+    def _lexeme_as(self, written: str, pos: int) -> Lexeme:
+        lemma = self.lemma_as(self.tidy(written), pos)
+        return self._lexeme(written, lemma) if lemma else self.lexeme(written)
+
+    def _lexeme(self, written: str, lemma: str = "") -> Lexeme:
+        written = written.encode(errors="replace").decode()  # Stemmers refuse lone surrogates.
+        word = self.tidy(written) or written
+        normal, looser = self.normal(word), () if word.isalpha() else self._inner_terms(word)
+        if len(word) > LONGEST_WORD:
+            return Lexeme(normal, word, False, (), None, (), (normal[:LONGEST_WORD], *looser))
+        lemma, root, segments = lemma or self.lemma(word), self.root(written), self.segments(word)
+        if normal in self.stop_words and not (word.isupper() and normal in self.acronyms):
+            return Lexeme(normal, lemma, True, (), root, segments, ())
+        parts = self.parts(lemma)
+        terms = (term.replace(" ", "") or normal for term in self.terms(word, lemma, parts))
+        distinct = tuple(dict.fromkeys([*terms, *looser]))
+        return Lexeme(normal, lemma, False, parts, root, segments, distinct)
+
+    def _inner_terms(self, word: str) -> Iterable[str]:
+        """C# is found by C too, example.org by example, and U.S. by US."""
+        pieces = list(filter(None, _INNER_SIGN.split(word, LONGEST_WORD)[:LONGEST_WORD]))
+        if pieces == [word]:
+            return ()
+        if all(len(piece) == 1 for piece in pieces):
+            pieces = ["".join(pieces)] * bool(pieces)
+        return dict.fromkeys(term for piece in pieces for term in self.lexeme(piece).terms[:1])
+
+    def _phrase_key(self, written: str) -> str:
+        """A stem, so that every word of a phrase may be inflected."""
+        key = fold(written)
+        if not key.isalpha():
+            return key.rstrip(".") or key
+        return self.stem(word, self.lemma(word)) if (word := self.tidy(key)) else key
+
+    @cached_property
+    def rules(self) -> "Rules":
+        from polyseme.text.tokenizer import Rules
+
+        # A user's stop words say what to leave out of an index, not where sentences start.
+        abbreviations, stop_words = (
+            Strings.of(sorted({without_accents(fold(w)) for w in words}), searchable=True).arrays
+            for words in (self.abbreviations, type(self).stop_words)
+        )
+        flags = self.splits_clitics, self.has_ordinal_periods
+        return Rules(characters(), abbreviations, stop_words, *flags)
+
+    @cached_property
+    def _lemmatizer(self) -> Any:
+        from simplemma import Lemmatizer
+
+        return Lemmatizer(cache_max_size=0)
+
+    @cached_property
+    def _stemmer(self) -> Any:
+        from Stemmer import Stemmer
+
+        code = simplemma_code(self.code)
+        try:
+            return Stemmer({"hbs": "sr", "nb": "no", "nn": "no"}.get(code, code), 0)
+        except KeyError:  # Snowball lacks the language.
+            return None
+
+    def __repr__(self) -> str:
+        return f"<Language {self.code}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.code, self.options)

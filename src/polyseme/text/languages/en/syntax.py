@@ -1,0 +1,145 @@
+"""English parts of speech.
+
+A token is the sum of a few embeddings (its word, endings, shape and WordNet entries). Two
+convolutions, over three and five tokens, give it a state, and the state gives its tag.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from polyseme.dense import layer, padded, rectify, softmax
+from polyseme.kernels import kernel
+from polyseme.storage import BUILT_DATA, bundled
+from polyseme.text.doc import Doc
+from polyseme.text.keys import Table, checksum, find
+from polyseme.text.tokenizer import Tokens
+from polyseme.weights import FAST_WEIGHTS, read_arrays
+
+ENDINGS, SHAPES, FORM_CLASSES = 4096, 32, 3**4 * 5 * 2
+FIRST_WORD_FEATURE = ENDINGS + SHAPES + FORM_CLASSES + 2
+"""The embedding table has endings, shapes, form classes, an unknown form and word, then words."""
+GAP = 2
+"""Rows of zeros between texts, so that no convolution reaches from one into the next."""
+
+
+class SyntaxNetwork(NamedTuple):
+    embeddings: np.ndarray
+    near: np.ndarray
+    near_bias: np.ndarray
+    far: np.ndarray
+    far_bias: np.ndarray
+    classifier: np.ndarray
+    classifier_bias: np.ndarray
+
+
+class Vocabulary(NamedTuple):
+    words: Table
+    """Those that have a static vector, commonest first."""
+    forms: Table
+    """WordNet's."""
+    form_rows: np.ndarray
+    """The vector that stands for each form: its lemma's, or its first sense's."""
+    form_classes: np.ndarray
+    """Which parts of speech a form has, as a lemma or inflected, and which is its commonest."""
+
+
+class Entries(NamedTuple):
+    """What is known of each token before its neighbours are looked at. Unknown is -1."""
+
+    rows: np.ndarray
+    """Of the static vectors."""
+    forms: np.ndarray
+    features: np.ndarray
+
+
+class Syntax(NamedTuple):
+    states: np.ndarray
+    probabilities: np.ndarray
+    """Of each of `POS_TAGS`."""
+    pos: np.ndarray
+
+
+def entries_of(doc: Doc) -> Entries:
+    return _look_up(doc.tokens, _vocabulary())
+
+
+def syntax_of(doc: Doc) -> Syntax:
+    return _tag(doc.text_starts, doc.derived(entries_of).features, network())
+
+
+@cache
+def network() -> SyntaxNetwork:
+    return SyntaxNetwork(*read_arrays(FAST_WEIGHTS, SyntaxNetwork._fields))
+
+
+@cache
+def _vocabulary() -> Vocabulary:
+    vectors = bundled(BUILT_DATA / "vectors.store", "vectors")
+    return Vocabulary(
+        vectors.strings("words").arrays,
+        bundled(BUILT_DATA / "wordnet.store", "lexicon").strings("forms").arrays,
+        vectors.array("form_rows"),
+        bundled(BUILT_DATA / "lemmas.store", "lemmas").array("form_classes"),
+    )
+
+
+@kernel
+def _look_up(tokens: Tokens, vocabulary: Vocabulary) -> Entries:
+    count, size, keys = len(tokens.starts), len(vocabulary.words[0]) - 1, tokens.keys
+    rows, forms = np.empty(count, np.int32), np.empty(count, np.int32)
+    features = np.empty((count, 5), np.int32)
+    for token in range(count):
+        start, end = tokens.key_starts[token], tokens.key_ends[token]
+        row, form = (
+            find(vocabulary.words, keys, start, end),
+            find(vocabulary.forms, keys, start, end),
+        )
+        if row < 0 <= form:
+            row = vocabulary.form_rows[form]
+        rows[token], forms[token] = row, form
+        form_class = vocabulary.form_classes[form] if form >= 0 else FORM_CLASSES
+        features[token, 0] = FIRST_WORD_FEATURE + (row if row < size else -1)
+        features[token, 1] = checksum(keys, max(start, end - 2), end) % ENDINGS
+        features[token, 2] = checksum(keys, max(start, end - 3), end) % ENDINGS
+        features[token, 3] = ENDINGS + tokens.shapes[token] % SHAPES
+        features[token, 4] = ENDINGS + SHAPES + form_class
+    return Entries(rows, forms, features)
+
+
+@kernel
+def _tag(text_starts: np.ndarray, features: np.ndarray, network: SyntaxNetwork) -> Syntax:
+    count, width, size = len(features), network.embeddings.shape[1], len(network.near_bias)
+    places = np.empty(count, np.int64)
+    for text in range(len(text_starts) - 1):
+        for token in range(text_starts[text], text_starts[text + 1]):
+            places[token] = token + GAP * text
+    rows = padded(places[-1] + 1 if count else 0)
+
+    embedded = np.zeros((rows + 2, width), np.float32)
+    for token in range(count):
+        for feature in features[token]:
+            for axis in range(width):
+                embedded[places[token] + 1, axis] += network.embeddings[feature, axis]
+    near = layer(embedded.ravel(), width, network.near, network.near_bias, rows)
+    spaced = np.zeros((rows + 4, size), np.float32)
+    for token in range(count):
+        for axis in range(size):
+            spaced[places[token] + 2, axis] = max(near[places[token], axis], np.float32(0))
+    far = layer(spaced.ravel(), size, network.far, network.far_bias, rows)
+    rectify(far.ravel())
+    states = np.zeros((padded(count), size), np.float32)
+    for token in range(count):
+        for axis in range(size):
+            states[token, axis] = far[places[token], axis] + spaced[places[token] + 2, axis]
+
+    scores = layer(states.ravel(), size, network.classifier, network.classifier_bias, len(states))
+    flat, choices = scores.ravel(), scores.shape[1]
+    tags = np.zeros(count, np.uint8)
+    for token in range(count):
+        softmax(flat, token * choices, (token + 1) * choices)
+        for choice in range(choices):
+            if scores[token, choice] > scores[token, tags[token]]:
+                tags[token] = choice
+    return Syntax(states, scores, tags)

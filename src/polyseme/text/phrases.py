@@ -1,0 +1,124 @@
+"""The one phrase matcher: finding listed runs of tokens in a `Doc`, however they are inflected."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from polyseme.arrays import Ragged, Strings
+from polyseme.kernels import kernel, wide
+from polyseme.progress import progress
+from polyseme.text.characters import AFTER_HEADING, OPENS_SENTENCE
+from polyseme.text.doc import Doc
+from polyseme.text.keys import Table, find
+from polyseme.text.language import Language
+
+_PHRASES_A_BATCH = 5000
+
+
+class Matches(NamedTuple):
+    """Ordered by first token, and then by last."""
+
+    firsts: np.ndarray
+    lasts: np.ndarray
+    values: np.ndarray
+
+    def longest(self) -> "Matches":
+        """From left to right, the longest that do not overlap."""
+        kept = _longest(self.firsts, self.lasts)
+        return Matches._make(column[kept] for column in self)
+
+
+class PhraseMatcher(NamedTuple):
+    language: Language
+    keys: Strings
+    """Of each phrase, and of each run of tokens that begins one."""
+    values: np.ndarray
+    """For each key, its phrase's value, or -1 for a mere beginning."""
+
+    @classmethod
+    def of(cls, language: Language, phrases: Sequence[str], values: Sequence[int]) -> Self:
+        """Of phrases that have the same key, the first counts."""
+        table: dict[str, int] = {}
+        for value, beginnings in zip(values, _beginnings(language, phrases), strict=True):
+            for key in beginnings:
+                table.setdefault(key, -1)
+            if beginnings and table[beginnings[-1]] < 0:
+                table[beginnings[-1]] = value
+        found = np.fromiter(table.values(), np.int32, len(table))
+        return cls(language, Strings.of(table, searchable=True), found)
+
+    def __call__(self, doc: Doc) -> Matches:
+        """Every match of two tokens or more, within a sentence. A hyphen is as good as a space."""
+        keys = _token_keys(self.language, doc)
+        found = Matches(*_match(self.keys.arrays, self.values, doc.shapes, *keys))
+        if self.language.is_spaced:
+            return found
+        ids, strings = doc.spellings.ids.tolist(), doc.spellings.strings
+        spans = zip(found.firsts.tolist(), found.lasts.tolist(), strict=True)
+        kept = [self.language.is_phrase([strings[n] for n in ids[a : b + 1]]) for a, b in spans]
+        return Matches._make(column[np.array(kept, bool)] for column in found)
+
+
+def _token_keys(language: Language, doc: Doc) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """UTF-8 in which each run of tokens is a key, and where each token starts and ends in it."""
+    if language.lists_inflections:
+        return doc.tokens.keys, doc.tokens.key_starts, doc.tokens.key_ends
+    space, (ids, strings) = " " * language.is_spaced, doc.spellings
+    keys = Strings.of(key and key + space for key in map(language.phrase_key, strings))
+    starts, utf8 = Ragged(*keys.arrays[:2]).take(ids)
+    return utf8, starts[:-1], np.maximum(starts[1:] - len(space), starts[:-1])
+
+
+def _beginnings(language: Language, phrases: Sequence[str]) -> Iterator[list[str]]:
+    """For each phrase, the key of its first token, of its first two, and so on."""
+    if not language.is_spaced:  # A text may be cut anywhere in a listed word.
+        keys = (language.phrase_key(phrase).replace(" ", "") for phrase in phrases)
+        yield from ([key[:end] for end in range(1, len(key) + 1)] for key in keys)
+        return
+    for batch in progress("Reading phrases", range(0, len(phrases), _PHRASES_A_BATCH)):
+        doc = language.read(phrases[batch : batch + _PHRASES_A_BATCH])
+        utf8, *spans = _token_keys(language, doc)
+        whole, bounds = utf8.tobytes(), doc.text_starts.tolist()
+        starts, ends = (column.tolist() for column in spans)
+        for first, after in pairwise(bounds):
+            kept = (token for token in range(first, after) if starts[token] < ends[token])
+            yield [whole[starts[first] : ends[token]].decode() for token in kept]
+
+
+@kernel
+def _match(
+    table: Table,
+    values: np.ndarray,
+    shapes: np.ndarray,
+    keys: np.ndarray,
+    starts: np.ndarray,
+    ends: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    matches = [(0, 0, 0) for _ in range(0)]
+    for first in range(len(shapes)):
+        if starts[first] == ends[first] or find(table, keys, starts[first], ends[first]) < 0:
+            continue
+        for last in range(first + 1, len(shapes)):
+            if shapes[last] & (OPENS_SENTENCE | AFTER_HEADING) == OPENS_SENTENCE:
+                break
+            if starts[last] < ends[last]:
+                row = find(table, keys, starts[first], ends[last])
+                if row < 0:
+                    break
+                if values[row] >= 0:
+                    matches.append((first, last, wide(values[row])))
+    columns = np.empty((3, len(matches)), np.int32)
+    for number, match in enumerate(matches):
+        columns[0, number], columns[1, number], columns[2, number] = match
+    return columns[0], columns[1], columns[2]
+
+
+@kernel
+def _longest(firsts: np.ndarray, lasts: np.ndarray) -> np.ndarray:
+    is_kept, free = np.zeros(len(firsts), np.bool_), 0
+    for match, first in enumerate(firsts):
+        if first >= free and (match + 1 == len(firsts) or firsts[match + 1] > first):
+            is_kept[match], free = True, lasts[match] + 1
+    return is_kept

@@ -163,7 +163,7 @@ def test_a_worker_killed_midway_changes_nothing(
     job, processes, cluster, glosses, corpus, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(building, "PART_SIZE", 20_000)
-    monkeypatch.setattr("polyseme.search.entries._PART_CHARACTERS", 30_000)
+    monkeypatch.setattr("polyseme.search.building._PART_CHARACTERS", 30_000)
     killed = []
 
     def killing(function, parts):

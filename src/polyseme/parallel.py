@@ -1,9 +1,13 @@
-"""Running kernels on every core. They release the interpreter lock, so threads are enough."""
+"""Running a job's parts on every core, or elsewhere.
+
+Kernels release the interpreter lock, so on one machine threads are enough.
+"""
 
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from polyseme.errors import InputError
@@ -13,6 +17,27 @@ Result = TypeVar("Result")
 
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 """Like `map`. What it is given pickles, so it may run the parts in other processes."""
+
+
+@dataclass(frozen=True)
+class Executor:
+    """Where a job's parts run. Its entry point makes one from `jobs=` and `mapper=`."""
+
+    jobs: int | None = None
+    """Threads on this machine, by default one a core. Steps that cannot be sent always use them."""
+    mapper: Mapper | None = None
+    """Takes the parts in place of the threads. A Dask `Cluster` is one."""
+
+    def __post_init__(self) -> None:
+        worker_count(self.jobs)
+
+    def __call__(
+        self, function: Callable[[Part], Result], parts: Iterable[Part]
+    ) -> Iterator[Result]:
+        """The results in order. The function and the parts must pickle."""
+        if self.mapper is None:
+            return ordered_map(function, parts, self.jobs)
+        return iter(self.mapper(function, parts))
 
 
 def worker_count(jobs: int | None = None) -> int:

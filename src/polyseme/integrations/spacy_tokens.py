@@ -8,6 +8,7 @@ import numpy as np
 from spacy.tokens import Doc
 
 from polyseme.lexicon import Lexicon
+from polyseme.parallel import Executor
 from polyseme.tagging import Tagger
 from polyseme.tagging.candidates import Mark
 from polyseme.text.pos import FUNCTION_CLASSES, word_class
@@ -23,7 +24,7 @@ def senses_of(
     Then come the token's length, and the length from its start to the end of its phrase.
     """
     marked = [_marked(doc, tagger.lexicon) for doc in docs]
-    tagged = tagger.pipe_marks(marked, phrases=phrases, jobs=1)
+    tagged = tagger.pipe_marks(marked, phrases=phrases, executor=Executor(1))
     for (_, marks), words in zip(marked, tagged, strict=True):
         starts = [mark.start for mark in marks]
         columns = (c.tolist() for c in (words.starts, words.ends, words.senses, words.confidences))

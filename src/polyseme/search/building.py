@@ -30,7 +30,7 @@ from polyseme.documents.records import ColumnNames, TextColumns, as_corpus, has_
 from polyseme.documents.store import Entry, ParagraphWriter
 from polyseme.errors import InputError, PolysemeWarning, StoreError
 from polyseme.lexicon import Lexicon
-from polyseme.parallel import Mapper
+from polyseme.parallel import Executor
 from polyseme.search.analysis import Analyzer
 from polyseme.search.catalog import Catalog, Draft, Listing
 from polyseme.search.entries import IN_MEMORY, Arrival, Intake, is_stream
@@ -79,7 +79,7 @@ def build_index(
     keep: bool,
     prune: bool,
     rebuild: bool,
-    mapper: Mapper,
+    executor: Executor,
 ) -> Report:
     """See `Index.build`."""
     if keep and prune:
@@ -98,7 +98,7 @@ def build_index(
         reader = Reader(settings["encoding"], analyzer.language.code, skipped.add, columns)
         update = Update(last, before, analyzer, settings, rebuild=rebuild)
         del before  # The update lets go of it when it can.
-        report = update.run(out, scope, reader, documents, policy, skipped, mapper)
+        report = update.run(out, scope, reader, documents, policy, skipped, executor)
     for notice in update.outcome.notices():
         warnings.warn(notice, PolysemeWarning, stacklevel=3)
     skipped.warn_of_count()
@@ -143,7 +143,7 @@ class Update:
         documents: Iterable[Document],
         policy: Policy,
         skipped: list[str],
-        mapper: Mapper,
+        executor: Executor,
     ) -> Report:
         fresh = [file for name, file in scope.files.items() if not self._is_unchanged(name, file)]
         if self._base:
@@ -169,13 +169,13 @@ class Update:
             weigh({}, {})
             if not self.outcome.dropped:
                 return self._report(self._base.path, skipped, refitted=False)
-        path = self.write(folder, mapper, entries)
+        path = self.write(folder, executor, entries)
         return self._report(path, skipped, refitted=not self._is_placed)
 
     def write(
         self,
         folder: Path,
-        mapper: Mapper,
+        executor: Executor,
         read: Callable[[Intake, Draft], Iterable[Entry]] = lambda *_: (),
     ) -> Path:
         """Switch to a generation of what is `read`, and of the earlier documents that stay."""
@@ -184,7 +184,7 @@ class Update:
         draft = Draft.of(Catalog(base)) if base else Draft(len(inventory))
         intake, writer = Intake(draft, self.meta["next"], self._known), ParagraphWriter(path, base)
         self._analyse(
-            chain(read(intake, draft), self._carried(intake, draft)), writer, draft, mapper
+            chain(read(intake, draft), self._carried(intake, draft)), writer, draft, executor
         )
         dropped = [n for each in intake.arrivals.values() if each.has_failed for n in each.digests]
         dropped += self.outcome.dropped if self._base else ()
@@ -223,7 +223,7 @@ class Update:
                 draft.refile(staying, new.number)
 
     def _analyse(
-        self, entries: Iterable[Entry], writer: ParagraphWriter, draft: Draft, mapper: Mapper
+        self, entries: Iterable[Entry], writer: ParagraphWriter, draft: Draft, executor: Executor
     ) -> None:
         waiting = deque[list[Entry]]()
 
@@ -232,7 +232,7 @@ class Update:
                 waiting.append(part)
                 yield [passage.heading + passage.text for _, passage, _ in part]
 
-        for analysis in mapper(self._analyzer, texts()):
+        for analysis in executor(self._analyzer, texts()):
             part = waiting.popleft()
             for entry, postings in zip(part, analysis.postings, strict=True):
                 writer.add(entry, postings)

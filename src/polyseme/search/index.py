@@ -16,7 +16,7 @@ from polyseme.documents.records import ColumnNames
 from polyseme.documents.store import ParagraphStore, Passage, all_of, field_key
 from polyseme.errors import InputError, NotFoundError, did_you_mean
 from polyseme.lexicon import Lexicon, Synset
-from polyseme.parallel import Mapper, ordered_map
+from polyseme.parallel import Executor, Mapper
 from polyseme.search.building import Report, Sources, build_index
 from polyseme.search.catalog import Catalog
 from polyseme.search.hits import Hit, Results, SenseCount
@@ -83,7 +83,6 @@ class Index:
         id. `language`, `lexicon`, `encoding` and `text_columns` default to those of the last run.
         A `mapper`, which works like `map`, runs the analysis in place of threads.
         """
-        mapper = mapper or partial(ordered_map, jobs=jobs)
         report = build_index(
             paths,
             Path(out),
@@ -94,7 +93,7 @@ class Index:
             keep,
             prune,
             rebuild,
-            mapper,
+            Executor(jobs, mapper),
         )
         index = cls.open(out)
         index.report = report

@@ -25,7 +25,7 @@ from polyseme.documents.folder import (
 )
 from polyseme.errors import PolysemeNotice, StoreError
 from polyseme.lexicon.stores import HOME_VARIABLE
-from polyseme.parallel import ordered_map
+from polyseme.parallel import Executor
 from polyseme.search.building import Update
 from polyseme.search.catalog import Catalog
 from polyseme.search.retention import Holdings
@@ -90,7 +90,7 @@ def _write(last: Generation, before: Holdings, target: Path, where: str) -> None
     settings = earlier | describe(analyzer, earlier["encoding"])
     update = Update(last, before, analyzer, settings, rebuild=True)
     update.meta |= {"source": last.path.name, "fields": last.meta["fields"]}
-    update.write(target, ordered_map)
+    update.write(target, Executor())
 
 
 def _caches() -> Iterator[Path]:

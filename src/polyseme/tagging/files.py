@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby, tee
 from pathlib import Path
-from typing import Any
 
 from polyseme.documents import Document, read_documents
 from polyseme.documents.decoding import AnyPath, format_suffix
 from polyseme.documents.files import find_files
 from polyseme.documents.records import ColumnNames
 from polyseme.errors import InputError
+from polyseme.parallel import Executor
 from polyseme.progress import progress
 from polyseme.tagging import all_words, conllu
 from polyseme.tagging.results import TaggedText
@@ -26,12 +26,9 @@ def tag_files(
     kind: str | None = None,
     encoding: str | None = None,
     text_columns: ColumnNames = None,
-    **running: Any,
+    executor: Executor = Executor(),
 ) -> Iterator[Tagged]:
-    """`kind` is raw, tokens, conllu or all-words. Without it, a file's name tells.
-
-    `running` is the `jobs` or the `mapper` of `Tagger.pipe`.
-    """
+    """`kind` is raw, tokens, conllu or all-words. Without it, a file's name tells."""
     language = tagger.lexicon.language
     inputs = [pair for path in paths for pair in _inputs(path, kind)]
     for found, group in groupby(inputs, lambda pair: pair[0]):
@@ -43,12 +40,12 @@ def tag_files(
                 else all_words.read_all_words(file, language)
                 for file in files
             )
-            tagged = tag_tokenized(tagger, texts, found, **running)
+            tagged = tag_tokenized(tagger, texts, found, executor)
         else:
             documents = read_documents(
                 files, encoding=encoding, language=language, text_columns=text_columns
             )
-            tagged = tag_documents(tagger, documents, found, **running)
+            tagged = tag_documents(tagger, documents, found, executor)
         # The reader's bar cannot follow a pipe, or a file that it reads at once.
         with progress("Tagging", unit=" words") as bar:
             for passage in tagged:
@@ -57,22 +54,24 @@ def tag_files(
 
 
 def tag_documents(
-    tagger: Tagger, documents: Iterable[Document], kind: str | None, **running: Any
+    tagger: Tagger, documents: Iterable[Document], kind: str | None, executor: Executor
 ) -> Iterator[Tagged]:
     if kind == "tokens":
         texts = chain.from_iterable(map(read_spaced, documents))
-        return tag_tokenized(tagger, texts, kind, **running)
-    return (Tagged(document.id, words) for document, words in tagger.stream(documents, **running))
+        return tag_tokenized(tagger, texts, kind, executor)
+    return (
+        Tagged(document.id, words) for document, words in tagger.stream(documents, mapper=executor)
+    )
 
 
 def tag_tokenized(
-    tagger: Tagger, texts: Iterable[TokenizedText], kind: str, **running: Any
+    tagger: Tagger, texts: Iterable[TokenizedText], kind: str, executor: Executor
 ) -> Iterator[Tagged]:
     """In an all-words text only the instances are tagged, and in CoNLL-U phrases are joined."""
     sent, kept = tee(texts)
     tags_all = kind != "all-words"
     marked = ((t.text, [w.mark(t.offset) for w in t.words() if tags_all or w.id]) for t in sent)
-    tagged = tagger.pipe_marks(marked, phrases=kind == "conllu", warn=True, **running)
+    tagged = tagger.pipe_marks(marked, phrases=kind == "conllu", warn=True, executor=executor)
     for words, text in zip(tagged, kept, strict=True):
         parts = [part._replace(offset=part.offset + text.offset) for part in words.parts]
         yield Tagged(text.document, TaggedText(parts), text.sentences)

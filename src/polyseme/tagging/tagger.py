@@ -12,7 +12,7 @@ from polyseme import tagging
 from polyseme.columns import filled
 from polyseme.errors import InputError, PolysemeWarning
 from polyseme.lexicon import Lexicon
-from polyseme.parallel import Mapper, ordered_map
+from polyseme.parallel import Executor, Mapper
 from polyseme.spaces import profiles as profiling
 from polyseme.tagging.candidates import Mark
 from polyseme.tagging.choosing import (
@@ -84,7 +84,7 @@ class Tagger:
         if isinstance(texts, str):
             raise InputError("pipe takes several texts. Call the tagger itself on a single one.")
         stream = (passage for text in filled(texts) for passage in passages([_checked(text)]))
-        return _whole_texts(self._run(stream, self._tag, jobs, mapper))
+        return _whole_texts(self._run(stream, self._tag, Executor(jobs, mapper)))
 
     def stream(
         self,
@@ -101,7 +101,7 @@ class Tagger:
                 waiting.append(document)
                 yield from passages(document.chunks())
 
-        for part, is_last in self._run(cut(), self._tag, jobs, mapper):
+        for part, is_last in self._run(cut(), self._tag, Executor(jobs, mapper)):
             yield waiting.popleft() if is_last else waiting[0], TaggedText([part])
 
     def rank(self, text: str, start: int, end: int) -> list[TaggedWord]:
@@ -140,7 +140,7 @@ class Tagger:
             Mark(0, start, start + len(token), lemma, word_class(tag))
             for start, token, tag, lemma in zip(starts, tokens, pos, lemmas, strict=False)
         ]
-        [tagged] = self.pipe_marks([(" ".join(tokens), marks)], jobs=1)
+        [tagged] = self.pipe_marks([(" ".join(tokens), marks)], executor=Executor(1))
         words = {word.start: word for word in tagged}
         return [words.get(start) for start in starts[:-1]]
 
@@ -150,8 +150,7 @@ class Tagger:
         *,
         phrases: bool = False,
         warn: bool = False,
-        jobs: int | None = None,
-        mapper: Mapper | None = None,
+        executor: Executor = Executor(),
     ) -> Iterator[TaggedText]:
         """Tag only the marked spans of each text, which must come in order.
 
@@ -160,19 +159,17 @@ class Tagger:
         """
         stream = (passage for text, marks in texts for passage in marked_passages(text, marks))
         tag = partial(self._tag_marked, phrases, warn)
-        return _whole_texts(self._run(stream, tag, jobs, mapper))
+        return _whole_texts(self._run(stream, tag, executor))
 
     def _run(
         self,
         stream: Iterable[Passage],
         tag: Callable[[list[Passage]], tuple[Decisions, bool]],
-        jobs: int | None,
-        mapper: Mapper | None,
+        executor: Executor,
     ) -> Iterator[tuple[Part, bool]]:
         """Each passage's part, and whether it is the last of its text."""
         has_warned, (sent, kept) = False, tee(batches(stream))
-        tagged = mapper(tag, sent) if mapper else ordered_map(tag, sent, jobs)
-        for (decisions, is_foreign), batch in zip(tagged, kept, strict=True):
+        for (decisions, is_foreign), batch in zip(executor(tag, sent), kept, strict=True):
             if is_foreign and not has_warned:
                 has_warned = True
                 warn_of_language(self.lexicon.language)

@@ -114,6 +114,7 @@ def tag(
 
     Reads TEXT, the files of -f, or else standard input.
     """
+    from polyseme.parallel import Executor
     from polyseme.tagging.files import tag_documents, tag_files
     from polyseme.tagging.writers import table_header
 
@@ -134,12 +135,10 @@ def tag(
         if kind in ("conllu", "all-words"):
             raise ps.InputError(f"--input {kind} reads a file. Name it with -f.")
         documents = options.documents(text, files, encoding, tagger.lexicon.language)
-        tagged = tag_documents(tagger, documents, kind, jobs=jobs, mapper=mapper)
+        tagged = tag_documents(tagger, documents, kind, Executor(jobs, mapper))
     elif files or not sys.stdin.isatty():
         columns = options.chosen_columns()
-        tagged = tag_files(
-            tagger, files or ["-"], kind, encoding, columns, jobs=jobs, mapper=mapper
-        )
+        tagged = tag_files(tagger, files or ["-"], kind, encoding, columns, Executor(jobs, mapper))
     else:
         raise ps.InputError("Give a text to tag, or a file with -f.")
     has_documents = bool(files) or not (words or form == "table")

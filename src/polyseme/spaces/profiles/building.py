@@ -19,7 +19,7 @@ from polyseme.documents.records import ColumnNames, as_corpus
 from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon, Thesaurus
 from polyseme.lexicon.folders import copy_name
-from polyseme.parallel import Mapper, ordered_map
+from polyseme.parallel import Executor, Mapper
 from polyseme.progress import progress
 from polyseme.spaces.categories import coarsened
 from polyseme.spaces.profiles import passes
@@ -69,11 +69,11 @@ def profile(
     inventory = _inventory(language, thesaurus, bilingual, plain)
     documents = _documents(corpus, inventory.language.code, encoding, text_columns)
     paragraphs = (paragraph.text for document in documents for paragraph in document.paragraphs())
-    mapper = mapper or partial(ordered_map, jobs=jobs)
+    executor = Executor(jobs, mapper)
     with tempfile.TemporaryFile() as file:
         spool = _Spool(file)
-        vocabulary = spool.fill(packed(paragraphs, len, PART_SIZE), inventory, mapper)
-        profiles = Profiles(_counted(spool, vocabulary, inventory, window, mapper, jobs), inventory)
+        vocabulary = spool.fill(packed(paragraphs, len, PART_SIZE), inventory, executor)
+        profiles = Profiles(_counted(spool, vocabulary, inventory, window, executor), inventory)
     if out is not None:
         profiles.save(out)
     return profiles
@@ -115,11 +115,13 @@ class _Spool:
     def __init__(self, file: IO[bytes]) -> None:
         self._file, self._count = file, 0
 
-    def fill(self, texts: Iterable[list[str]], inventory: Inventory, mapper: Mapper) -> Vocabulary:
+    def fill(
+        self, texts: Iterable[list[str]], inventory: Inventory, executor: Executor
+    ) -> Vocabulary:
         numbers: dict[str, int] = defaultdict(count().__next__)
         counts = np.zeros(0, np.int64)
         vocabulary_pass = partial(passes.count_spellings, inventory.language.code)
-        for spellings, uses, *texts_as_numbers in mapper(vocabulary_pass, texts):
+        for spellings, uses, *texts_as_numbers in executor(vocabulary_pass, texts):
             places = np.fromiter(map(numbers.__getitem__, spellings), np.int32, len(spellings))
             counts = np.pad(counts, (0, len(numbers) - len(counts)))
             counts[places] += uses
@@ -142,23 +144,22 @@ def _counted(
     vocabulary: Vocabulary,
     inventory: Inventory,
     window: int,
-    mapper: Mapper,
-    jobs: int | None,
+    executor: Executor,
 ) -> Store:
     shape = len(vocabulary.words), len(inventory.thesaurus)
     priors = inventory.of_words(vocabulary.lemmas)
     coverage = checked_coverage(vocabulary, priors, inventory)
 
     base_pass = partial(passes.count_pairs, vocabulary.numbering, window)
-    pairs, next_forms, later_forms = totals(mapper(base_pass, spool.parts("Counting")))
+    pairs, next_forms, later_forms = totals(executor(base_pass, spool.parts("Counting")))
     pair_counts = pairs.matrix(shape[0], shape[0])
     credits = priors.sign() if inventory.plain else _damped(priors, vocabulary.word_counts)
-    base = base_evidence(pair_counts, credits, jobs)
+    base = base_evidence(pair_counts, credits, executor.jobs)
 
     starts, categories, shares = arrays_of(priors)
     head_starts = (starts, categories, np.rint(STEPS * np.log(shares)))
     bootstrap = partial(passes.count_concepts, vocabulary.numbering, window, head_starts, base)
-    concepts, chosen = totals(mapper(bootstrap, spool.parts("Bootstrapping")))
+    concepts, chosen = totals(executor(bootstrap, spool.parts("Bootstrapping")))
     del base, bootstrap
 
     counts = concepts.matrix(*shape)

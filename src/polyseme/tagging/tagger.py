@@ -113,8 +113,7 @@ class Tagger:
         offset = max(0, start - LONGEST // 2)
         passage = text[offset : end + LONGEST // 2]
         mark = Mark(0, start - offset, end - offset)
-        found = self._finder.find_all_readings(self.language.read([passage]), mark)
-        decisions = decide(found, self._score(found), 0, [mark] * 4)
+        decisions = self.decide_every_pos(self.language.read([passage]), mark)
         words = TaggedText([Part(self.lexicon, self.coarse, decisions, 0, passage, offset)])
         senses = (s for w in words for s in w.alternatives if s.confidence >= self.min_confidence)
         return sorted(senses, key=lambda sense: -sense.confidence)
@@ -180,6 +179,11 @@ class Tagger:
         """The senses of a `Doc` that other jobs read too: of every word, or of the marked spans."""
         found = self._finder.find(doc) if marks is None else self._finder.find_marked(doc, marks)
         return decide(found, self._score(found), self.min_confidence, marks or ())
+
+    def decide_every_pos(self, doc: Doc, mark: Mark) -> Decisions:
+        """One span, as a word for each part of speech that the lexicon has it in."""
+        found = self._finder.find_all_readings(doc, mark)
+        return decide(found, self._score(found), 0, [mark] * 4)
 
     def _tag(self, raw: list[Passage]) -> tuple[Decisions, bool]:
         doc = self.language.read([passage.text for passage in raw])

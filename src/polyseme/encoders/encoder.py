@@ -42,6 +42,11 @@ class Encoder(ABC):
     def fingerprint(self) -> int:
         """Equal for encoders whose vectors can be compared."""
 
+    @property
+    @abstractmethod
+    def common_direction(self) -> np.ndarray:
+        """The unit vector that all running text shares, whatever it is about."""
+
     @abstractmethod
     def words(self, spans: "Spans") -> np.ndarray:
         """A unit row for each word or phrase, in its context."""
@@ -134,6 +139,10 @@ class _ThroughLexicon(Encoder):
     @property
     def fingerprint(self) -> int:
         return self._encoder.fingerprint
+
+    @property
+    def common_direction(self) -> np.ndarray:
+        return self._encoder.common_direction
 
     def words(self, spans: "Spans") -> np.ndarray:
         """Each is its own words with the drift of its sentence."""

@@ -5,6 +5,7 @@ context. A synset's vector is its gloss's, smoothed over the lexicon's relations
 """
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 from zlib import crc32
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 WEIGHTS_KIND = "trained vectors"
 
 _PATH, _KIND = BUILT_DATA / "vectors.store", "vectors"
+_COMMON_WORDS = 5000
 _NEIGHBOURS = (
     *("hypernyms", "instance_hypernyms", "hyponyms", "similar_tos", "also_sees", "verb_groups"),
     *("derivationally_related_forms", "pertainyms"),
@@ -44,6 +46,12 @@ class StaticEncoder(Encoder):
     def fingerprint(self) -> int:
         """Of some trained rows. The derived ones may round otherwise in another machine's build."""
         return crc32(self.store.array("vectors")[:1000].data)
+
+    @cached_property
+    def common_direction(self) -> np.ndarray:
+        """The sum of the commonest words, each as often as Zipf's law has it."""
+        weights, vectors = (self.store.array(n)[:_COMMON_WORDS] for n in ("weights", "vectors"))
+        return unit(weights / np.arange(10, _COMMON_WORDS + 10, dtype=np.float32) @ vectors)
 
     def queries(self, spans: "Spans") -> np.ndarray:
         """What a scoring head takes: `words` before scaling, and then some axes of its own."""

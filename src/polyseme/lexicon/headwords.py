@@ -111,6 +111,6 @@ def headwords(lexicon: Lexicon) -> Headwords:
 
 def build_phrases() -> None:
     """The build hook calls this."""
-    _, keys, values = Headwords(wordnet())._compile()
-    columns: dict[str, Column] = {"keys": keys, "values": values}
+    matcher = Headwords(wordnet())._compile()
+    columns: dict[str, Column] = {"keys": matcher.keys, "values": matcher.values}
     Store.of(_KIND, 1, columns).save(_PATH)

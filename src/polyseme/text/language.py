@@ -90,6 +90,8 @@ class Language:
     has_compounds: ClassVar = False
     lists_inflections: ClassVar = False
     """Whether a lexicon has every form of its words and phrases, so that no stem is needed."""
+    long_word: ClassVar = 7
+    """A word of so many letters is seldom one of the commonest."""
 
     def __init__(self, code: str, options: Options = Options()) -> None:  # noqa: B008
         self.code, self.options = code, options
@@ -175,6 +177,10 @@ class Language:
 
     def pos(self, doc: "Doc") -> np.ndarray:
         return np.where(doc.is_punctuation, PUNCT, OTHER).astype(np.uint8)
+
+    def states(self, doc: "Doc") -> np.ndarray:
+        """A row for each token: what `pos` knows of its place in the syntax, if anything."""
+        return np.zeros((len(doc), 0), np.float32)
 
     def completions(self, doc: "Doc") -> dict[int, str]:
         return {}

@@ -1,6 +1,6 @@
 """The one phrase matcher: finding listed runs of tokens in a `Doc`, however they are inflected."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple, Self
 
@@ -15,6 +15,8 @@ from polyseme.text.keys import Table, find
 from polyseme.text.language import Language
 
 _PHRASES_A_BATCH = 5000
+
+Key = Callable[[str], str] | None
 
 
 class Matches(NamedTuple):
@@ -36,24 +38,29 @@ class PhraseMatcher(NamedTuple):
     """Of each phrase, and of each run of tokens that begins one."""
     values: np.ndarray
     """For each key, its phrase's value, or -1 for a mere beginning."""
+    key: Key = None
+    """What a token must share with a phrase's, if not the language's own key. "" is passed over."""
 
     @classmethod
-    def of(cls, language: Language, phrases: Sequence[str], values: Sequence[int]) -> Self:
+    def of(
+        cls, language: Language, phrases: Sequence[str], values: Sequence[int], key: Key = None
+    ) -> Self:
         """Of phrases that have the same key, the first counts."""
         table: dict[str, int] = {}
-        for value, beginnings in zip(values, _beginnings(language, phrases), strict=True):
-            for key in beginnings:
-                table.setdefault(key, -1)
+        for value, beginnings in zip(values, _beginnings(language, phrases, key), strict=True):
+            for beginning in beginnings:
+                table.setdefault(beginning, -1)
             if beginnings and table[beginnings[-1]] < 0:
                 table[beginnings[-1]] = value
         found = np.fromiter(table.values(), np.int32, len(table))
-        return cls(language, Strings.of(table, searchable=True), found)
+        return cls(language, Strings.of(table, searchable=True), found, key)
 
-    def __call__(self, doc: Doc) -> Matches:
-        """Every match of two tokens or more, within a sentence. A hyphen is as good as a space."""
-        keys = _token_keys(self.language, doc)
-        found = Matches(*_match(self.keys.arrays, self.values, doc.shapes, *keys))
-        if self.language.is_spaced:
+    def __call__(self, doc: Doc, *, within_sentences: bool = True) -> Matches:
+        """Every match of two tokens or more. A hyphen is as good as a space."""
+        keys = _token_keys(self.language, doc, self.key)
+        shapes = doc.shapes if within_sentences else np.zeros_like(doc.shapes)
+        found = Matches(*_match(self.keys.arrays, self.values, shapes, *keys))
+        if self.language.is_spaced or self.key:
             return found
         ids, strings = doc.spellings.ids.tolist(), doc.spellings.strings
         spans = zip(found.firsts.tolist(), found.lasts.tolist(), strict=True)
@@ -61,25 +68,27 @@ class PhraseMatcher(NamedTuple):
         return Matches._make(column[np.array(kept, bool)] for column in found)
 
 
-def _token_keys(language: Language, doc: Doc) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _token_keys(
+    language: Language, doc: Doc, key: Key
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """UTF-8 in which each run of tokens is a key, and where each token starts and ends in it."""
-    if language.lists_inflections:
+    if language.lists_inflections and not key:
         return doc.tokens.keys, doc.tokens.key_starts, doc.tokens.key_ends
-    space, (ids, strings) = " " * language.is_spaced, doc.spellings
-    keys = Strings.of(key and key + space for key in map(language.phrase_key, strings))
+    space, (ids, strings) = " " * (language.is_spaced or bool(key)), doc.spellings
+    keys = Strings.of(own and own + space for own in map(key or language.phrase_key, strings))
     starts, utf8 = Ragged(*keys.arrays[:2]).take(ids)
     return utf8, starts[:-1], np.maximum(starts[1:] - len(space), starts[:-1])
 
 
-def _beginnings(language: Language, phrases: Sequence[str]) -> Iterator[list[str]]:
+def _beginnings(language: Language, phrases: Sequence[str], key: Key) -> Iterator[list[str]]:
     """For each phrase, the key of its first token, of its first two, and so on."""
-    if not language.is_spaced:  # A text may be cut anywhere in a listed word.
+    if not (language.is_spaced or key):  # A text may be cut anywhere in a listed word.
         keys = (language.phrase_key(phrase).replace(" ", "") for phrase in phrases)
-        yield from ([key[:end] for end in range(1, len(key) + 1)] for key in keys)
+        yield from ([own[:end] for end in range(1, len(own) + 1)] for own in keys)
         return
     for batch in progress("Reading phrases", range(0, len(phrases), _PHRASES_A_BATCH)):
         doc = language.read(phrases[batch : batch + _PHRASES_A_BATCH])
-        utf8, *spans = _token_keys(language, doc)
+        utf8, *spans = _token_keys(language, doc, key)
         whole, bounds = utf8.tobytes(), doc.text_starts.tolist()
         starts, ends = (column.tolist() for column in spans)
         for first, after in pairwise(bounds):

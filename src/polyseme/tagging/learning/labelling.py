@@ -1,17 +1,23 @@
 """Making sense of a user's examples: where each one's word is, and which sense its label names."""
 
-import re
 import warnings
 from collections import defaultdict
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from polyseme.errors import InputError, PolysemeWarning
+import numpy as np
+
+from polyseme.batching import packed
+from polyseme.errors import InputError, LimitError, PolysemeWarning
 from polyseme.lexicon import Lexicon, wordnet
 from polyseme.lexicon.registry import lexicon_for
 from polyseme.progress import progress
 from polyseme.text.folding import fold
 from polyseme.text.languages import Language
+from polyseme.text.occurrences import Span, Target
+
+_CHARACTERS_A_BATCH = 200_000
 
 
 class Example(NamedTuple):
@@ -42,12 +48,12 @@ def label(
     examples: list[Example], lexicon: Lexicon | None, language: Language, name: str
 ) -> tuple[Lexicon, list[Use]]:
     """Without a lexicon, the labels are WordNet's if most are, and otherwise make a glossary."""
-    faults = _Faults(list)
+    faults, spans = _Faults(list), _spans(examples, language)
     numbered = (e._replace(place=e.place or f"Example {n}") for n, e in enumerate(examples, 1))
     located = [
         found
         for e in progress("Reading examples", numbered, total=len(examples))
-        if (found := _located(e, language, faults))
+        if (found := _located(e, language, spans, faults))
     ]
     if lexicon is None and located:
         known = sum(wordnet().synset_number(example.sense) >= 0 for example in located)
@@ -72,7 +78,9 @@ def label(
     return lexicon, uses
 
 
-def _located(example: Example, language: Language, faults: _Faults) -> Example | None:
+def _located(
+    example: Example, language: Language, spans: dict[tuple[str, str], Span], faults: _Faults
+) -> Example | None:
     """The example with its word and its span, or None."""
     text, sense, word, start, end, _ = example
     if not isinstance(text, str) or not isinstance(sense, str):
@@ -87,7 +95,7 @@ def _located(example: Example, language: Language, faults: _Faults) -> Example |
         cause = "start and end are not those of a word in the text"
     elif not word or not fold(word):
         cause = 'the word is missing: give "word", or "start" and "end"'
-    elif span := _find(word, text, language):
+    elif span := spans.get((word, text)):
         return example._replace(start=span[0], end=span[1])
     else:
         cause = "the text lacks its word"
@@ -95,24 +103,20 @@ def _located(example: Example, language: Language, faults: _Faults) -> Example |
     return None
 
 
-def _find(word: str, text: str, language: Language) -> tuple[int, int] | None:
-    """Where the word first stands as it is given, or else in another form."""
-    pattern = r"[\s_-]+".join(map(re.escape, word.replace("_", " ").split()))
-    pattern = pattern if language.code == "zh" else rf"(?<!\w){pattern}(?!\w)"
-    if found := re.search(pattern, text, re.IGNORECASE):
-        return found.span()
-
-    def keys(written: str) -> set[str]:
-        form = language.lexeme(written)
-        lemmas = wordnet().lemmas(written) if language.code == "en" else form.terms[:1]
-        return {form.normal, language.normal(form.lemma), *lemmas}
-
-    wanted, spans = list(map(keys, language.split(word))), list(language.spans(text))
-    tokens = [keys(text[start:end]) for start, end in spans]
-    for first in range(len(spans) - len(wanted) + 1 if wanted else 0):
-        if all(own & tokens[first + step] for step, own in enumerate(wanted)):
-            return spans[first][0], spans[first + len(wanted) - 1][1]
-    return None
+def _spans(examples: list[Example], language: Language) -> dict[tuple[str, str], Span]:
+    """Where each word stands in each text that gives no span for it."""
+    texts, spans = defaultdict(list), dict[tuple[str, str], Span]()
+    for text, _, word, start, end, _ in examples:
+        if word and isinstance(text, str) and (start is None or end is None):
+            texts[word].append(text)
+    for word, own in texts.items():
+        with suppress(InputError, LimitError):  # No text holds what is no word.
+            target = Target(word, language, is_certain=True)
+            for doc in map(language.read, packed(own, len, _CHARACTERS_A_BATCH)):
+                found = target.one_each(doc, target.find(doc))
+                for number, start, end in np.transpose(found[:3]).tolist():
+                    spans[word, doc.texts[number]] = start, end
+    return spans
 
 
 def _glossary(

@@ -29,6 +29,7 @@ class Chinese(Language):
         誰 過 還 這 這個 這些
     """)
     is_spaced = False
+    long_word = 2
     has_compounds = True
     has_ordinal_periods = False
 

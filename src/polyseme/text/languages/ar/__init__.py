@@ -46,6 +46,7 @@ class Arabic(Language):
         | word_set("فان فاذا فقد فكان فلا فلم فما فهو فهي ففي")
     )
     has_roots = True
+    long_word = 5
     is_head_first = True
 
     def roots(self, text: str) -> list[str | None]:

@@ -58,6 +58,11 @@ class English(Language):
 
         return doc.derived(syntax_of).pos
 
+    def states(self, doc: "Doc") -> np.ndarray:
+        from polyseme.text.languages.en.syntax import syntax_of
+
+        return doc.derived(syntax_of).states[: len(doc)]
+
     def looks_foreign(self, doc: "Doc") -> bool:
         """Most letters, names aside, are in words that are not in the English vocabulary."""
         from polyseme.text.languages.en.syntax import entries_of

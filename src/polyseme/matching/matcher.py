@@ -41,6 +41,7 @@ MAX_PAIRS = 100_000_000
 
 _PAIRS_A_BATCH = 5000
 _CANDIDATES_A_BATCH = 20_000
+_ONE_PAIR = np.array([0]), np.array([1])
 
 
 class Matcher:
@@ -74,7 +75,7 @@ class Matcher:
             message = f"The context is not used: {self.lexicon.name} is matched by whole words."
             warnings.warn(message, PolysemeWarning, stacklevel=2)
         terms = [self._known_term(a), self._known_term(b)]
-        return next(self._matches(terms, np.array([0]), np.array([1]), context))
+        return next(self._matches(terms, *_ONE_PAIR, context))
 
     def knows(self, word: str) -> bool:
         """Whether the lexicon has this word or phrase as a whole."""
@@ -159,8 +160,9 @@ class Matcher:
     ) -> Iterator[Match]:
         """Of these places in `terms`: every pair, or those with a wanted relation, best first."""
         heads = self._compare_heads(terms, left, right, context)
-        relations = heads.relations.copy()
+        relations = heads.relations
         if any(term.modifiers for term in terms):
+            relations = relations.copy()
             for row in np.flatnonzero(relations <= BROADER).tolist():
                 a, b = terms[left[row]], terms[right[row]]
                 if self._denies(a, b) or self._denies(b, a):
@@ -213,7 +215,7 @@ class Matcher:
 
     def _word_relation(self, a: str, b: str) -> str:
         terms = [ParsedTerm(a, a), ParsedTerm(b, b)]
-        return next(self._matches(terms, np.array([0]), np.array([1]), None)).relation
+        return next(self._matches(terms, *_ONE_PAIR, None)).relation
 
     def _explain(self, a: ParsedTerm, b: ParsedTerm, relation: int, synsets: list[int]) -> str:
         if not (a.head and b.head):

@@ -65,7 +65,7 @@ def tag_documents(
 
 
 def tag_tokenized(
-    tagger: Tagger, texts: Iterable[TokenizedText], kind: str, executor: Executor
+    tagger: Tagger, texts: Iterable[TokenizedText], kind: str, executor: Executor = Executor()
 ) -> Iterator[Tagged]:
     """In an all-words text only the instances are tagged, and in CoNLL-U phrases are joined."""
     sent, kept = tee(texts)

@@ -9,6 +9,7 @@ import json
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import cache
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
@@ -38,6 +39,19 @@ def read_part(data: Path, part: str) -> Iterator[Example]:
             start = sum(len(token) + 1 for token in tokens[: int(place)])
             sense = classes[answer].removeprefix(f"{folder.name}_")
             yield Example(text, sense, folder.name, start, start + len(tokens[int(place)]))
+
+
+@cache
+def halves(data: Path) -> tuple[list[Example], list[Example]]:
+    """Of the train part: examples to learn from, and to score. Each has at most 300 of a word."""
+    examples = list(read_part(data, "train"))
+    parts: tuple[list[Example], ...] = [], []
+    for word in sorted({example.word for example in examples}):
+        own = [example for example in examples if example.word == word]
+        own = own[:: -(-len(own) // 600)]
+        parts[0].extend(own[::2])
+        parts[1].extend(own[1::2])
+    return parts
 
 
 def glossary(examples: list[Example], per_sense: int = 0, seed: int = 0) -> ps.Lexicon:

@@ -10,9 +10,8 @@ from polyseme.evaluation.induction import read_problems
 from polyseme.evaluation.search import read_judgements
 from polyseme.evaluation.word_choice import read_questions
 from polyseme.measures.pair_files import read_pairs, read_terms
-from polyseme.tagging.all_words import read_all_words, read_keys
-from polyseme.tagging.conllu import read_conllu
-from polyseme.tagging.learning.examples import read_examples
+from polyseme.tagging.examples import read_examples
+from polyseme.tagging.tokenized import read_all_words, read_conllu, read_keys
 from tests.lexicon.formats.test_lmf import resource
 from tests.lexicon.formats.test_thesauri import MYTHES, ROGET
 

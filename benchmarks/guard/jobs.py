@@ -57,7 +57,7 @@ def accurate(data: Path) -> Iterator[Score]:
 
 def glossary(data: Path) -> Iterator[Score]:
     """CoarseWSD's train part is halved again, into examples to learn from and to score."""
-    learned, scored = _coarse_halves(data)
+    learned, scored = coarsewsd.halves(data)
     definitions = coarsewsd.glossary([])
     for name, tagger in {
         "definitions alone": ps.Tagger(lexicon=definitions),
@@ -121,7 +121,7 @@ def induction(data: Path) -> Iterator[Score]:
             (row["word"], row["text"], row["sense"]) for row in snippets if row["word"] in queries
         ],
         "SemEval-2013 task 13": [(u.word, u.text, u.senses[0]) for u in samples.task13(data)],
-        "CoarseWSD": [(e.word, e.text, e.sense) for e in _coarse_halves(data)[1]],
+        "CoarseWSD": [(e.word, e.text, e.sense) for e in coarsewsd.halves(data)[1]],
     }.items():
         scored[name] = _evaluate_table("induction", [("word", "text", "sense"), *rows])[:-1]
     for name, words in scored.items():
@@ -144,7 +144,7 @@ def profiles(data: Path) -> Iterator[Score]:
         for measure in ("blend", "cosine", "word-cosine"):
             (row,) = _evaluate("similarity", rated, "--measure", measure, "--profiles", folder)
             yield Score(f"{measure}, MEN, Spearman", 100 * row["spearman"], row["pairs"])
-        scored = _coarse_halves(data)[1]
+        scored = coarsewsd.halves(data)[1]
         right = usage.coarse_accuracy(ps.Tagger("profiles", profiles=counted), scored)
     yield Score("tagging, CoarseWSD", right, len(scored))
 
@@ -275,19 +275,6 @@ def _evaluate_table(job: str, rows: Iterable[Iterable[str | None]]) -> list[dict
 @cache
 def _wordnet(data: Path, code: str) -> ps.Lexicon:
     return ps.Lexicon.load(data / _WORDNETS[code])
-
-
-@cache
-def _coarse_halves(data: Path) -> tuple[list[coarsewsd.Example], list[coarsewsd.Example]]:
-    """At most 300 of each word in each half, as the mean over the words gains little from more."""
-    examples = list(coarsewsd.read_part(data, "train"))
-    halves: tuple[list[coarsewsd.Example], ...] = [], []
-    for word in sorted({example.word for example in examples}):
-        own = [example for example in examples if example.word == word]
-        own = own[:: -(-len(own) // 600)]
-        halves[0].extend(own[ODD])
-        halves[1].extend(own[1::2])
-    return halves
 
 
 @cache

@@ -12,8 +12,7 @@ from benchmarks import treebanks
 from benchmarks.measuring import POLYSEME, Figure, process, seconds
 from benchmarks.peers import open_pywsd
 from polyseme.evaluation.wsd import evaluate_wsd
-from polyseme.tagging.all_words import read_all_words
-from polyseme.tagging.conllu import read_conllu
+from polyseme.tagging.tokenized import read_all_words, read_conllu
 
 _PUD = "corpora/ud/en_pud-ud-test.conllu"
 

@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 from lxml import html
 
 import polyseme as ps
-from polyseme.tagging.conllu import conllu_lines
-from polyseme.tagging.writers import Tagged
+from polyseme.tagging.writers import Tagged, conllu_lines
 
 BANKS = "She sat on the bank of the river, then paid the cheque into the bank."
 ALL_WORDS = """<?xml version="1.0" encoding="UTF-8" ?>
@@ -160,7 +159,7 @@ def test_a_long_text_is_read_in_parts(records, all_words, monkeypatch):
     all_words.write_text(ALL_WORDS.replace("<sentence", sentence.replace("s0", "s9") + "<sentence"))
     commands = ("tag", "-f", all_words), ("evaluate", "wsd", all_words, "--raw")
     whole = [records(*command, "--method", "first") for command in commands]
-    monkeypatch.setattr("polyseme.tagging.all_words._SENTENCES_A_TEXT", 1)
+    monkeypatch.setattr("polyseme.tagging.tokenized._ALL_WORDS_SENTENCES_A_TEXT", 1)
     assert [records(*command, "--method", "first") for command in commands] == whole
 
 

@@ -13,7 +13,7 @@ import pytest
 
 import polyseme as ps
 from benchmarks.clusters import LoopbackCluster
-from polyseme.integrations import shipping
+from polyseme.integrations import dask
 from polyseme.integrations.dask import Cluster, ClusterError
 from polyseme.spaces.profiles import building
 
@@ -127,7 +127,7 @@ def test_a_workers_error_is_raised_as_it_is(cluster):
 
 def test_another_release_is_refused():
     with pytest.raises(ps.InputError, match="same release"):
-        shipping.apply(pickle.dumps(("0.0", pickle.dumps(abs))), pickle.dumps(1))
+        dask._apply(pickle.dumps(("0.0", pickle.dumps(abs))), pickle.dumps(1))
 
 
 @pytest.mark.parametrize("address", ["", "scheduler", "tcp://127.0.0.1:port"])

@@ -209,7 +209,7 @@ def test_a_language_takes_the_lexicon_added_for_it(german, cli, records):
 
 
 def test_text_in_another_language_gets_a_warning(german):
-    with pytest.warns(ps.PolysemeWarning, match="--language"):
+    with pytest.warns(ps.PolysemeWarning, match="`language=`"):
         ps.Tagger(lexicon=german)("This is the bank that they have been at, and it is not ours.")
 
 
@@ -261,7 +261,7 @@ def test_a_tagger_pickles(tagger):
         ({"method": "lesq"}, "Did you mean lesk"),
         ({"method": "bayes"}, "polyseme train"),
         ({"method": "profiles"}, "polyseme profile"),
-        ({"method": "lesk", "model": "x"}, '--model is for the method "bayes"'),
+        ({"method": "lesk", "model": "x"}, '`model=` is for the method "bayes"'),
         ({"priors": False}, '"lesk"'),
         ({"language": "de"}, 'in the language "en"'),
         ({"coarse": "supersense"}, "category"),

@@ -127,7 +127,7 @@ def test_a_glossary_keeps_its_senses_and_its_other_words(tmp_path):
     assert len(list(tmp_path.glob("*.store"))) == 2
     words = ps.Tagger(model=tmp_path, lexicon=glossary)("The jaguar hunts a puma.")
     assert [word.synset.definition for word in words] == ["a wild cat", "a cat"]
-    with pytest.raises(ps.InputError, match="Leave out --lexicon"):
+    with pytest.raises(ps.InputError, match="Leave out `lexicon=`"):
         ps.Tagger(model=tmp_path, lexicon=ps.wordnet())
 
 

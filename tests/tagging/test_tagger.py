@@ -163,7 +163,7 @@ def test_text_without_spaces_is_cut_too():
     ],
 )
 def test_another_language_gets_a_warning(tagger, text):
-    with pytest.warns(ps.PolysemeWarning, match="--language"):
+    with pytest.warns(ps.PolysemeWarning, match="`language=`"):
         tagger(text)
 
 

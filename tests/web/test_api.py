@@ -145,7 +145,11 @@ def test_an_added_lexicon_is_chosen_by_name(api):
 
 @pytest.mark.parametrize(
     ("method", "route", "fix"),
-    [("GET", "search", "--index"), ("POST", "senses", "--index"), ("GET", "profile", "--profiles")],
+    [
+        ("GET", "search", "no index"),
+        ("POST", "senses", "no index"),
+        ("GET", "profile", "no profiles"),
+    ],
 )
 def test_what_a_server_lacks_is_named_with_its_fix(bare_address, method, route, fix):
     asked = {"query" if route == "search" else "word": "bank"}

@@ -22,7 +22,7 @@ JSON = {"content-type": "application/json"}
 def test_a_foreign_host_is_refused(client, host, path):
     response = client.get(path, headers={"host": host})
     assert response.status_code == 400
-    assert "--allow-host" in response.json()["detail"]
+    assert "allow the name" in response.json()["detail"]
 
 
 def test_loopback_names_and_allowed_ones_pass():

@@ -22,7 +22,7 @@ from polyseme.matching.relations import (
     PairRelations,
 )
 from polyseme.measures import read_pairs
-from polyseme.tagging.all_words import read_all_words, read_keys
+from polyseme.tagging.tokenized import read_all_words, read_keys
 from training.fitting import Fit, Range, maximize
 
 START = MatchWeights(

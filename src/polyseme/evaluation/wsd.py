@@ -13,8 +13,9 @@ from polyseme.errors import InputError, NotFoundError, PolysemeWarning
 from polyseme.lexicon import Lexicon, wordnet
 from polyseme.progress import progress
 from polyseme.tagging import TaggedWord, Tagger
-from polyseme.tagging.all_words import gold_beside, key_of, read_all_words, read_keys
 from polyseme.tagging.files import tag_tokenized
+from polyseme.tagging.tokenized import gold_beside, read_all_words, read_keys
+from polyseme.tagging.writers import key_of
 
 _BINS = 10
 _POS_NAMES = {"1": "nouns", "2": "verbs", "3": "adjectives", "5": "adjectives", "4": "adverbs"}

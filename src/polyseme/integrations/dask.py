@@ -1,7 +1,13 @@
-"""Running the parts of a job on a Dask cluster."""
+"""Running the parts of a job on a Dask cluster.
+
+What is sent must work on another machine, which has Polyseme but none of the user's files.
+"""
 
 import asyncio
+import copyreg
 import gc
+import io
+import pickle
 import time
 import uuid
 import warnings
@@ -9,11 +15,18 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent import futures
 from contextlib import contextmanager
+from functools import cache, lru_cache
+from importlib.metadata import distributions
 from importlib.util import find_spec
 from typing import Any, NamedTuple, Self
 
+import numpy as np
+
+from polyseme.batching import packed
+from polyseme.encoders import get_encoder
 from polyseme.errors import InputError, PolysemeError
-from polyseme.integrations.shipping import Results, apply, shipped, tasks_of, unpacked
+from polyseme.storage import Store
+from polyseme.text.languages import ANALYSIS_VERSION
 
 try:
     from distributed import Client, Future, KilledWorker
@@ -26,6 +39,11 @@ _TASKS_A_THREAD = 3
 _FETCHED_AHEAD = 3
 _CHECK_SECONDS = 2
 _DISCONNECTED = (asyncio.CancelledError, futures.CancelledError, CommClosedError)
+_LARGE_ARRAY = 1 << 18
+
+
+Results = tuple[bytes, list[np.ndarray]]
+"""A pickle, and the large arrays in it, which Dask can then send without copying."""
 
 
 class _Fetch(NamedTuple):
@@ -57,7 +75,7 @@ class Cluster:
         """The results in order. It reads only a few tasks ahead, so `parts` may be endless."""
         fetches = deque[_Fetch]()
         try:
-            for future in self._submitted(shipped(function), tasks_of(parts, self._task_bytes)):
+            for future in self._submitted(_shipped(function), _tasks_of(parts, self._task_bytes)):
                 fetches.append(self._fetch(future))
                 if len(fetches) > _FETCHED_AHEAD:
                     yield from self._next_results(fetches)
@@ -74,7 +92,7 @@ class Cluster:
         function = self._submit(f"function-{name}", bytes, shipment)
         threads, counted = self._threads(), time.monotonic()
         for number, task in enumerate(tasks):
-            running.append(self._submit((name, number), apply, function, task))
+            running.append(self._submit((name, number), _apply, function, task))
             if time.monotonic() > counted + _CHECK_SECONDS:
                 threads, counted = self._threads(), time.monotonic()
             while len(running) > _TASKS_A_THREAD * threads:
@@ -101,7 +119,7 @@ class Cluster:
         while not futures.wait([fetches[0].result], min(self._patience, _CHECK_SECONDS)).done:
             self._threads()
         with self._losses_reported():
-            return unpacked(fetches.popleft().result.result())
+            return _unpacked(fetches.popleft().result.result())
 
     def _threads(self) -> int:
         """The workers' threads, once there is one."""
@@ -175,3 +193,63 @@ def _client_of(address: str | Client, patience: float) -> Any:
         raise ClusterError(
             f"No scheduler answered at {address} in {patience:g} s. {hint}"
         ) from error
+
+
+def _shipped(function: Callable[[Any], Any]) -> bytes:
+    """A function with all that it holds. A store would otherwise pickle as its path."""
+    pickler = pickle.Pickler(file := io.BytesIO(), pickle.HIGHEST_PROTOCOL)
+    pickler.dispatch_table = copyreg.dispatch_table | {Store: _with_contents}
+    pickler.dump(function)
+    return pickle.dumps((release(), file.getvalue()))
+
+
+def _tasks_of(parts: Iterable[Any], size: int) -> Iterator[bytes]:
+    """Runs of parts, each pickled to at least `size` bytes unless it is the last."""
+    pickles = (pickle.dumps(part, pickle.HIGHEST_PROTOCOL) for part in parts)
+    return map(b"".join, packed(pickles, len, size))
+
+
+def _apply(function: bytes, task: bytes) -> Results:
+    """What a worker does."""
+    arrays = []
+
+    def stays_inside(buffer: pickle.PickleBuffer) -> bool:
+        if is_large := buffer.raw().nbytes >= _LARGE_ARRAY:
+            arrays.append(np.asarray(memoryview(buffer)))
+        return not is_large
+
+    run, file, results = _received(function), io.BytesIO(task), []
+    while file.tell() < len(task):
+        results.append(run(pickle.load(file)))
+    return pickle.dumps(results, pickle.HIGHEST_PROTOCOL, buffer_callback=stays_inside), arrays
+
+
+def _unpacked(results: Results) -> list[Any]:
+    # The kernels are compiled for aligned arrays that can be written to.
+    buffers = (np.require(array, requirements=["A", "W"]) for array in results[1])
+    return pickle.loads(results[0], buffers=buffers)
+
+
+@cache
+def release() -> str:
+    """What must be the same on two machines for them to give the same results."""
+    versions = " ".join(sorted({found.version for found in distributions(name="polyseme")}))
+    return f"{versions} (analysis {ANALYSIS_VERSION}, vectors {get_encoder().fingerprint:08x})"
+
+
+@lru_cache(maxsize=2)
+def _received(function: bytes) -> Callable[[Any], Any]:
+    """A worker keeps the function, with its tables and caches, from one task to the next."""
+    sender, whole = pickle.loads(function)
+    if sender != release():
+        raise InputError(
+            f"A worker has Polyseme {release()}, and this machine has {sender}. "
+            "Install the same release on both."
+        )
+    return pickle.loads(whole)
+
+
+def _with_contents(store: Store) -> Any:
+    pathless = Store.__new__(Store)
+    vars(pathless).update(vars(store), path=None)
+    return pathless.__reduce__()

@@ -49,7 +49,7 @@ class SenseComponent:
     def __init__(self, options: dict[str, Any], phrases: bool) -> None:
         self._options, self._phrases = options, phrases
         add_extensions()
-        if options["language"] in ("en", None) and not any(
+        if options["language"] in (ps.wordnet().language, None) and not any(
             map(options.get, ("lexicon", *_FOLDERS))
         ):
             self._open()

@@ -11,7 +11,7 @@ from polyseme.lexicon import Lexicon
 from polyseme.parallel import Executor
 from polyseme.tagging import Tagger
 from polyseme.tagging.candidates import Mark
-from polyseme.text.pos import FUNCTION_CLASSES, word_class
+from polyseme.text.pos import FUNCTION_CLASSES, pos_of_tag
 
 _knows = lru_cache(1 << 16)(Lexicon.__contains__)
 
@@ -23,7 +23,7 @@ def senses_of(
 
     Then come the token's length, and the length from its start to the end of its phrase.
     """
-    marked = [_marked(doc, tagger.lexicon) for doc in docs]
+    marked = [_marked(doc, tagger) for doc in docs]
     tagged = tagger.pipe_marks(marked, phrases=phrases, executor=Executor(1))
     for (_, marks), words in zip(marked, tagged, strict=True):
         starts = [mark.start for mark in marks]
@@ -35,15 +35,17 @@ def senses_of(
         ]
 
 
-def _marked(doc: Doc, lexicon: Lexicon) -> tuple[str, list[Mark]]:
+def _marked(doc: Doc, tagger: Tagger) -> tuple[str, list[Mark]]:
     """The text, and a mark for each token."""
     text, names, marks = doc.text, doc.vocab.strings, []
-    # Only English has fine tags that the tagger knows.
-    tags = "TAG" if doc.lang_ == "en" and not doc.has_annotation("POS") else "POS"
+    # The fine tags that the tagger knows are those of a language that it can tag itself.
+    tags = "TAG" if tagger.language.has_pos and not doc.has_annotation("POS") else "POS"
     rows: np.ndarray = doc.to_array(["IDX", "LENGTH", tags, "LEMMA"]).reshape(-1, 4)
     for start, length, tag, lemma in rows.tolist():
-        kind, end = word_class(names[tag]), start + length
+        pos, end = pos_of_tag(names[tag]), start + length
         # spaCy's lemma is a last resort: with it, "glasses" could never be spectacles.
-        is_needed = lemma and kind not in FUNCTION_CLASSES and not _knows(lexicon, text[start:end])
-        marks.append(Mark(0, start, end, names[lemma] if is_needed else None, kind))
+        is_needed = (
+            lemma and pos not in FUNCTION_CLASSES and not _knows(tagger.lexicon, text[start:end])
+        )
+        marks.append(Mark(0, start, end, names[lemma] if is_needed else None, pos))
     return text, marks

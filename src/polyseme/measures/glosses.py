@@ -1,7 +1,7 @@
 """Gloss overlap: the cosine of extended glosses (Banerjee and Pedersen 2003), weighted by idf."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
@@ -14,10 +14,13 @@ from polyseme.measures.bundled import bundled_table
 from polyseme.measures.joins import JoinMeasure, join_block, join_pair, join_pairs
 from polyseme.measures.lookup import SenseBatch
 from polyseme.parameters import fitted
+from polyseme.progress import progress
 from polyseme.storage import Column, Store
+from polyseme.text.languages import Language
 
 EXTENSIONS = ("hypernyms", "instance_hypernyms", "similar_tos", "pertainyms")
 """A gloss takes in those of the synsets that these relations lead to."""
+_TEXTS_A_BATCH = 5000
 _ALWAYS_CONTENT = 50
 """In a small lexicon, a word that this few glosses have is no stop word, whatever its share."""
 _WORD = re.compile(r"[^\W_]{2,}|[^\W\x00-\x7f]")
@@ -30,7 +33,7 @@ class GlossWeights(NamedTuple):
     """A word that is in a greater share of the glosses is a stop word."""
 
 
-class OwnGlosses(NamedTuple):
+class GlossBags(NamedTuple):
     """The numbers of the words that each synset's own text uses."""
 
     definitions: Ragged
@@ -94,9 +97,26 @@ def _extended_glosses(lexicon: Lexicon, weights: GlossWeights) -> Any:
 
 
 @lru_cache(maxsize=8)
-def own_glosses(lexicon: Lexicon) -> OwnGlosses:
+def own_glosses(lexicon: Lexicon) -> GlossBags:
     store = bundled_table("glosses", lexicon) or compile_glosses(lexicon)
-    return OwnGlosses(store.ragged("definitions"), store.ragged("examples"), store.strings("words"))
+    return GlossBags(store.ragged("definitions"), store.ragged("examples"), store.strings("words"))
+
+
+def gloss_bags(
+    language: Language, definitions: list[str], examples: list[str], key: Callable[[str], str]
+) -> GlossBags:
+    """Words are counted under their `key`, and left out if it is empty."""
+    numbers, texts, rows = {"": -1}, definitions + examples, []
+    number = cache(lambda word: numbers.setdefault(key(word), len(numbers) - 1))
+    for first in progress("Reading glosses", range(0, len(texts), _TEXTS_A_BATCH)):
+        words = language.read(texts[first : first + _TEXTS_A_BATCH]).words
+        found = words.spellings.map(number, np.int64)
+        owners = first + Ragged(words.text_starts, found).owners().astype(np.int64)
+        rows.append(np.unique((owners << 32 | found)[found >= 0]))
+    cells = np.concatenate(rows)
+    bags = Ragged.grouped(cells >> 32, cells.astype(np.int32), len(texts))
+    halves = map(bags.take, np.split(np.arange(len(texts)), [len(definitions)]))
+    return GlossBags(next(halves), next(halves), Strings.of([*numbers][1:], searchable=True))
 
 
 def gloss_word(word: str, lexicon: Lexicon) -> str:

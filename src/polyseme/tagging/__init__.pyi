@@ -1,6 +1,6 @@
-from .learning.labelling import Example as Example
-from .learning.model import Model as Model
-from .learning.training import train as train
+from .bayes import Model as Model
+from .examples import Example as Example
 from .results import TaggedText as TaggedText
 from .results import TaggedWord as TaggedWord
 from .tagger import Tagger as Tagger
+from .training import train as train

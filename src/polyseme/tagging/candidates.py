@@ -17,7 +17,7 @@ class Mark(NamedTuple):
     start: int
     end: int
     lemma: str | None = None
-    word_class: int | None = None
+    pos: int | None = None
     """A place in `POS_TAGS`."""
 
 
@@ -66,9 +66,21 @@ class Finder(Protocol):
     def find_marked(self, doc: Doc, marks: Sequence[Mark]) -> Candidates:
         """The marks that the lexicon has, less function words."""
 
-    def find_all_readings(self, doc: Doc, mark: Mark) -> Candidates:
+    def find_every_pos(self, doc: Doc, mark: Mark) -> Candidates:
         """One span, as one word for each part of speech that the lexicon has it in."""
 
 
 Method = Callable[[Candidates], np.ndarray]
 """Gives each candidate a float32 probability. Those of one word add up to 1. Threads share it."""
+
+
+class FirstSense:
+    """The baseline method. Confidence is the first sense's share of the word's smoothed counts."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._counts = lexicon.tables.sense_counts
+
+    def __call__(self, found: Candidates) -> np.ndarray:
+        counts, starts = self._counts[found.senses], found.bounds[:-1]
+        counts[starts] = np.maximum.reduceat(counts, starts)  # Counts need not follow the order.
+        return found.normalized(counts + 2 / (1 + found.ranks()))

@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
+from polyseme.encoders import Encoder
 from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon, Sense, Synset
 from polyseme.tagging.candidates import Candidates, Method
@@ -29,13 +30,13 @@ LABELS: dict[str, Callable[[Sense], str | None]] = {
 class Coarse:
     """Gives the whole probability of each group of a word's senses to the likeliest among them."""
 
-    def __init__(self, lexicon: Lexicon, method: Method, kind: str) -> None:
+    def __init__(self, lexicon: Lexicon, encoder: Encoder, method: Method, kind: str) -> None:
         if kind not in LABELS:
             raise InputError(f'Coarse senses are "family" or "supersense", not "{kind}".')
         if kind == "supersense" and not any(lexicon.lexnames):
             raise InputError(f'{lexicon.name} has no supersenses. Give it a column "category".')
-        is_undefined = lexicon.language == "en" and not any(lexicon.tables.definitions)
-        if kind == "family" and (is_undefined or lexicon.gloss_language != "en"):
+        is_undefined = encoder.reads(lexicon.language) and not any(lexicon.tables.definitions)
+        if kind == "family" and (is_undefined or not encoder.reads(lexicon.gloss_language)):
             raise InputError(f"Families need English glosses, which {lexicon.name} does not have.")
         self._method = method
         self._group = cache(lambda sense: hash(LABELS[kind](Sense(lexicon, sense)) or sense))

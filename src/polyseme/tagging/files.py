@@ -11,13 +11,21 @@ from polyseme.documents.records import ColumnNames
 from polyseme.errors import InputError
 from polyseme.parallel import Executor
 from polyseme.progress import progress
-from polyseme.tagging import all_words, conllu
 from polyseme.tagging.results import TaggedText
 from polyseme.tagging.tagger import Tagger
-from polyseme.tagging.tokenized import TokenizedText, read_spaced
+from polyseme.tagging.tokenized import (
+    ALL_WORDS_SUFFIX,
+    CONLLU_SUFFIX,
+    GOLD_SUFFIX,
+    TokenizedText,
+    is_all_words,
+    read_all_words,
+    read_conllu,
+    read_spaced,
+)
 from polyseme.tagging.writers import Tagged
 
-_TOKENIZED = {"conllu": conllu.SUFFIX, "all-words": all_words.SUFFIX}
+_TOKENIZED = {"conllu": CONLLU_SUFFIX, "all-words": ALL_WORDS_SUFFIX}
 
 
 def tag_files(
@@ -35,9 +43,9 @@ def tag_files(
         files = [file for _, file in group]
         if found in _TOKENIZED:
             texts = chain.from_iterable(
-                conllu.read_conllu(file, encoding, language)
+                read_conllu(file, encoding, language)
                 if found == "conllu"
-                else all_words.read_all_words(file, language)
+                else read_all_words(file, language)
                 for file in files
             )
             tagged = tag_tokenized(tagger, texts, found, executor)
@@ -83,7 +91,7 @@ def _inputs(path: AnyPath, kind: str | None) -> list[tuple[str, AnyPath]]:
         return [(kind or _kind_of(path), path)]
     # The reader of documents reports the files that cannot be listed.
     files = [file.path for file in find_files(path, lambda _: None)]
-    files = [file for file in files if not file.endswith(all_words.GOLD_SUFFIX)]
+    files = [file for file in files if not file.endswith(GOLD_SUFFIX)]
     kinds = {kind} if kind else set(map(_kind_of, files))
     if len(kinds) > 1:
         names = " and ".join(sorted(kinds))
@@ -96,6 +104,6 @@ def _inputs(path: AnyPath, kind: str | None) -> list[tuple[str, AnyPath]]:
 
 
 def _kind_of(path: AnyPath) -> str:
-    if all_words.is_named(path):
+    if is_all_words(path):
         return "all-words"
-    return "conllu" if format_suffix(path) == conllu.SUFFIX else "raw"
+    return "conllu" if format_suffix(path) == CONLLU_SUFFIX else "raw"

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,14 +10,17 @@ from polyseme.arrays import Ragged, starts_of
 from polyseme.encoders import Encoder
 from polyseme.lexicon import Lexicon, wordnet
 from polyseme.lexicon.headwords import Headwords
+from polyseme.parameters import fitted
 from polyseme.tagging.candidates import Candidates, Finder, Mark, Method
 from polyseme.tagging.lookup import LookupFinder
-from polyseme.tagging.methods.lesk import gloss_cosines
-from polyseme.tagging.surroundings import surroundings
+from polyseme.tagging.windows import context_windows
 from polyseme.text.doc import Doc
 
-_NEARNESS, _NEW_SENSE = 12, -1.5
-"""A sense that WordNet 3.0 lacks is taken to be rare, and needs a context that plainly fits it."""
+
+class LinkedWeights(NamedTuple):
+    similarity: float
+    new_sense: float
+    """A sense that WordNet 3.0 lacks is taken to be rare, and needs a context that plainly fits."""
 
 
 @dataclass(frozen=True)
@@ -48,9 +52,9 @@ class LinkedFinder:
         found = self._english.find_marked(doc, marks)
         return self._linked(found, self._lookup.find_marked(doc, marks))
 
-    def find_all_readings(self, doc: Doc, mark: Mark) -> LinkedCandidates:
-        found = self._english.find_all_readings(doc, mark)
-        return self._linked(found, self._lookup.find_all_readings(doc, mark))
+    def find_every_pos(self, doc: Doc, mark: Mark) -> LinkedCandidates:
+        found = self._english.find_every_pos(doc, mark)
+        return self._linked(found, self._lookup.find_every_pos(doc, mark))
 
     def _linked(self, old: Candidates, new: Candidates) -> LinkedCandidates:
         """Candidates are gathered with their words' numbers: `old`'s words first, then `new`'s."""
@@ -98,6 +102,7 @@ class Linked:
 
     def __init__(self, lexicon: Lexicon, encoder: Encoder, trained: Method) -> None:
         self._lexicon, self._encoder, self._trained = lexicon, encoder, trained
+        self._weights = fitted(LinkedWeights, "linked", encoder.name)
 
     def __call__(self, found: Candidates) -> np.ndarray:
         assert isinstance(found, LinkedCandidates)
@@ -106,15 +111,17 @@ class Linked:
         targets = np.unique(owners[is_new])
         if not len(targets):
             return found.normalized(trained)
-        around = surroundings(found, self._encoder.language, targets)
-        nearness = gloss_cosines(found, around, self._lexicon, self._encoder)
-        shares = found.softmax(_NEARNESS * nearness + _NEW_SENSE * is_new)
+        windows = context_windows(found, self._encoder.language, targets)
+        cosines = windows.cosines(found, self._lexicon, self._encoder)
+        shares = found.softmax(
+            self._weights.similarity * cosines + self._weights.new_sense * is_new
+        )
         old_shares = np.bincount(owners, shares * ~is_new)[owners]
         return found.normalized(np.where(is_new, shares, old_shares * found.normalized(trained)))
 
 
 def _word_links(lexicon: Lexicon) -> np.ndarray:
-    """For each of Princeton's words, the lexicon's with the same lemma and class, or -1."""
+    """For each of Princeton's words, the lexicon's of that lemma and part of speech, or -1."""
     theirs, ours = wordnet().tables, lexicon.tables
     words = zip(ours.word_lemmas, ours.word_pos.tolist(), strict=True)
     numbers = {word: number for number, word in enumerate(words)}

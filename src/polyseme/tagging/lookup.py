@@ -16,7 +16,7 @@ from polyseme.text.pos import NOUN, OTHER, PERSON, PROPN, PUNCT
 _ANY_POS = PARTS_OF_SPEECH.index("u")
 
 
-class _Word(NamedTuple):
+class _Span(NamedTuple):
     first: int
     last: int
     senses: tuple[int, ...]
@@ -34,13 +34,13 @@ class LookupFinder:
         return _candidates(doc, list(self._scan(doc)), None)
 
     def find_marked(self, doc: Doc, marks: Sequence[Mark]) -> Candidates:
-        return self._marked(doc, marks, is_any_class=False)
+        return self._marked(doc, marks, is_any_pos=False)
 
-    def find_all_readings(self, doc: Doc, mark: Mark) -> Candidates:
+    def find_every_pos(self, doc: Doc, mark: Mark) -> Candidates:
         """Nothing here can weigh the parts of speech, so one word has the senses of all."""
-        return self._marked(doc, [mark], is_any_class=True)
+        return self._marked(doc, [mark], is_any_pos=True)
 
-    def _scan(self, doc: Doc) -> Iterator[_Word]:
+    def _scan(self, doc: Doc) -> Iterator[_Span]:
         """From left to right, the longest phrase, or else one token that the lexicon has."""
         forms, lasts = self._headwords.forms(doc), np.arange(len(doc))
         phrases = self._headwords.phrases(doc).longest()
@@ -53,12 +53,12 @@ class LookupFinder:
                 continue
             free, word = last + 1, doc.completions.get(first) or words[spelling]
             if first < last:
-                yield _Word(first, last, self._senses(form, OTHER, None))
+                yield _Span(first, last, self._senses(form, OTHER, None))
             elif self._is_term(word, form, pos):
                 is_capital = None if opens else word[0].isupper()
-                yield _Word(first, first, self._senses(form, pos, is_capital))
+                yield _Span(first, first, self._senses(form, pos, is_capital))
 
-    def _marked(self, doc: Doc, marks: Sequence[Mark], is_any_class: bool) -> Candidates:
+    def _marked(self, doc: Doc, marks: Sequence[Mark], is_any_pos: bool) -> Candidates:
         headwords, found, places = self._headwords, [], []
         firsts, lasts = (column.tolist() for column in doc.covered(marks))
         for place, (mark, first, last) in enumerate(zip(marks, firsts, lasts, strict=True)):
@@ -70,10 +70,10 @@ class LookupFinder:
                 form = doc.derived(self._phrase_forms).get((first, last), -1)
             if form < 0 or last < first:
                 continue
-            word_class = int(doc.pos[last]) if mark.word_class is None else mark.word_class
-            if is_any_class or first < last or self._is_term(written, form, word_class):
-                senses = self._senses(form, OTHER if is_any_class else word_class, None)
-                found.append(_Word(first, last, senses))
+            pos = int(doc.pos[last]) if mark.pos is None else mark.pos
+            if is_any_pos or first < last or self._is_term(written, form, pos):
+                senses = self._senses(form, OTHER if is_any_pos else pos, None)
+                found.append(_Span(first, last, senses))
                 places.append(place)
         return _candidates(doc, found, np.array(places, np.int32))
 
@@ -81,7 +81,7 @@ class LookupFinder:
         firsts, lasts, forms = (column.tolist() for column in self._headwords.phrases(doc))
         return dict(zip(zip(firsts, lasts, strict=True), forms, strict=True))
 
-    def _can_be_term(self, written: str, form: int, word_class: int) -> bool:
+    def _can_be_term(self, written: str, form: int, pos: int) -> bool:
         """Function words are not tagged, and "it" or "cat" is not the acronym IT or CAT."""
         lemmas = [self.lexicon.tables.sense_lemmas[s] for s in self._senses(form, OTHER, None)]
         is_stop = self._language.lexeme(written).is_stop
@@ -90,14 +90,14 @@ class LookupFinder:
         if all(lemma.isupper() for lemma in lemmas) and not written[:2].isupper():
             return not is_stop and not self._language.is_common_word(written)
         if is_stop:
-            return word_class <= PERSON
-        return word_class != PUNCT or written.isalnum()
+            return pos <= PERSON
+        return pos != PUNCT or written.isalnum()
 
-    def _find_senses(self, form: int, word_class: int, is_capital: bool | None) -> tuple[int, ...]:
-        """Those that fit the word's class, or all of them if none does."""
+    def _find_senses(self, form: int, pos: int, is_capital: bool | None) -> tuple[int, ...]:
+        """Those that fit the word's part of speech, or all of them if none does."""
         tables = self.lexicon.tables
         words = tables.form_words.row(form).tolist()
-        pos = NOUN if word_class in (PROPN, PERSON) else word_class
+        pos = NOUN if pos in (PROPN, PERSON) else pos
         if pos < _ANY_POS:
             words = [word for word in words if tables.word_pos[word] in (pos, _ANY_POS)] or words
         senses = [sense for word in words for sense in tables.word_senses.row(word).tolist()]
@@ -111,7 +111,7 @@ class LookupFinder:
         return tuple(firsts.values())
 
 
-def _candidates(doc: Doc, found: list[_Word], marks: np.ndarray | None) -> Candidates:
+def _candidates(doc: Doc, found: list[_Span], marks: np.ndarray | None) -> Candidates:
     firsts = np.array([word.first for word in found], np.int32)
     lasts = np.array([word.last for word in found], np.int32)
     bounds, senses = Ragged.of([word.senses for word in found])

@@ -1,21 +1,84 @@
-"""The terms that a word's surroundings share with each sense's extended gloss, weighted by TF-IDF.
+"""Gloss overlap: the terms that a context window shares with each sense's gloss, by TF-IDF.
 
 A gloss is extended with those of the related senses, as in Banerjee and Pedersen (2003).
 """
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import count
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from polyseme.arrays import Ragged
 from polyseme.kernels import kernel
-from polyseme.lexicon import Lexicon
+from polyseme.lexicon import Lexicon, wordnet
 from polyseme.lexicon.headwords import headwords
+from polyseme.measures.glosses import GlossBags, gloss_bags, own_glosses
 from polyseme.tagging.candidates import Candidates
-from polyseme.tagging.glosses import gloss_terms
-from polyseme.tagging.surroundings import Surroundings
+from polyseme.tagging.windows import Windows
+from polyseme.text.languages import get_language
 
 _RELATED = 0.4
 """What a related sense's gloss weighs beside a sense's own."""
+
+
+class GlossTerms:
+    """Matrices with a row for each of `source`'s synsets, and a 1 for each term that it has."""
+
+    definitions: csr_array
+    """With the synset's own words."""
+    examples: csr_array
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.language = get_language(lexicon.gloss_language)
+        self.is_translated = self.language is not get_language(lexicon.language)
+        borrows = self.is_translated and lexicon.is_linked
+        self.source = wordnet() if borrows else lexicon
+        self.rows = lexicon.counterparts(self.source)
+        """The row of each of the lexicon's synsets, or -1."""
+        self._numbers: dict[str, int] = defaultdict(count().__next__)
+        self._known_terms = lru_cache(1 << 18)(self._look_up)
+        # WordNet's glosses were split into lemmas when the package was built.
+        is_bundled = self.source.is_bundled
+        *bags, words = own_glosses(self.source) if is_bundled else self._read_glosses()
+        terms = Ragged.of(list(self._terms_of(words, is_bundled)))
+        to_terms = terms.matrix(len(self._numbers), np.float32)
+        self.definitions, self.examples = (
+            (bag.matrix(len(words), np.float32) @ to_terms).sign() for bag in bags
+        )
+
+    def _read_glosses(self) -> GlossBags:
+        tables = self.source.tables
+        texts = zip(tables.lemmas, tables.definitions, tables.translations, strict=True)
+        return gloss_bags(self.language, list(map(" ".join, texts)), list(tables.examples), str)
+
+    def of_words(self, words: Iterable[str]) -> csr_array:
+        """A row for each word of the glosses' language."""
+        terms = Ragged.of(list(map(self._known_terms, words)))
+        return terms.matrix(len(self._numbers), np.float32)
+
+    def _look_up(self, word: str) -> list[int]:
+        terms = self.language.lexeme(word).terms
+        return [self._numbers[term] for term in terms if term in self._numbers]
+
+    def _terms_of(self, words: Iterable[str], is_lemma: bool) -> Iterator[list[int]]:
+        stop_words, stem, lexeme = (
+            self.language.stop_words,
+            self.language.stem,
+            self.language.lexeme,
+        )
+        for word in words:
+            terms = (
+                [stem(word, word)] * (word not in stop_words) if is_lemma else lexeme(word).terms
+            )
+            yield [self._numbers[term] for term in terms]
+
+
+@lru_cache(maxsize=4)
+def gloss_terms(lexicon: Lexicon) -> GlossTerms:
+    return GlossTerms(lexicon)
 
 
 class Overlap:
@@ -24,14 +87,14 @@ class Overlap:
         self._headwords, self._is_wordnet = headwords(lexicon), lexicon.is_linked
         self._sense_rows = terms.rows[lexicon.tables.sense_synsets]
         own = terms.definitions + terms.examples
-        uses = np.bincount(own.indices, minlength=own.shape[1])
-        self._rarity = np.log((own.shape[0] + 1) / uses.clip(1), dtype=np.float32)
-        self._rarest = float(self._rarity.max(initial=1e-6))
+        frequencies = np.bincount(own.indices, minlength=own.shape[1])
+        self._idf = np.log((own.shape[0] + 1) / frequencies.clip(1), dtype=np.float32)
+        self._max_idf = float(self._idf.max(initial=1e-6))
         starts, related = terms.source.graph(*terms.source.relations)
         shares = np.full(len(related), _RELATED, np.float32)
         extended = own + csr_array((shares, related, starts), (own.shape[0],) * 2) @ own
         self._glosses = Ragged.of_matrix(extended)
-        weights = np.sqrt(extended.data) * self._rarity[extended.indices]
+        weights = np.sqrt(extended.data) * self._idf[extended.indices]
         owners = self._glosses.owners()
         lengths = np.sqrt(np.bincount(owners, weights**2))
         self._weights = (weights / lengths[owners]).astype(np.float32)
@@ -41,21 +104,21 @@ class Overlap:
         starts, rows = self._glosses.starts, self._sense_rows[senses]
         return np.where(rows >= 0, starts[rows + 1] - starts[rows], 0)
 
-    def __call__(self, found: Candidates, around: Surroundings) -> np.ndarray:
-        """The cosine of each candidate's extended gloss and its word's surroundings."""
-        words = self._word_terms(around.words)
+    def __call__(self, found: Candidates, windows: Windows) -> np.ndarray:
+        """The cosine of each candidate's extended gloss and its word's window."""
+        words = self._word_terms(windows.words)
         return _cosines(
             found.bounds,
             self._sense_rows[found.senses],
-            around.targets,
-            around.neighbours,
-            around.weights,
+            windows.targets,
+            windows.neighbours,
+            windows.weights,
             Ragged.of_matrix(words),
-            (words.data * self._rarity[words.indices]).astype(np.float32),
+            (words.data * self._idf[words.indices]).astype(np.float32),
             self._glosses,
             self._weights,
-            self._rarest,
-            np.zeros(len(self._rarity), np.float32),
+            self._max_idf,
+            np.zeros(len(self._idf), np.float32),
         )
 
     def _word_terms(self, words: list[str]) -> csr_array:
@@ -80,34 +143,34 @@ def _cosines(
     rows: np.ndarray,
     targets: np.ndarray,
     neighbours: np.ndarray,
-    nearness: np.ndarray,
+    weights: np.ndarray,
     words: Ragged,
     word_weights: np.ndarray,
     glosses: Ragged,
     gloss_weights: np.ndarray,
-    rarest: float,
+    max_idf: float,
     context: np.ndarray,
 ) -> np.ndarray:
     """`context` is room for one weight a term, and is left all zeros.
 
-    A context's length counts one more term, of the weight `rarest`, for the words that no gloss
+    A context's length counts one more term, of the weight `max_idf`, for the words that no gloss
     has. Otherwise a single shared word, however far away, would be a perfect match.
     """
     cosines = np.zeros(len(rows), np.float32)
     for number, target in enumerate(targets):
         for place, word in enumerate(neighbours[number]):
-            if nearness[number, place]:
+            if weights[number, place]:
                 for entry in range(words.starts[word], words.starts[word + 1]):
-                    context[words.values[entry]] += nearness[number, place] * word_weights[entry]
+                    context[words.values[entry]] += weights[number, place] * word_weights[entry]
         for candidate in range(bounds[target], bounds[target + 1]):
             row, total = rows[candidate], np.float32(0)
             if row >= 0:
                 for entry in range(glosses.starts[row], glosses.starts[row + 1]):
                     total += context[glosses.values[entry]] * gloss_weights[entry]
             cosines[candidate] = total
-        squares = np.float32(rarest * rarest)
+        squares = np.float32(max_idf * max_idf)
         for place, word in enumerate(neighbours[number]):
-            if nearness[number, place]:
+            if weights[number, place]:
                 for entry in range(words.starts[word], words.starts[word + 1]):
                     squares += context[words.values[entry]] ** 2
                     context[words.values[entry]] = 0

@@ -1,4 +1,4 @@
-"""The `Tagger`: load it once, then call it on texts."""
+"""The `Tagger`: load it once, then call it on texts. It chooses a lexicon, finder and method."""
 
 import warnings
 from collections import deque
@@ -10,29 +10,36 @@ from typing import TYPE_CHECKING, Any
 
 from polyseme import tagging
 from polyseme.columns import filled
-from polyseme.errors import InputError, PolysemeWarning
+from polyseme.encoders import get_encoder
+from polyseme.errors import InputError, PolysemeWarning, did_you_mean
 from polyseme.lexicon import Lexicon
+from polyseme.lexicon.headwords import Headwords, headwords
+from polyseme.lexicon.registry import lexicon_for
 from polyseme.parallel import Executor, Mapper
 from polyseme.spaces import profiles as profiling
-from polyseme.tagging.candidates import Mark
-from polyseme.tagging.choosing import (
-    choose_finder,
-    choose_lexicon,
-    choose_method,
-    method_name,
-    running_method,
-)
+from polyseme.tagging.candidates import Finder, FirstSense, Mark, Method
 from polyseme.tagging.coarse import Coarse
-from polyseme.tagging.deciding import decide
-from polyseme.tagging.marks import joined, marked_passages, marks_of
-from polyseme.tagging.passages import LONGEST, Passage, batches, passages
-from polyseme.tagging.results import Decisions, Part, TaggedText, TaggedWord
+from polyseme.tagging.english.finder import EnglishFinder
+from polyseme.tagging.english.head import Trained
+from polyseme.tagging.passages import (
+    LONGEST,
+    Passage,
+    batches,
+    join_phrases,
+    marked_passages,
+    marks_of,
+    passages,
+)
+from polyseme.tagging.results import Decisions, Part, TaggedText, TaggedWord, decide
+from polyseme.text.codes import language_code
 from polyseme.text.doc import Doc
 from polyseme.text.languages import get_language, looks_foreign
-from polyseme.text.pos import FUNCTION_CLASSES, word_class
+from polyseme.text.pos import FUNCTION_CLASSES, pos_of_tag
 
 if TYPE_CHECKING:
     from polyseme.documents import Document
+
+METHODS = ("fast", "accurate", "first", "lesk", "joint-lesk", "bayes", "profiles")
 
 
 class Tagger:
@@ -58,17 +65,53 @@ class Tagger:
     ) -> None:
         if not 0 <= min_confidence <= 1:
             raise InputError(f"The least confidence must be from 0 to 1, not {min_confidence}.")
-        self.method = method_name(method, model is not None, profiles is not None, priors)
+        self.method = _method_name(method, model is not None, profiles is not None, priors)
         self.model = None if model is None else tagging.Model.open(model)
         self.profiles = None if profiles is None else profiling.Profiles.open(profiles)
-        self.lexicon = choose_lexicon(lexicon, language, self.model, self.profiles)
+        self.lexicon = _lexicon_of(lexicon, language, self.model, self.profiles)
         self.min_confidence, self.coarse, self.priors = min_confidence, coarse, priors
         self.language = self.model.language if self.model else get_language(self.lexicon.language)
-        self._finder = choose_finder(self.lexicon, self.language)
-        sources = self.lexicon, self.language, self.model, self.profiles
-        self._score = choose_method(self.method, *sources, priors)
+        self.encoder = self.model.encoder if self.model else get_encoder()
+        self._finder, self._score = self._make_finder(), self._make_method(self.method)
         if coarse is not None:
-            self._score = Coarse(self.lexicon, self._score, coarse)
+            self._score = Coarse(self.lexicon, self.encoder, self._score, coarse)
+
+    def _make_finder(self) -> Finder:
+        """Like the methods, each is imported only when it is chosen."""
+        lexicon, language = self.lexicon, self.language
+        if lexicon.is_bundled:
+            return EnglishFinder()
+        from polyseme.tagging.linking import LinkedFinder
+        from polyseme.tagging.lookup import LookupFinder
+
+        if lexicon.is_english_wordnet:
+            return LinkedFinder(lexicon, EnglishFinder())
+        is_plain = language is get_language(lexicon.language)
+        return LookupFinder(headwords(lexicon) if is_plain else Headwords(lexicon, language))
+
+    def _make_method(self, name: str) -> Method:
+        lexicon, name = self.lexicon, _running_method(name, self.lexicon)
+        if self.model is not None and name == "bayes":
+            from polyseme.tagging.bayes import Bayes
+
+            return Bayes(self.model, self._make_method("fast"))
+        if self.profiles is not None:
+            from polyseme.tagging.profiles import ProfileMethod
+
+            return ProfileMethod(self.profiles, lexicon)
+        if name == "first":
+            return FirstSense(lexicon)
+        if name in ("lesk", "joint-lesk"):
+            from polyseme.tagging.lesk import JointLesk, Lesk
+
+            if name == "joint-lesk":
+                return JointLesk(lexicon)
+            return Lesk(lexicon, self.encoder, priors=self.priors)
+        if lexicon.is_bundled:
+            return Trained(name)
+        from polyseme.tagging.linking import Linked
+
+        return Linked(lexicon, self.encoder, Trained(name))
 
     def __call__(self, text: str) -> TaggedText:
         """Tag one text of any length."""
@@ -136,7 +179,7 @@ class Tagger:
         tokens, pos, lemmas = list(filled(tokens)), list(filled(pos)), list(filled(lemmas))
         starts = list(accumulate((len(_checked(token)) + 1 for token in tokens), initial=0))
         marks = [
-            Mark(0, start, start + len(token), lemma, word_class(tag))
+            Mark(0, start, start + len(token), lemma, pos_of_tag(tag))
             for start, token, tag, lemma in zip(starts, tokens, pos, lemmas, strict=False)
         ]
         [tagged] = self.pipe_marks([(" ".join(tokens), marks)], executor=Executor(1))
@@ -182,7 +225,7 @@ class Tagger:
 
     def decide_every_pos(self, doc: Doc, mark: Mark) -> Decisions:
         """One span, as a word for each part of speech that the lexicon has it in."""
-        found = self._finder.find_all_readings(doc, mark)
+        found = self._finder.find_every_pos(doc, mark)
         return decide(found, self._score(found), 0, [mark] * 4)
 
     def _tag(self, raw: list[Passage]) -> tuple[Decisions, bool]:
@@ -194,8 +237,8 @@ class Tagger:
     ) -> tuple[Decisions, bool]:
         doc, marks = self.language.read([passage.text for passage in marked]), marks_of(marked)
         if phrases:
-            marks = joined(marks, self._finder.find(doc), self.lexicon)
-        marks = [mark for mark in marks if mark.word_class not in FUNCTION_CLASSES]
+            marks = join_phrases(marks, self._finder.find(doc), self.lexicon)
+        marks = [mark for mark in marks if mark.pos not in FUNCTION_CLASSES]
         return self.decide(doc, marks), warn and looks_foreign(self.language, doc)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -204,7 +247,7 @@ class Tagger:
         return partial(Tagger, **{name: getattr(self, name) for name in names}), ()
 
     def __repr__(self) -> str:
-        return f"<Tagger {running_method(self.method, self.lexicon)}: {self.lexicon.name}>"
+        return f"<Tagger {_running_method(self.method, self.lexicon)}: {self.lexicon.name}>"
 
 
 def _whole_texts(tagged: Iterable[tuple[Part, bool]]) -> Iterator[TaggedText]:
@@ -226,7 +269,64 @@ def _checked(text: Any) -> str:
 def warn_of_language(language: str) -> None:
     warnings.warn(
         f'This text does not look like the language "{language}". '
-        "Name its language with --language (language= in Python).",
+        "Name its language with `language=`.",
         PolysemeWarning,
         stacklevel=4,
     )
+
+
+def _method_name(method: str, has_model: bool, has_profiles: bool, priors: bool) -> str:
+    """A model or profiles stand for their method, where only the default was named."""
+    if method not in METHODS:
+        hint = did_you_mean(str(method), METHODS) or f" Use one of {', '.join(METHODS)}."
+        raise InputError(f'There is no tagging method "{method}".{hint}')
+    if method == "fast":
+        method = "bayes" if has_model else "profiles" if has_profiles else method
+    for owner, option, is_given, command in [
+        ("bayes", "model", has_model, "train"),
+        ("profiles", "profiles", has_profiles, "profile"),
+    ]:
+        if is_given and method != owner:
+            raise InputError(f'`{option}=` is for the method "{owner}", not "{method}".')
+        if method == owner and not is_given:
+            raise InputError(
+                f'The method "{owner}" needs `{option}=`. '
+                f"Make the folder with `polyseme {command}`."
+            )
+    if not priors and method != "lesk":
+        raise InputError(f'`priors=False` is for the method "lesk", not "{method}".')
+    return method
+
+
+def _lexicon_of(
+    given: Lexicon | str | PathLike[str] | None,
+    language: str | None,
+    model: "tagging.Model | None",
+    profiles: "profiling.Profiles | None",
+) -> Lexicon:
+    """A model brings its own. Profiles bring their language, and their dictionary if any."""
+    if profiles is not None:
+        language = language or profiles.language
+        given = profiles.inventory.bilingual if given is None else given
+    lexicon = model.lexicon if model and given is None else lexicon_for(given, language)
+    if model and lexicon.fingerprint != model.lexicon.fingerprint:
+        raise InputError(
+            f"The model has the senses of {model.lexicon.name} as it was at training. "
+            "Leave out `lexicon=`, or train again with it."
+        )
+    if language and language_code(language) != language_code(lexicon.language):
+        raise InputError(
+            f'{lexicon.name} is in the language "{lexicon.language}", not "{language}". '
+            "Choose another, or leave out `language=`."
+        )
+    return lexicon
+
+
+def _running_method(name: str, lexicon: Lexicon) -> str:
+    """The trained methods know the senses of English wordnets. Elsewhere `fast` is `lesk`."""
+    if name == "accurate" and not lexicon.is_english_wordnet:
+        raise InputError(
+            f'The method "accurate" knows the senses of English wordnets, not those of '
+            f"{lexicon.name}. Leave out `method=`."
+        )
+    return "lesk" if name == "fast" and not lexicon.is_english_wordnet else name

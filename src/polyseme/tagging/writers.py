@@ -1,18 +1,29 @@
-"""Tagged text as JSON Lines, table rows and HTML. Each writer goes a passage at a time."""
+"""Writing tagged text, a passage at a time: JSON Lines, table rows, HTML, CoNLL-U and keys."""
 
 import json
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
 from html import escape
-from itertools import repeat
+from itertools import count, repeat
 from json.encoder import encode_basestring
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon, Sense
 from polyseme.tagging.results import TaggedText, TaggedWord, sense_fields
-from polyseme.tagging.tokenized import Sentence
+from polyseme.tagging.tokenized import (
+    FORM,
+    LEMMA,
+    MISC,
+    Sentence,
+    Token,
+    blank_columns,
+    opens_document,
+)
+from polyseme.text.pos import universal_tag
 
 _encoded = json.JSONEncoder(ensure_ascii=False).encode
 _HUNDREDTHS = [f"{number / 100:.2f}" for number in range(101)]
@@ -32,6 +43,13 @@ span:hover { background: #8883 }
 .a { border-color: #22a35a } .r { border-color: #d99a06 }
 </style>
 """
+_MISC_ITEMS = {
+    "synset": "Synset",
+    "sense_key": "SenseKey",
+    "family": "SenseFamily",
+    "supersense": "Supersense",
+}
+_REPLACED = {*_MISC_ITEMS.values(), "SenseConfidence", "SenseTokens", "_", ""}
 
 
 class Tagged(NamedTuple):
@@ -49,7 +67,7 @@ class Tagged(NamedTuple):
 
 
 @lru_cache(16)
-def described(
+def _described(
     describe: Callable[[Sense, str | None], Any], lexicon: Lexicon, coarse: str | None
 ) -> Callable[[int], Any]:
     """`describe` for a sense's index. It runs once for each sense, however often that occurs."""
@@ -60,7 +78,7 @@ def json_lines(passages: Iterable[Tagged], alternatives: int = 0) -> Iterator[st
     """Each word's `to_dict()`, with its document, id and next senses where there are any."""
     for passage in passages:
         words, instances = passage.words, passage.instances()
-        members = described(_json_members, words.lexicon, words.coarse)
+        members = _described(_json_members, words.lexicon, words.coarse)
         tail = "" if passage.document is None else f', "document": {_encoded(passage.document)}'
         tails: Iterable[str] = repeat(tail)
         if instances or alternatives:
@@ -118,7 +136,7 @@ def table_rows(passage: Tagged, alternatives: int = 0) -> Iterable[tuple[str, ..
         ]
     if not senses:
         return ()
-    cells = map(described(_table_cells, words.lexicon, words.coarse), senses)
+    cells = map(_described(_table_cells, words.lexicon, words.coarse), senses)
     *names, definitions = zip(*cells, strict=True)
     return zip(*places, *names, _rounded(confidences, _HUNDREDTHS), definitions, strict=True)
 
@@ -159,3 +177,103 @@ def html(passages: Iterable[Tagged]) -> Iterator[str]:
             place = word.end - words.offset
         yield "".join([*pieces, escape(text[place:])])
     yield "</article>\n" * is_open
+
+
+def conllu_lines(passages: Iterable[Tagged]) -> Iterator[str]:
+    """A word's sense goes in the MISC column of its first token. Given columns are kept."""
+    document, numbers = None, count(1)
+    for passage in passages:
+        words, lines = passage.words, []
+        describe = _described(_sense_cells, words.lexicon, words.coarse)
+        columns = words.ends.tolist(), words.senses.tolist(), words.confidences.tolist()
+        tagged = dict(zip(words.starts.tolist(), zip(*columns, strict=True), strict=True))
+        for comments, tokens in passage.sentences or _found_sentences(words):
+            if passage.document != document and not opens_document(comments):
+                lines.append(f"# newdoc id = {' '.join(str(passage.document).split())}")
+            document = passage.document
+            lines += comments + _missing_comments(comments, tokens, next(numbers))
+            for place, (start, end, cells, _) in enumerate(tokens):
+                if start < end and start in tagged:
+                    last, sense, confidence = tagged[start]
+                    length = 1 if last <= end else _length(tokens, place, last)
+                    cells = _with_sense(cells, describe(sense), confidence, length)
+                elif cells[MISC] != "_":
+                    cells = [*cells[:MISC], "|".join(_other_items(cells)) or "_"]
+                lines.append("\t".join(cells))
+            lines.append("")
+        yield unicodedata.normalize("NFC", "\n".join([*lines, ""]))
+
+
+def _missing_comments(comments: list[str], tokens: list[Token], number: int) -> list[str]:
+    """Every sentence must have an id and its text."""
+    names, missing = {line[1:].partition("=")[0].strip() for line in comments}, []
+    if "sent_id" not in names:
+        missing.append(f"# sent_id = {number}")
+    # With a range of words, the text is not just the forms in a row.
+    if "text" not in names and all(token.start < token.end for token in tokens):
+        forms = (c[FORM] + " " * ("SpaceAfter=No" not in c[MISC]) for _, _, c, _ in tokens)
+        missing.append(f"# text = {''.join(forms).rstrip()}")
+    return missing
+
+
+def _sense_cells(sense: Sense, coarse: str | None) -> tuple[str, str]:
+    """Its lemma, and its items for MISC."""
+    fields = sense_fields(sense, coarse)
+    values = {item: fields[name] for name, item in _MISC_ITEMS.items() if fields.get(name)}
+    items = (f"{item}={'_'.join(v.replace('|', ' ').split())}" for item, v in values.items())
+    return " ".join(sense.lemma.split()), "|".join(items)
+
+
+def _length(tokens: list[Token], first: int, end: int) -> int:
+    """The number of words from `first` on that start before `end`."""
+    last = first
+    while last < len(tokens) and tokens[last].start < end:
+        last += 1
+    return sum(token.start < token.end for token in tokens[first:last])
+
+
+def _with_sense(
+    cells: list[str], own: tuple[str, str], confidence: float, length: int
+) -> list[str]:
+    lemma, sense = own
+    items = [*_other_items(cells), sense, f"SenseConfidence={confidence:.3f}"]
+    cells = [*cells[:MISC], "|".join(items + [f"SenseTokens={length}"] * (length > 1))]
+    if cells[LEMMA] == "_" and length == 1:
+        cells[LEMMA] = lemma
+    return cells
+
+
+def _other_items(cells: list[str]) -> list[str]:
+    """Those of MISC, less what an earlier tagging left."""
+    return [item for item in cells[MISC].split("|") if item.partition("=")[0] not in _REPLACED]
+
+
+def _found_sentences(words: TaggedText) -> Iterator[Sentence]:
+    """The sentences and tokens that the tagger itself found."""
+    for *_, decisions, number, text, offset in words.parts:
+        layout = decisions.layout
+        rows = slice(*layout.text_starts[number : number + 2])
+        tokens: list[Token] = []
+        for start, end, opens, pos in zip(*(c[rows].tolist() for c in layout[1:]), strict=True):
+            if opens and tokens:
+                yield Sentence([], tokens)
+                tokens = []
+            cells = blank_columns(len(tokens) + 1, text[start:end], "_", universal_tag(pos))
+            if text[end : end + 1].strip():
+                cells[MISC] = "SpaceAfter=No"
+            tokens.append(Token(offset + start, offset + end, cells))
+        if tokens:
+            yield Sentence([], tokens)
+
+
+def key_lines(passages: Iterable[Tagged]) -> Iterator[str]:
+    for passage in passages:
+        instances = passage.instances()
+        if passage.words and not instances:
+            raise InputError("Key lines need the ids of an all-words file: NAME.data.xml.")
+        yield "".join(f"{instances[word.start]} {key_of(word)}\n" for word in passage.words)
+
+
+def key_of(word: TaggedWord) -> str:
+    """Where the lexicon has no sense keys, the synset's name, as one field."""
+    return word.sense_key or "_".join(word.synset.name.split())

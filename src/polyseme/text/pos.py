@@ -31,6 +31,6 @@ def universal_tag(kind: int | None) -> str:
 
 
 @lru_cache(1 << 10)
-def word_class(tag: str | None) -> int | None:
-    """The class of a Universal Dependencies, Penn Treebank or WordNet tag, if one is given."""
+def pos_of_tag(tag: str | None) -> int | None:
+    """The place in `POS_TAGS` of a Universal Dependencies, Penn Treebank or WordNet tag, if any."""
     return None if tag in (None, "", "_") else _NAMED.get(str(tag).upper(), OTHER)

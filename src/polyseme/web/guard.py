@@ -55,7 +55,7 @@ class Guard:
     def _refusal(self, scope: Scope) -> tuple[int, str] | None:
         headers = dict(scope["headers"])
         if _host_name(headers.get(b"host", b"")) not in self._hosts:
-            return 400, "This server is not known by that Host. Use localhost, or --allow-host."
+            return 400, "This server is not known by that Host. Use localhost, or allow the name."
         is_foreign = headers.get(b"sec-fetch-site") in (b"cross-site", b"same-site")
         # The path of an application that is mounted in another starts with its prefix.
         route = scope["path"].removeprefix(scope.get("root_path", "") + "/")

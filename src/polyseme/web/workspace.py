@@ -48,16 +48,16 @@ class Workspace:
     def required_index(self) -> Index:
         if self.index is None:
             raise NotFoundError(
-                "This server has no index. Make one with `polyseme index PATH --out DIR`, "
-                "and start `polyseme serve --index DIR`."
+                "This server has no index. Make one with `polyseme index`, "
+                "and start the server with it."
             )
         return self.index
 
     def required_profiles(self) -> Profiles:
         if self.profiles is None:
             raise NotFoundError(
-                "This server has no profiles. Count them with `polyseme profile PATH --out DIR`, "
-                "and start `polyseme serve --profiles DIR`."
+                "This server has no profiles. Count them with `polyseme profile`, "
+                "and start the server with them."
             )
         return self.profiles
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def _tagger(**settings: Any) -> "ps.Tagger":
     if not any(settings[name] for name in ("language", "lexicon", "model", "profiles")):
-        from polyseme.tagging.all_words import stated_language
+        from polyseme.tagging.tokenized import stated_language
 
         given = click.get_current_context().params
         paths = [given["data"]] if "data" in given else given.get("files", ())
@@ -149,7 +149,7 @@ def tag(
 
 
 def _print(tagged: "Iterable[Tagged]", form: str, header: list[str], alternatives: int) -> None:
-    from polyseme.tagging import all_words, conllu, writers
+    from polyseme.tagging import writers
 
     # This thread formats while others tag. They need the lock briefly, and should not wait.
     sys.setswitchinterval(0.0005)
@@ -158,9 +158,9 @@ def _print(tagged: "Iterable[Tagged]", form: str, header: list[str], alternative
         return output.print_table(header, rows)
     write: dict[str, Callable[..., Iterable[str]]] = {
         "json": partial(writers.json_lines, alternatives=alternatives),
-        "conllu": conllu.conllu_lines,
+        "conllu": writers.conllu_lines,
         "html": writers.html,
-        "keys": all_words.key_lines,
+        "keys": writers.key_lines,
     }
     for piece in write[form](tagged):
         output.write(piece)
@@ -192,7 +192,7 @@ def train(paths: tuple[str, ...], out: str, as_json: bool, **settings: Any) -> N
     of `tag --json` with its synsets corrected.
     """
     from polyseme import tagging
-    from polyseme.tagging.learning.model import FOLDER
+    from polyseme.tagging.bayes import FOLDER
 
     overwriting.check_replacement(out, paths)
     FOLDER.check_vacant(out)

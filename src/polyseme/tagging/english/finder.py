@@ -46,8 +46,8 @@ class EnglishFinder:
         known = [self._known(doc.texts[mark.text], mark) for mark in marks]
         return _candidates(doc, marked_targets(doc, known), is_marked=True)
 
-    def find_all_readings(self, doc: Doc, mark: Mark) -> EnglishCandidates:
-        found = self.find_marked(doc, [mark._replace(word_class=pos) for pos in range(4)])
+    def find_every_pos(self, doc: Doc, mark: Mark) -> EnglishCandidates:
+        found = self.find_marked(doc, [mark._replace(pos=pos) for pos in range(4)])
         probabilities = doc.derived(syntax_of).probabilities
         shares = probabilities[found.firsts] + probabilities[found.lasts]
         shares[:, NOUN] += shares[:, PROPN] + shares[:, PERSON]
@@ -57,7 +57,7 @@ class EnglishFinder:
     def _known(self, text: str, mark: Mark) -> KnownSpan:
         """A given lemma that WordNet lacks, such as a pronoun's, gives way to the written form."""
         lexicon, word = self.lexicon, GUESS
-        word_class = GUESS if mark.word_class is None else mark.word_class
+        word_class = GUESS if mark.pos is None else mark.pos
         form = self._form_number(mark.lemma) if mark.lemma else -1
         if form < 0:
             form = self._form_number(text[mark.start : mark.end])

@@ -41,6 +41,6 @@ def lattice(
     except LimitError as error:
         raise LimitError(
             f"These words make over {limits.CONCEPTS} concepts, too many to draw here. "
-            "Give fewer words, or use `polyseme lattice --words`."
+            "Give fewer words, or use `polyseme lattice`."
         ) from error
     return Diagram(**field.to_dict(), svg=field.to_svg(labels))

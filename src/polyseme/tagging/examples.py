@@ -5,21 +5,45 @@ import re
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from copy import deepcopy
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from polyseme.documents import read_documents
 from polyseme.documents.decoding import AnyPath, format_suffix, read_text, split_lines
 from polyseme.documents.records import ColumnNames, parsed_json
 from polyseme.documents.tables import read_table
 from polyseme.errors import InputError, PolysemeWarning
-from polyseme.tagging.learning.labelling import Example
-from polyseme.tagging.learning.senseval import read_senseval
+from polyseme.tagging.tokenized import (
+    ALL_WORDS_SUFFIX,
+    gold_beside,
+    is_all_words,
+    read_all_words,
+    read_elements,
+    read_keys,
+)
 from polyseme.text.folding import fold
 
 _TEXT = ("text", "sentence", "context", "example")
 _SENSE = ("sense", "label", "synset", "sense key", "sense id", "class")
 _WORD = ("word", "lemma", "term", "target", "acronym")
 _NUMBER = re.compile(r"\d{1,12}")
+_NO_SENSE = ("U", "P")
+"""Senseval's answers for an unassignable sense and a proper name."""
+_POS_SUFFIX = re.compile(r"[.-][nvajrp]$")
+
+
+class Example(NamedTuple):
+    """One use of a word, with its sense. It needs the word, or its span, or both."""
+
+    text: str
+    sense: str
+    """A synset's name or id, a sense key, or a label of your own."""
+    word: str | None = None
+    start: int | None = None
+    end: int | None = None
+    place: str = ""
+    """Where it was read, for messages."""
 
 
 def read_examples(
@@ -33,7 +57,7 @@ def read_examples(
     """The examples in a file. `texts` are the files that corrected output of `tag` came from."""
     suffix = format_suffix(path)
     if suffix in (".xml", ".pos"):
-        yield from read_senseval(path)
+        yield from _all_words(path) if is_all_words(path) else _lexical_sample(path)
         return
     is_json = suffix in (".json", ".jsonl", ".ndjson") or os.fspath(path) == "-"
     tagged = defaultdict(list)
@@ -122,7 +146,7 @@ def _in_their_texts(
         else:
             warnings.warn(
                 "A text that was tagged is not at hand, so only its tagged words serve as "
-                "context. Name the files that were tagged with --texts.",
+                "context. Name the files that were tagged with `texts=`.",
                 PolysemeWarning,
                 stacklevel=3,
             )
@@ -131,7 +155,7 @@ def _in_their_texts(
             if text[word.start : word.end] != word.text:
                 raise InputError(
                     f'{word.place}: "{word.text[:40]}" is not at {word.start}:{word.end} in its '
-                    "document. Name the text as it was when tagged, with --texts."
+                    "document. Name the text as it was when tagged, with `texts=`."
                 )
             yield word._replace(text=text)
 
@@ -142,3 +166,39 @@ def _run_together(words: list[Example]) -> tuple[list[Example], str]:
         moved.append(word._replace(start=start, end=start + len(word.text)))
         start += len(word.text) + 1
     return moved, " ".join(word.text for word in words)
+
+
+def _all_words(path: AnyPath) -> Iterator[Example]:
+    keys = read_keys(gold_beside(Path(path), "Put its keys there."))
+    for text in read_all_words(path):
+        for word in text.words():
+            for key in sorted(keys.get(word.id, ())):
+                _, start, end, lemma, _ = word.mark(text.offset)
+                yield Example(text.text, key, lemma, start, end, f"{path}, {word.id}")
+
+
+def _lexical_sample(path: AnyPath) -> Iterator[Example]:
+    count = 0
+    # The published files have bare ampersands and undeclared entities.
+    for instance in read_elements(path, "instance", recover=True):
+        if (context := instance.find("context")) is not None:
+            count += 1
+            yield from _instance(instance, context, f"{path}, line {instance.sourceline}")
+    if not count:
+        raise InputError(
+            f"{path} is not Senseval XML: it has no <instance> with a <context>. "
+            f"The name of an all-words file ends in {ALL_WORDS_SUFFIX}."
+        )
+
+
+def _instance(instance: Any, context: Any, place: str) -> Iterator[Example]:
+    item = next((lexelt.get("item") for lexelt in instance.iterancestors("lexelt")), None)
+    word, start, end = _POS_SUFFIX.sub("", item or "") or None, None, None
+    context = deepcopy(context)  # On its own, so that nothing else precedes the head.
+    if (head := context.find(".//head")) is not None:
+        start = sum(map(len, head.xpath("preceding::text()")))
+        end = start + sum(map(len, head.xpath(".//text()")))
+    text = "".join(context.xpath(".//text()"))
+    for sense in [answer.get("senseid", "") for answer in instance.iter("answer")] or [""]:
+        if sense not in _NO_SENSE:
+            yield Example(text, sense, word, start, end, place)

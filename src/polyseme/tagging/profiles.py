@@ -1,33 +1,41 @@
 """The unsupervised naive Bayes classifier of Mohammad, Hirst and Resnik (2007)."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.sparse import csr_array
 
 from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon
+from polyseme.parameters import fitted
 from polyseme.spaces.profiles import Profiles
 from polyseme.spaces.profiles.contexts import Contexts
 from polyseme.spaces.profiles.inventory import likeliest
-from polyseme.tagging.candidates import Candidates
-from polyseme.tagging.methods.first import FirstSense
+from polyseme.tagging.candidates import Candidates, FirstSense
 from polyseme.text.languages import get_language
 
-_LEXICON_SAY = 0.5
-_CORPUS_SAY = 0.5
-"""The powers of a sense's share in the lexicon, and of its category's share in the corpus."""
-_LEAST_SHARE = 0.02
+
+class ProfileWeights(NamedTuple):
+    lexicon_power: float
+    corpus_power: float
+    """Of a sense's share in the lexicon, and of its category's share in the corpus."""
+    smoothing: float
+    """Added to the share in the corpus."""
 
 
 class ProfileMethod:
     """Takes the sense whose category makes the words around it likeliest."""
 
-    def __init__(self, profiles: Profiles, lexicon: Lexicon) -> None:
+    def __init__(
+        self, profiles: Profiles, lexicon: Lexicon, weights: ProfileWeights | None = None
+    ) -> None:
+        self._weights = weights or fitted(ProfileWeights, "profile_tagging")
         self._profiles, self._lexicon = profiles, lexicon
         self._first_sense = FirstSense(lexicon)
         if get_language(lexicon.language).code != self._profiles.language:
             raise InputError(
                 f'The profiles are of the language "{self._profiles.language}", and '
-                f'{lexicon.name} of "{lexicon.language}". Name a --lexicon of their language.'
+                f'{lexicon.name} of "{lexicon.language}". Give a `lexicon=` of their language.'
             )
 
     def __call__(self, found: Candidates) -> np.ndarray:
@@ -37,7 +45,7 @@ class ProfileMethod:
         categories = likeliest(categories)
         if not profiles.inventory.plain:
             categories = self._by_dominance(categories, senses)
-        priors = self._first_sense(found) ** _LEXICON_SAY
+        priors = self._first_sense(found) ** self._weights.lexicon_power
         joint = csr_array(categories[places].multiply(priors[:, None]))
         contexts = Contexts(profiles, doc)
         windows = contexts.windows(
@@ -53,5 +61,5 @@ class ProfileMethod:
         numbers = [profiles.word_number(tables.word_lemmas[lemma]) for lemma in lemmas.tolist()]
         words = np.repeat(np.array(numbers, int)[places], np.diff(categories.indptr))
         shares = profiles.shares[words, categories.indices] * (words >= 0) if len(words) else 0
-        categories.data *= (shares + _LEAST_SHARE) ** _CORPUS_SAY
+        categories.data *= (shares + self._weights.smoothing) ** self._weights.corpus_power
         return categories

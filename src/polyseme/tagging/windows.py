@@ -1,4 +1,7 @@
-"""The content words around each ambiguous word, which the untrained methods compare with senses."""
+"""Context windows: the content words around each ambiguous word, weighted by their distance.
+
+The untrained methods compare them with glosses, and naive Bayes counts them.
+"""
 
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -6,12 +9,16 @@ from zlib import crc32
 
 import numpy as np
 
+from polyseme.arrays import Ragged
+from polyseme.dense import dots
 from polyseme.encoders import Encoder
 from polyseme.kernels import kernel
+from polyseme.lexicon import Lexicon
 from polyseme.tagging.candidates import Candidates
 from polyseme.text.languages import Language
-from polyseme.vectors import unit
+from polyseme.vectors import SCALE, unit
 
+# Models hold counts that were weighted so: these three are part of their format.
 _REACH = 40
 """Content words to each side."""
 _HALF_DISTANCE = 3
@@ -19,7 +26,7 @@ _HALF_DISTANCE = 3
 _OTHER_SENTENCE = 0.2
 
 
-class Surroundings(NamedTuple):
+class Windows(NamedTuple):
     words: list[str]
     """The distinct tokens of a batch, as they are written."""
     stems: np.ndarray
@@ -33,16 +40,29 @@ class Surroundings(NamedTuple):
     weights: np.ndarray
     """Of each neighbour. It is zero beyond the text, and where the target's own word recurs."""
 
+    def vectors(self, encoder: Encoder) -> np.ndarray:
+        """A unit row for each target."""
+        return unit(_weighted_sums(self.neighbours, self.weights, encoder.lexemes(self.words)))
 
-def surroundings(
+    def cosines(self, found: Candidates, lexicon: Lexicon, encoder: Encoder) -> np.ndarray:
+        """That of each candidate's gloss and its word's window, or 0 if the word is no target."""
+        places = Ragged(found.bounds, np.arange(len(found.senses))).take(self.targets)
+        synsets = lexicon.tables.sense_synsets[found.senses[places.values]]
+        glosses, rows = encoder.glosses(lexicon, synsets), np.arange(len(synsets))
+        cosines = np.zeros(len(found.senses), np.float32)
+        cosines[places.values] = dots(glosses, rows, self.vectors(encoder), places.owners())
+        return cosines / SCALE
+
+
+def context_windows(
     found: Candidates, language: Language, targets: np.ndarray | None = None
-) -> Surroundings:
+) -> Windows:
     """Those of the `targets`, which by default are the words that have several senses."""
     doc = found.doc
     tokens, words = doc.spellings
     stems = np.fromiter(map(partial(_stem, language), words), np.int64, len(words))
     targets = np.flatnonzero(np.diff(found.bounds) > 1) if targets is None else targets
-    neighbours, weights = _windows(
+    neighbours, weights = _neighbours(
         tokens,
         stems,
         doc.owners,
@@ -50,22 +70,17 @@ def surroundings(
         found.firsts[targets].astype(np.int32),
         found.lasts[targets].astype(np.int32),
     )
-    return Surroundings(words, stems, tokens, targets.astype(np.int32), neighbours, weights)
-
-
-def context_vectors(around: Surroundings, encoder: Encoder) -> np.ndarray:
-    """A unit row for each target."""
-    return unit(_weighted_sums(around.neighbours, around.weights, encoder.lexemes(around.words)))
+    return Windows(words, stems, tokens, targets.astype(np.int32), neighbours, weights)
 
 
 @lru_cache(1 << 18)
 def _stem(language: Language, word: str) -> int:
-    form = language.lexeme(word)
-    return crc32(form.terms[0].encode()) if form.terms and form.normal[:1].isalpha() else -1
+    lexeme = language.lexeme(word)
+    return crc32(lexeme.terms[0].encode()) if lexeme.terms and lexeme.normal[:1].isalpha() else -1
 
 
 @kernel
-def _windows(
+def _neighbours(
     tokens: np.ndarray,
     stems: np.ndarray,
     texts: np.ndarray,
@@ -85,9 +100,9 @@ def _windows(
                 stem = stems[tokens[token]]
                 if stem >= 0:
                     share = 1.0 if sentences[token] == sentences[first] else _OTHER_SENTENCE
-                    nearness = _HALF_DISTANCE / (_HALF_DISTANCE + step)
+                    decay = _HALF_DISTANCE / (_HALF_DISTANCE + step)
                     neighbours[target, side * _REACH + step] = tokens[token]
-                    weights[target, side * _REACH + step] = share * nearness * (stem != own)
+                    weights[target, side * _REACH + step] = share * decay * (stem != own)
                     step += 1
     return neighbours, weights
 

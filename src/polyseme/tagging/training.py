@@ -1,39 +1,44 @@
-"""Making sense of a user's examples: where each one's word is, and which sense its label names."""
+"""From a user's labelled examples to a model for the method `bayes`.
+
+Each example's word is located and its label resolved to a sense. Then its context is counted.
+"""
 
 import warnings
 from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
-from typing import NamedTuple
+from itertools import groupby, islice
+from operator import attrgetter
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from polyseme.arrays import starts_of
 from polyseme.batching import packed
+from polyseme.columns import is_missing, rows_of
+from polyseme.documents.decoding import AnyPath
+from polyseme.documents.records import ColumnNames
+from polyseme.encoders import Encoder, get_encoder
 from polyseme.errors import InputError, LimitError, PolysemeWarning
 from polyseme.lexicon import Lexicon, wordnet
 from polyseme.lexicon.registry import lexicon_for
+from polyseme.lexicon.stores import name_of
 from polyseme.progress import progress
+from polyseme.tagging.bayes import Model, Observations, estimate, observe
+from polyseme.tagging.candidates import Candidates, Mark
+from polyseme.tagging.examples import Example, read_examples
+from polyseme.tagging.passages import marked_passages, marks_of
 from polyseme.text.folding import fold
-from polyseme.text.languages import Language
+from polyseme.text.languages import Language, get_language
 from polyseme.text.occurrences import Span, Target
 
 _CHARACTERS_A_BATCH = 200_000
 
 
-class Example(NamedTuple):
-    """One use of a word, with its sense. It needs the word, or its span, or both."""
-
-    text: str
-    sense: str
-    """A synset's name or id, a sense key, or a label of your own."""
-    word: str | None = None
-    start: int | None = None
-    end: int | None = None
-    place: str = ""
-    """Where it was read, for messages."""
-
-
-class Use(NamedTuple):
+class _Use(NamedTuple):
     text: str
     start: int
     end: int
@@ -44,9 +49,73 @@ _Faults = defaultdict[str, list[str]]
 """The places of the examples that are left out, by cause."""
 
 
-def label(
+def train(
+    examples: AnyPath | Iterable[AnyPath | Example | Sequence[Any]],
+    *,
+    lexicon: Lexicon | AnyPath | None = None,
+    language: str | None = None,
+    texts: Sequence[AnyPath] = (),
+    encoding: str | None = None,
+    text_columns: ColumnNames = None,
+) -> Model:
+    """Learn from files of examples, or from tuples of a text, a sense and a word.
+
+    Without a `lexicon`, the labels are WordNet's senses if most are, and otherwise your own.
+    `texts` are the files that corrected output of `tag` came from, read with its `text_columns`.
+    """
+    given = None if lexicon is None else lexicon_for(lexicon, language)
+    rules = get_language((language or "en") if given is None else given.language)
+    sources = [examples] if isinstance(examples, str | PathLike) else list(rows_of(examples))
+    read: list[Example] = []
+    for source in sources:
+        if isinstance(source, str | PathLike):
+            read += read_examples(
+                source,
+                texts=texts,
+                encoding=encoding,
+                language=rules.code,
+                text_columns=text_columns,
+            )
+        elif isinstance(source, tuple | list) and 3 <= len(source) <= len(Example._fields):
+            cells: list[Any] = [None if is_missing(cell) else cell for cell in source]
+            text, sense, *rest = cells
+            if text is not None and sense is not None:  # A row that is yet to be labelled.
+                read.append(Example(text, sense, *rest))
+        else:
+            raise InputError("An example is a path, or a tuple of a text, a sense and a word.")
+    name = name_of(Path(sources[0])) if read and isinstance(sources[0], str | PathLike) else ""
+    inventory, uses = _label(read, given, rules, name or "examples")
+    encoder = get_encoder()
+    return Model(
+        inventory, estimate(_observed(uses, rules, encoder), inventory.tables.sense_words), encoder
+    )
+
+
+def _observed(
+    uses: list[_Use], language: Language, encoder: Encoder
+) -> Iterator[tuple[np.ndarray, Observations]]:
+    """The texts are cut into passages as the tagger cuts them. Those with no use are not read."""
+    groups = [sorted(group) for _, group in groupby(uses, attrgetter("text"))]
+    all_senses = (use.sense for group in groups for use in group)
+    stream = (
+        passage
+        for group in progress("Training", groups)
+        for passage in marked_passages(group[0].text, (Mark(0, u.start, u.end) for u in group))
+        if passage.marks
+    )
+    for batch in packed(stream, lambda passage: len(passage.text), _CHARACTERS_A_BATCH):
+        texts, marks = [passage.text for passage in batch], marks_of(batch)
+        senses = np.fromiter(islice(all_senses, len(marks)), np.int32)
+        doc, ones = language.read(texts), np.ones(len(marks), np.int32)
+        firsts, lasts = doc.covered(marks)
+        found = Candidates(doc, firsts, lasts, ones, starts_of(ones), senses, None)
+        targets = np.flatnonzero(firsts <= lasts)
+        yield senses[targets], observe(found, language, encoder, targets)
+
+
+def _label(
     examples: list[Example], lexicon: Lexicon | None, language: Language, name: str
-) -> tuple[Lexicon, list[Use]]:
+) -> tuple[Lexicon, list[_Use]]:
     """Without a lexicon, the labels are WordNet's if most are, and otherwise make a glossary."""
     faults, spans = _Faults(list), _spans(examples, language)
     numbered = (e._replace(place=e.place or f"Example {n}") for n, e in enumerate(examples, 1))
@@ -64,7 +133,7 @@ def label(
     for text, sense, word, start, end, place in located:
         assert word and start is not None and end is not None
         if (number := sense_of(lexicon, sense, word, text[start:end])) >= 0:
-            uses.append(Use(text, start, end, number))
+            uses.append(_Use(text, start, end, number))
         else:
             faults[f"{lexicon.name} does not have that sense of the word"].append(place)
     messages = [

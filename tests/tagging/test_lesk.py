@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import polyseme as ps
-from polyseme.tagging.methods.joint_lesk import best_combination
+from polyseme.tagging.lesk import best_combination
 
 # Lesk's own example (1986)
 PINE_CONE = [

@@ -1,1 +1,0 @@
-"""From a user's labelled examples to a model for the method `bayes`."""

@@ -46,7 +46,7 @@ class Store:
         self._manifest = manifest
         self._data = data
         self._checked: dict[str, np.ndarray] = {}
-        self.path = path
+        self.path, self.is_trusted = path, False
         self.version: int = manifest["version"]
         self.meta: dict[str, Any] = manifest["meta"]
         self.fingerprint = crc32(json.dumps(manifest).encode())
@@ -129,7 +129,7 @@ class Store:
         if name not in self._checked:
             dtype, shape, offset, checksum = self._manifest["arrays"][name]
             raw = self._data[offset : offset + math.prod(shape) * np.dtype(dtype).itemsize]
-            if crc32(raw) != checksum:
+            if not self.is_trusted and crc32(raw) != checksum:
                 raise _damaged(self.path)
             self._checked[name] = np.frombuffer(raw, dtype).reshape(shape)
         return self._checked[name]
@@ -148,8 +148,13 @@ class Store:
 
 @cache
 def bundled(path: Path, kind: str) -> Store:
-    """A store that comes with the package, and so is of this release. It is mapped once."""
-    return Store.open(path, kind, sys.maxsize)
+    """A store that comes with the package, and so is of this release. It is mapped once.
+
+    Like the package's code it is not checked, which would read all of it on every start.
+    """
+    store = Store.open(path, kind, sys.maxsize)
+    store.is_trusted = True
+    return store
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from polyseme.cli import interrupts, output, waiting
+from polyseme.cli import output, waiting
 from polyseme.cli.commands import LazyGroup
 from polyseme.cli.flags import with_flags
 from polyseme.errors import PolysemeError, PolysemeNotice, PolysemeWarning
@@ -38,7 +38,7 @@ class _Commands(LazyGroup):
         def show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
             output.note("Warning: " * (not isinstance(message, PolysemeNotice)) + worded(message))
 
-        with warnings.catch_warnings(), interrupts.survived(), waiting.clock():
+        with warnings.catch_warnings(), waiting.clock():
             warnings.simplefilter("once", PolysemeWarning)
             warnings.showwarning = show_warning
             try:

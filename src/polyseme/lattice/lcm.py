@@ -13,9 +13,9 @@ had, because one of those matters only while every row has it.
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from polyseme.kernels import kernel, wide
+from polyseme.kernels.compiler import trailing_zeros
 
 _MAX_CANDIDATES = 62
 """The candidates are the low bits of a row's first word, clear of the sign."""

@@ -13,7 +13,7 @@ from polyseme.arrays import Ragged
 from polyseme.errors import NotFoundError, did_you_mean
 from polyseme.lexicon.draft import distinct
 from polyseme.lexicon.lexicon import Lexicon, Synset, wordnet
-from polyseme.storage import BUILT_DATA, Store
+from polyseme.storage import BUILT_DATA, bundled
 from polyseme.text.folding import fold
 
 KIND = "thesaurus"
@@ -159,5 +159,5 @@ class Category:
 
 @cache
 def _default() -> Thesaurus:
-    store = Store.open(PATH, KIND, 1)
+    store = bundled(PATH, KIND)
     return Thesaurus(wordnet(), store.meta["names"], store.array("synset_categories"))

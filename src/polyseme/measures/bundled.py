@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from polyseme.lexicon import Lexicon
-from polyseme.storage import BUILT_DATA, Store
+from polyseme.storage import BUILT_DATA, Store, bundled
 
 
 def bundled_path(kind: str) -> Path:
@@ -12,4 +12,4 @@ def bundled_path(kind: str) -> Path:
 
 def bundled_table(kind: str, lexicon: Lexicon) -> Store | None:
     """The prebuilt table of this kind, if it holds for the lexicon."""
-    return Store.open(bundled_path(kind), kind, 1) if lexicon.has_princeton_synsets else None
+    return bundled(bundled_path(kind), kind) if lexicon.has_princeton_synsets else None

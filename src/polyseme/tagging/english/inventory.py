@@ -8,7 +8,7 @@ import numpy as np
 from polyseme.arrays import Ragged
 from polyseme.encoders import get_encoder
 from polyseme.lexicon import wordnet
-from polyseme.storage import BUILT_DATA, Column, Store
+from polyseme.storage import BUILT_DATA, Column, Store, bundled
 from polyseme.vectors import quantized
 
 CAPITALISED, INSTANCE = 1, 2
@@ -35,7 +35,7 @@ class Inventory(NamedTuple):
 
 @cache
 def inventory() -> Inventory:
-    store, tables = Store.open(_PATH, _KIND, 1), wordnet().tables
+    store, tables = bundled(_PATH, _KIND), wordnet().tables
     shared = [getattr(tables, name) for name in Inventory._fields[:6]]
     own = [store.array(name) for name in Inventory._fields[6:]]
     return Inventory._make([*shared, *own])

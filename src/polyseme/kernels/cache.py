@@ -1,0 +1,111 @@
+"""Compiled kernels on disk, each named by a digest of all that its machine code depends on.
+
+The digest covers the kernels and constants that it uses from any file, so no upgrade runs old code.
+"""
+
+import hashlib
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from types import CodeType
+from typing import Any, Protocol
+
+import numpy as np
+
+from polyseme.storage import BUILT_DATA, replacing
+
+PACKAGE_FOLDER = BUILT_DATA / "kernels"
+_CHECKSUM = 16
+
+
+class Compilable(Protocol):
+    name: str
+    py_func: Callable[..., Any]
+    allocates: bool
+
+    def __hash__(self) -> int: ...
+
+
+def read(kernel: Compilable, signature: Any) -> bytes | None:
+    """From the first folder that has it whole. That folder need not be writable."""
+    name = file_name(kernel, signature)
+    for folder in _folders():
+        with suppress(OSError):
+            content = (folder / name).read_bytes()
+            if content[:_CHECKSUM] == _digest(code := content[_CHECKSUM:]):
+                return code
+    return None
+
+
+def write(kernel: Compilable, signature: Any, code: bytes) -> None:
+    if folder := writable_folder():
+        with suppress(OSError), replacing(folder / file_name(kernel, signature)) as file:
+            file.write(_digest(code) + code)
+
+
+def writable_folder() -> Path | None:
+    for folder in _folders():
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
+            return folder
+    return None
+
+
+def file_name(kernel: Compilable, signature: Any) -> str:
+    key = repr((_target(), _source(kernel), signature)).encode()
+    return f"{kernel.py_func.__name__.lstrip('_')}-{_digest(key).hex()}.kernel"
+
+
+def _folders() -> Iterator[Path]:
+    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
+        yield Path(chosen) / "polyseme"
+    yield PACKAGE_FOLDER
+    from platformdirs import user_cache_path
+
+    if (own := user_cache_path("polyseme", appauthor=False)).is_absolute():  # There is a home.
+        yield own / "kernels"
+
+
+def _digest(content: bytes) -> bytes:
+    return hashlib.sha256(content).digest()[:_CHECKSUM]
+
+
+@cache
+def _target() -> tuple[Any, ...]:
+    from polyseme.kernels.compiler import target
+
+    return sys.implementation.cache_tag, target()
+
+
+@cache
+def _source(kernel: Compilable) -> bytes:
+    function = kernel.py_func
+    uses = (_described(function.__globals__.get(name)) for name in _names(function.__code__))
+    own = kernel.name, kernel.allocates, _described(function.__code__), function.__defaults__
+    return _digest(repr([*own, *uses]).encode())
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        yield from _names(constant) if isinstance(constant, CodeType) else ()
+
+
+def _described(value: Any) -> Any:
+    """What of a global goes into machine code. Line numbers and paths do not."""
+    if isinstance(value, CodeType):
+        return value.co_code, value.co_names, _described(value.co_consts)
+    if isinstance(value, tuple | frozenset):
+        return list(map(_described, value if isinstance(value, tuple) else sorted(value)))
+    if isinstance(value, np.ndarray):
+        return value.dtype.str, value.shape, _digest(value.tobytes())
+    if isinstance(value, int | float | str | bytes | np.generic | None):
+        return value
+    if isinstance(value, type):
+        return value.__module__, value.__qualname__, getattr(value, "_fields", ())
+    return _source(value) if hasattr(value, "allocates") else getattr(value, "__name__", None)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme import Synset, wordnet
+from polyseme.encoders import get_encoder
 from polyseme.evaluation.similarity import correlate
 from polyseme.matching.hierarchy import Hierarchy
 from polyseme.matching.priors import MatchWeights
@@ -77,7 +78,7 @@ def fit(data: Path) -> Fit:
     questions = list(_questions(data))
 
     def scores(weights: MatchWeights) -> dict[str, float]:
-        hierarchy = Hierarchy(wordnet(), None, False, weights)
+        hierarchy = Hierarchy(wordnet(), get_encoder(), None, False, weights)
         ratings = np.array([pair.label for pair in hyperlex])
         return {
             "Accuracy, WBLESS": mean(_right(hierarchy, wbless)),
@@ -90,7 +91,7 @@ def fit(data: Path) -> Fit:
         return float(np.average(list(scores(weights).values()), weights=sizes))
 
     def in_context(weights: MatchWeights) -> float:
-        hierarchy = Hierarchy(wordnet(), None, False, weights)
+        hierarchy = Hierarchy(wordnet(), get_encoder(), None, False, weights)
         return mean(hit for text, pairs in questions for hit in _right(hierarchy, pairs, text))
 
     def without_vectors(weights: MatchWeights) -> float:

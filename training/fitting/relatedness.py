@@ -4,6 +4,7 @@ from pathlib import Path
 from statistics import fmean
 
 from polyseme import wordnet
+from polyseme.encoders import get_encoder
 from polyseme.measures import read_pairs
 from polyseme.measures.vectors import VectorMeasure, VectorWeights
 from training.fitting import Fit, Range, maximize
@@ -31,7 +32,7 @@ def fit(data: Path) -> Fit:
     sizes = list(map(len, sets.values()))
 
     def scores(weights: VectorWeights) -> dict[str, float]:
-        scorer = scorer_with(VectorMeasure("relatedness", wordnet(), weights))
+        scorer = scorer_with(VectorMeasure("relatedness", wordnet(), get_encoder(), weights))
         return {f"Spearman, {name}": spearman(scorer, pairs) for name, pairs in sets.items()}
 
     best = maximize(

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from polyseme import wordnet
+from polyseme.encoders import get_encoder
 from polyseme.evaluation.similarity import correlate
 from polyseme.measures import read_pairs
 from polyseme.measures.measure import Measure
@@ -41,7 +42,9 @@ def fit(data: Path) -> Fit:
     pairs = list(read_pairs(data / SIMVERB))
 
     def score(weights: VectorWeights) -> float:
-        return spearman(scorer_with(VectorMeasure("vector", wordnet(), weights)), pairs)
+        return spearman(
+            scorer_with(VectorMeasure("vector", wordnet(), get_encoder(), weights)), pairs
+        )
 
     best = maximize(score, START, RANGES, STRONG_PULL)
     return Fit(best, "SimVerb-3500's development part", {"Spearman": score(best)}, "static")

@@ -10,7 +10,6 @@ import numpy as np
 
 from polyseme.arrays import Ragged, Strings, starts_of
 from polyseme.lexicon.draft import Draft, DraftSense, DraftSynset, Inflection
-from polyseme.lexicon.inflection import Inflector
 from polyseme.lexicon.layout import (
     INVERSES,
     KIND,
@@ -22,9 +21,9 @@ from polyseme.lexicon.layout import (
     Tables,
     pos_number,
 )
-from polyseme.lexicon.spellings import inflected_forms, lax_arabic
 from polyseme.storage import Column, Store
 from polyseme.text.folding import fold
+from polyseme.text.languages import Language, any_language
 
 _PEELINGS = 30
 
@@ -149,26 +148,26 @@ def _sense_columns(numbering: _Numbering) -> dict[str, Column]:
 def _form_columns(draft: Draft, numbering: _Numbering) -> dict[str, Column]:
     """A form's words go by part of speech, then its own lemmas, then the commonest.
 
-    A bare name comes after inflected common words: "banks" is first of all the plural of bank.
+    Where every form is listed, a bare name comes after inflected common words: "banks" is first
+    of all the plural of bank.
     """
-    senses, is_english = numbering.senses, draft.language == "en"
+    senses, language = numbering.senses, any_language(draft.language)
     lemmas = list(map(fold, numbering.word_lemmas))
     poses = [PARTS_OF_SPEECH[pos] for pos in numbering.word_pos.tolist()]
     counts = np.bincount(numbering.sense_words, senses["count"]).astype(np.int64)
     is_common = [not lemma[:1].isupper() for lemma in senses["lemma"]]
     is_name = np.bincount(numbering.sense_words, is_common) == 0
     words = set(zip(lemmas, poses, strict=True))
-    inflector = Inflector(_inflections(draft, numbering), words, english=is_english)
-    rows = list(map(inflector.spellings, lemmas, poses, is_name.tolist()))
+    inflect = language.inflector(_inflections(draft, numbering, language), words)
+    rows = list(map(inflect, lemmas, poses, is_name.tolist()))
     spellings = list(chain.from_iterable(rows))
     starts = starts_of(list(map(len, rows)))
     word = Ragged(starts, np.empty(0)).owners()
-    if draft.language == "ar":
-        spellings, word = _with_lax_arabic(spellings, word)
+    spellings, word = _with_variants(spellings, word, language)
     form, forms = _numbered(spellings)
     is_lemma = np.zeros(len(word), np.bool_)
     is_lemma[starts[:-1]] = True
-    is_late = ~is_lemma | (is_name & (counts == 0) & is_english)[word]
+    is_late = ~is_lemma | (is_name & (counts == 0) & language.lists_inflections)[word]
     weight = counts[word] + (~is_lemma & ~is_name[word])
     order = np.lexsort((word, -weight, is_late, numbering.word_pos[word]))
     form_words = Ragged.grouped(form[order], word[order], len(forms))
@@ -179,22 +178,25 @@ def _form_columns(draft: Draft, numbering: _Numbering) -> dict[str, Column]:
     }
 
 
-def _with_lax_arabic(spellings: list[str], words: np.ndarray) -> tuple[list[str], np.ndarray]:
+def _with_variants(
+    spellings: list[str], words: np.ndarray, language: Language
+) -> tuple[list[str], np.ndarray]:
     """Add to each word the other ways to type its spellings, unless they spell some word."""
-    exact, pairs = set(spellings), zip(spellings, words.tolist(), strict=True)
-    lax = {(way, word): None for one, word in pairs for way in lax_arabic(one) if way not in exact}
-    owners = np.array([word for _, word in lax], np.int32)
-    return spellings + [way for way, _ in lax], np.r_[words, owners]
+    pairs = zip(map(language.variants, spellings), words.data, strict=True)
+    variants = {(way, word): None for ways, word in pairs for way in ways}
+    exact = set(spellings if variants else ())
+    added = [(way, word) for way, word in variants if way not in exact]
+    owners = np.array([word for _, word in added], np.int32)
+    return spellings + [way for way, _ in added], np.r_[words, owners]
 
 
-def _inflections(draft: Draft, numbering: _Numbering) -> Iterator[Inflection]:
-    """The forms that the lexicon lists, and outside English those of a word list."""
+def _inflections(draft: Draft, numbering: _Numbering, language: Language) -> Iterator[Inflection]:
+    """The forms that the lexicon lists, and those of the language's word list."""
     yield from draft.inflections
     lemmas, pos = numbering.senses["lemma"], numbering.synset_pos[numbering.sense_synsets].tolist()
     for sense, forms in compress(enumerate(numbering.senses["forms"]), numbering.senses["forms"]):
         yield from (Inflection(form, lemmas[sense], PARTS_OF_SPEECH[pos[sense]]) for form in forms)
-    if draft.language != "en":
-        known = inflected_forms(draft.language, lemmas)
+    if known := language.inflected_forms(lemmas):
         for lemma, number in dict.fromkeys(zip(lemmas, pos, strict=True)):
             for form in known.get(lemma, ()):
                 yield Inflection(form, lemma, PARTS_OF_SPEECH[number])

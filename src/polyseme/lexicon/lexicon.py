@@ -9,6 +9,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, cached_property, total_ordering
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
 
@@ -27,7 +28,6 @@ from polyseme.lexicon.layout import (
     items_of,
     pos_number,
 )
-from polyseme.lexicon.spellings import arabic_stems
 from polyseme.lexicon.stores import (
     BUNDLED,
     added_names,
@@ -40,7 +40,8 @@ from polyseme.lexicon.stores import (
 from polyseme.notebook import Table, card
 from polyseme.storage import Store
 from polyseme.text.codes import language_code
-from polyseme.text.folding import fold, without_accents
+from polyseme.text.folding import fold
+from polyseme.text.languages import any_language
 
 _NAME = re.compile(r"(.+)[.#]([nvasru])[.#](\d{1,4})")
 
@@ -81,13 +82,13 @@ class Lexicon:
 
     @property
     def is_english_wordnet(self) -> bool:
-        return self.language == "en" and self.is_linked
+        return self.language == princeton().language and self.is_linked
 
     @property
     def gloss_language(self) -> str:
         """Princeton's glosses serve a linked wordnet. A bilingual dictionary has translations."""
-        if self.language == "en" or self.is_linked:
-            return "en"
+        if self.language == princeton().language or self.is_linked:
+            return princeton().language
         return self.about.get("translation_language") or self.language
 
     @classmethod
@@ -209,14 +210,8 @@ class Lexicon:
         find, key = self.tables.forms.find, fold(word)
         number = find(key)
         if number < 0 and not (key.isascii() and key.isalpha()):
-            spellings = [key.replace(" ", ""), key.replace(".", "")]
-            if self.language == "en":  # Elsewhere an accent makes another word: Bar, Bär.
-                spellings.insert(1, without_accents(key))
-            elif self.language == "ar":
-                spellings += arabic_stems(key)
-            elif self.language == "he":  # Stores of release 0.1 keep the Hebrew wordnet's mark.
-                spellings.append(f"!{key}")
-            for spelling in spellings:
+            respellings = any_language(self.language).respellings(key)
+            for spelling in chain([key.replace(" ", ""), key.replace(".", "")], respellings):
                 if (number := find(spelling)) >= 0:
                     break
         return number

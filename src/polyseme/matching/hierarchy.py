@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from polyseme.arrays import Ragged, starts_of
+from polyseme.encoders import Encoder
 from polyseme.errors import listing
 from polyseme.kernels import kernel
 from polyseme.lexicon import Lexicon
@@ -54,6 +55,7 @@ class Hierarchy:
     def __init__(
         self,
         lexicon: Lexicon,
+        encoder: Encoder,
         pos: str | None,
         all_senses: bool,
         weights: MatchWeights | None = None,
@@ -61,8 +63,8 @@ class Hierarchy:
         self.lexicon, self._all_senses = lexicon, all_senses
         self._taxonomy, self._order = taxonomy_of(lexicon), _order_of(lexicon)
         self._forks = Ragged(self._order.fork_starts, self._order.forks)
-        self._weights = weights or fitted(MatchWeights, "matching", "static")
-        self._priors = SensePriors(lexicon, pos, self._weights, restating=not all_senses)
+        self._weights = weights or fitted(MatchWeights, "matching", encoder.name)
+        self._priors = SensePriors(lexicon, encoder, pos, self._weights, restating=not all_senses)
 
     def knows(self, word: str) -> bool:
         return bool(self._priors.counts(word))

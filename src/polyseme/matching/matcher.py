@@ -10,6 +10,7 @@ import numpy as np
 from polyseme.arrays import Ragged
 from polyseme.batching import packed
 from polyseme.columns import is_missing, present, rows_of
+from polyseme.encoders import get_encoder
 from polyseme.errors import InputError, LimitError, PolysemeWarning, listing
 from polyseme.lexicon import Lexicon, Synset, wordnet
 from polyseme.matching.hierarchy import Hierarchy
@@ -33,6 +34,7 @@ from polyseme.notebook import Table
 from polyseme.parallel import ordered_map
 from polyseme.progress import progress
 from polyseme.text.folding import fold
+from polyseme.text.languages import any_language
 
 MAX_TERM = 300
 """The most characters in a term."""
@@ -62,7 +64,7 @@ class Matcher:
         self.lexicon = wordnet() if lexicon is None else lexicon
         self.has_hierarchy = not transitive and bool(taxonomy_of(self.lexicon).distances.any())
         self._comparer: Comparer = (
-            Hierarchy(self.lexicon, pos, all_senses)
+            Hierarchy(self.lexicon, get_encoder(), pos, all_senses)
             if self.has_hierarchy
             else Synonymy(self.lexicon, pos, transitive)
         )
@@ -230,7 +232,7 @@ class Matcher:
         return reason + ("".join(dict.fromkeys(limits)) if relation != DISJOINT else "")
 
     def _term(self, name: str) -> ParsedTerm:
-        return parse_term(name, self.knows, self.lexicon.language)
+        return parse_term(name, self.knows, any_language(self.lexicon.language))
 
     def _known_term(self, word: str | Synset) -> ParsedTerm:
         term = self._term(_name(word))

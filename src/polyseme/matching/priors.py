@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from polyseme.arrays import Ragged, group_maxima
-from polyseme.encoders import get_encoder
+from polyseme.encoders import Encoder
 from polyseme.errors import LimitError
 from polyseme.lexicon import Lexicon
+from polyseme.lexicon.headwords import headwords
 from polyseme.lexicon.layout import pos_number
 from polyseme.vectors import SCALE
 
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
 MAX_CONTEXT = 20_000
 """The most characters in a context."""
 
-_LONGEST_PHRASE = 3
 _IN_GENERAL = re.compile(rb"in general|collectively")
 
 
@@ -68,10 +68,16 @@ class WeightedSenses(NamedTuple):
 
 class SensePriors:
     def __init__(
-        self, lexicon: Lexicon, pos: str | None, weights: MatchWeights, *, restating: bool
+        self,
+        lexicon: Lexicon,
+        encoder: Encoder,
+        pos: str | None,
+        weights: MatchWeights,
+        *,
+        restating: bool,
     ) -> None:
         self._lexicon, self._pos, self._weights = lexicon, pos, weights
-        self.vectors = get_encoder().senses(lexicon)
+        self._encoder, self.vectors = encoder, encoder.senses(lexicon)
         self.restated = _restatements(lexicon) if restating else {}
         self.counts = lru_cache(1 << 16)(self._counts)
         self._of_word = lru_cache(1 << 14)(lambda word: self._weighed([word], None))
@@ -110,8 +116,8 @@ class SensePriors:
         priors = np.array([count for row in counts for count in row.values()])
         pos = tables.synset_pos[synsets]
         priors += weights.noun * (pos == pos_number("n"))
-        if self._lexicon.language == "en":
-            vectors = get_encoder().texts(words)
+        if self._encoder.reads(self._lexicon.language):
+            vectors = self._encoder.texts(words)
             cosines = np.einsum("ij,ij->i", self.vectors[synsets], vectors[owners]) / SCALE
             priors += weights.typicality * cosines
         else:
@@ -149,7 +155,7 @@ class SensePriors:
                 own = slice(*senses.starts[place : place + 2])
                 chances = [confidences.get(synset, 0) for synset in senses.values[own].tolist()]
                 priors[own] = weights.tagger * np.log(np.add(chances, 1e-6))
-        topic = get_encoder().texts([context])[0] / SCALE
+        topic = self._encoder.texts([context])[0] / SCALE
         return priors + weights.topic * (self.vectors[senses.values] @ topic)
 
 
@@ -162,12 +168,14 @@ def _tagger() -> "Tagger":
 
 def _mentions(lexicon: Lexicon, context: str) -> dict[int, tuple[int, int]]:
     """Where the text first has each of the lexicon's words, in any form."""
-    spans = [found.span() for found in re.finditer(r"\w+", context)]
+    known = headwords(lexicon)
+    doc = known.language.read([context])
+    words = ((token, token, form) for token, form in enumerate(known.forms(doc).tolist()))
+    phrases = zip(*(column.tolist() for column in known.phrases(doc)), strict=True)
     mentions: dict[int, tuple[int, int]] = {}
-    for first, (start, _) in enumerate(spans):
-        for _, end in spans[first : first + _LONGEST_PHRASE]:
-            for number in lexicon.word_numbers(context[start:end]):
-                mentions.setdefault(number, (start, end))
+    for first, last, form in sorted([*words, *phrases]):
+        for number in lexicon.tables.form_words.row(form).tolist() if form >= 0 else ():
+            mentions.setdefault(number, (doc.starts.item(first), doc.ends.item(last)))
     return mentions
 
 

@@ -5,17 +5,10 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from polyseme.text.folding import fold
+from polyseme.text.languages import Language
 
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[a-z]{3})(?=\d+$)")
 _BREAK = re.compile(r"[\s_\-./:,()\[\]]+")
-_PLAIN_LINKS = {"of", "for", "in", "with", "at", "on", "by"}
-"""They add nothing: a date of birth is a birth date."""
-_LINKS = _PLAIN_LINKS | {"from", "to", "before", "after", "since", "until", "per", "without"}
-_NEGATIONS = {"no", "non", "not"}
-_ADDRESSED = {"bill", "reply", "ship", "sold"}
-"""A ship-to address is an address, unlike a flight to Paris."""
-_ARTICLES = {"a", "an", "the"}
-_HEAD_FIRST = {"ar", "es", "fr", "he", "it", "pt"}
 _LONGEST_LEMMA = 5
 
 
@@ -39,36 +32,38 @@ class ParsedTerm(NamedTuple):
     modifiers: tuple[Modifier, ...] = ()
 
 
-def parse_term(text: str, knows: Callable[[str], bool], language: str) -> ParsedTerm:
+def parse_term(text: str, knows: Callable[[str], bool], language: Language) -> ParsedTerm:
     """The head is the longest lemma that ends the term, or that ends its part before "of"."""
     if knows(text):
         return ParsedTerm(text, text)
     words = [fold(word) for word in _BREAK.split(_HUMP.sub(" ", text)) if word]
     if not words or knows(" ".join(words)):
         return ParsedTerm(text, " ".join(words))
-    end, is_english = len(words), language == "en"
-    if is_english:
-        words = [w for n, w in enumerate(words, 1) if w not in _ARTICLES or n == len(words)]
-        first = 2 if words[0] in _ADDRESSED and words[1:-1][:1] in (["to"], ["from"]) else 1
-        end = next((n for n in range(first, len(words)) if words[n] in _LINKS), len(words))
+    words = [w for n, w in enumerate(words, 1) if w not in language.articles or n == len(words)]
+    first = 2 if len(words) > 2 and " ".join(words[:2]) in language.bound_prepositions else 1
+    end = next(
+        (n for n in range(first, len(words)) if words[n] in language.prepositions), len(words)
+    )
     while end > 1 and words[end - 1].isdigit():
         end -= 1
     sizes = range(min(end, _LONGEST_LEMMA), 0, -1)
-    spans = [(0, size) if language in _HEAD_FIRST else (end - size, end) for size in sizes]
+    spans = [(0, size) if language.is_head_first else (end - size, end) for size in sizes]
     start, stop = next((s for s in spans if knows(" ".join(words[s[0] : s[1]]))), spans[-1])
-    if is_english and start and words[start - 1] in _NEGATIONS:
+    if start and words[start - 1] in language.negations:
         start -= 1  # What is "not red" is no kind of red.
     sides = words[:start], words[stop:]
-    modifiers = (m for side in sides for m in _modifiers(side, is_english))
+    modifiers = (m for side in sides for m in _modifiers(side, language))
     return ParsedTerm(text, " ".join(words[start:stop]), tuple(modifiers))
 
 
-def _modifiers(words: list[str], is_english: bool) -> Iterator[Modifier]:
+def _modifiers(words: list[str], language: Language) -> Iterator[Modifier]:
     """A preposition holds up to the next, and a negation for one word."""
     link = ""
     for number, word in enumerate(words, 1):
-        if is_english and word in _LINKS | _NEGATIONS and number < len(words):
-            link = "" if word in _PLAIN_LINKS else "not" if word in _NEGATIONS else word
+        if word in language.negations and number < len(words):
+            link = "not"
+        elif word in language.prepositions and number < len(words):
+            link = "" if word in language.plain_prepositions else word
         else:
             yield Modifier(link, word)
             link = "" if link == "not" else link

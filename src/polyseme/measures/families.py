@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from polyseme.encoders import get_encoder
+from polyseme.encoders import Encoder, get_encoder
 from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon, Synset, wordnet
 from polyseme.measures.lookup import SenseLookup
@@ -38,16 +38,17 @@ def sense_families(
         raise SenseLookup(lexicon, lexicon, pos).not_found(word)
     if len(synsets) == 1:
         return [synsets]
-    tree = linkage(squareform(1 - _cosines(synsets), checks=False).clip(0), "average")
+    cosines = _cosines(synsets, get_encoder())
+    tree = linkage(squareform(1 - cosines, checks=False).clip(0), "average")
     families: dict[int, list[Synset]] = {}
     for synset, family in zip(synsets, fcluster(tree, 1 - threshold, "distance"), strict=True):
         families.setdefault(family, []).append(synset)
     return list(families.values())
 
 
-def _cosines(synsets: list[Synset]) -> np.ndarray:
+def _cosines(synsets: list[Synset], encoder: Encoder) -> np.ndarray:
     """Cosines, raised where the lexicon itself links two senses."""
-    vectors = unit(get_encoder().senses(synsets[0].lexicon)[[synset.index for synset in synsets]])
+    vectors = unit(encoder.senses(synsets[0].lexicon)[[synset.index for synset in synsets]])
     cosines = (vectors @ vectors.T).astype(np.float64)
     places = {synset: place for place, synset in enumerate(synsets)}
     for synset, first in places.items():

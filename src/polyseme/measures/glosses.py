@@ -1,7 +1,6 @@
 """Gloss overlap: the cosine of extended glosses (Banerjee and Pedersen 2003), weighted by idf."""
 
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
@@ -15,15 +14,14 @@ from polyseme.measures.joins import JoinMeasure, join_block, join_pair, join_pai
 from polyseme.measures.lookup import SenseBatch
 from polyseme.parameters import fitted
 from polyseme.progress import progress
-from polyseme.storage import Column, Store
-from polyseme.text.languages import Language
+from polyseme.storage import Store
+from polyseme.text.languages import Language, any_language
 
 EXTENSIONS = ("hypernyms", "instance_hypernyms", "similar_tos", "pertainyms")
 """A gloss takes in those of the synsets that these relations lead to."""
 _TEXTS_A_BATCH = 5000
 _ALWAYS_CONTENT = 50
 """In a small lexicon, a word that this few glosses have is no stop word, whatever its share."""
-_WORD = re.compile(r"[^\W_]{2,}|[^\W\x00-\x7f]")
 
 
 class GlossWeights(NamedTuple):
@@ -109,9 +107,11 @@ def gloss_bags(
     numbers, texts, rows = {"": -1}, definitions + examples, []
     number = cache(lambda word: numbers.setdefault(key(word), len(numbers) - 1))
     for first in progress("Reading glosses", range(0, len(texts), _TEXTS_A_BATCH)):
-        words = language.read(texts[first : first + _TEXTS_A_BATCH]).words
-        found = words.spellings.map(number, np.int64)
-        owners = first + Ragged(words.text_starts, found).owners().astype(np.int64)
+        doc = language.read(texts[first : first + _TEXTS_A_BATCH])
+        tokens, (ids, strings) = doc.words.tokens, doc.spellings  # Less punctuation and clitics
+        used, places = np.unique(ids[tokens], return_inverse=True)
+        found = np.array([number(strings[n]) for n in used.tolist()], np.int64)[places]
+        owners = first + doc.owners[tokens].astype(np.int64)
         rows.append(np.unique((owners << 32 | found)[found >= 0]))
     cells = np.concatenate(rows)
     bags = Ragged.grouped(cells >> 32, cells.astype(np.int32), len(texts))
@@ -125,19 +125,16 @@ def gloss_word(word: str, lexicon: Lexicon) -> str:
 
 
 def compile_glosses(lexicon: Lexicon) -> Store:
-    tables = lexicon.tables
-    numbers: dict[str, int] = {}
+    """A single letter or digit is no word."""
 
-    @cache
-    def number(word: str) -> int:
-        return numbers.setdefault(gloss_word(word, lexicon), len(numbers))
+    def key(word: str) -> str:
+        return "" if len(word) < 2 and word.isascii() else gloss_word(word.lower(), lexicon)
 
-    def bags(texts: Iterable[str]) -> Ragged:
-        return Ragged.of([sorted(set(map(number, _WORD.findall(text.lower())))) for text in texts])
-
-    definitions = bags(map(" ".join, zip(tables.lemmas, tables.definitions, strict=True)))
-    columns: dict[str, Column] = {"definitions": definitions, "examples": bags(tables.examples)}
-    return Store.of("glosses", 1, columns | {"words": Strings.of(numbers, searchable=True)})
+    tables, language = lexicon.tables, any_language(lexicon.gloss_language)
+    definitions = list(map(" ".join, zip(tables.lemmas, tables.definitions, strict=True)))
+    return Store.of(
+        "glosses", 1, gloss_bags(language, definitions, list(tables.examples), key)._asdict()
+    )
 
 
 @kernel

@@ -2,27 +2,29 @@
 
 import os
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
+from polyseme.batching import packed
 from polyseme.columns import filled
 from polyseme.errors import InputError, NotFoundError, PolysemeError
 from polyseme.lexicon import Lexicon, Synset, wordnet
+from polyseme.lexicon.headwords import headwords
 from polyseme.lexicon.layout import PARTS_OF_SPEECH
 from polyseme.measures.bundled import bundled_table
 from polyseme.measures.taxonomy import taxonomy_of
 from polyseme.progress import progress
 from polyseme.storage import MAGIC, Store
-from polyseme.text.languages import get_language
 
 KIND = "information"
 COUNTS_FILE = "ic-brown-resnik-add1.dat"
 """The bundled WordNet's counts, in NLTK's folder `wordnet_ic`."""
 
+_BATCH = 500_000
+"""In characters."""
 _COUNT_LINE = re.compile(rb"(\d{1,8})([nv])\s+(\d+\.?\d*(?:e[-+]?\d{1,2})?)(\s+ROOT)?")
 
 
@@ -177,34 +179,19 @@ def _inventory(lexicon: Lexicon) -> int | str:
     return "WordNet 3.0" if lexicon.has_princeton_synsets else lexicon.fingerprint
 
 
-def _count_forms(texts: Iterable[str], lexicon: Lexicon) -> Counter[int]:
+def _count_forms(texts: Iterable[str], lexicon: Lexicon) -> dict[int, int]:
     """How often the texts use each row of `tables.forms`.
 
     The longest phrase wins. Stop words are left out, or every "in" would be an inch.
     """
-    language = get_language(lexicon.language)
-    phrases = {form for form in lexicon.tables.forms if " " in form}
-    openings = {phrase[:end] for phrase in phrases for end, c in enumerate(phrase) if c == " "}
-    written: Counter[str] = Counter()
-    for text in progress("Counting", texts, unit=" texts"):
-        written.update(_joined(language.split(text.lower()), phrases, openings))
-    uses: Counter[int] = Counter()
-    for word, count in written.items():
-        form = language.lexeme(word)
-        if not form.is_stop:
-            number = lexicon.form_number(word)
-            uses[number if number >= 0 else lexicon.form_number(form.lemma)] += count
-    del uses[-1]
-    return uses
-
-
-def _joined(words: list[str], phrases: set[str], openings: set[str]) -> Iterable[str]:
-    start = 0
-    while start < len(words):
-        found = run = words[start]
-        start = end = start + 1
-        while run in openings and end < len(words):
-            run, end = f"{run} {words[end]}", end + 1
-            if run in phrases:
-                found, start = run, end
-        yield found
+    known, size = headwords(lexicon), len(lexicon.tables.forms)
+    language, counts = known.language, np.zeros(size, np.int64)
+    for batch in packed(progress("Counting", texts, unit=" texts"), len, _BATCH):
+        doc = known.cut(language.read(batch))
+        phrases, words = known.phrases(doc).longest(), doc.words
+        is_stop = words.spellings.map(lambda word: language.lexeme(word).is_stop, bool)
+        # The last token of the phrase that opened most recently
+        lasts = np.r_[-1, phrases.lasts][phrases.firsts.searchsorted(words.tokens, "right")]
+        alone = known.forms(doc)[words.tokens[~is_stop & (words.tokens > lasts)]]
+        counts += np.bincount(np.r_[alone[alone >= 0], phrases.values], minlength=size)
+    return {form: counts.item(form) for form in np.flatnonzero(counts).tolist()}

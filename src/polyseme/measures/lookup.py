@@ -15,7 +15,7 @@ from polyseme.columns import cells_of, is_missing
 from polyseme.errors import InputError, NotFoundError, PolysemeWarning
 from polyseme.lexicon import Lexicon, Sense, Synset, wordnet
 from polyseme.lexicon.layout import PARTS_OF_SPEECH, pos_number
-from polyseme.text.languages import get_language
+from polyseme.text.languages import any_language
 
 Item = str | int | Synset | Sense | tuple[str, str | None]
 """A word, a word with its likely part of speech, or a synset or its name, id, key or index."""
@@ -102,7 +102,7 @@ class SenseLookup:
         self.source = source
         self.lexicon = lexicon
         self.pos = pos if pos is None else PARTS_OF_SPEECH[pos_number(pos)]
-        is_translation = source.language != "en" and source.has_princeton_synsets
+        is_translation = source.has_princeton_synsets and source.language != wordnet().language
         self._sources = [source, wordnet()] if is_translation else [source]
 
     @cached_property
@@ -275,9 +275,6 @@ def _sense_counts(lexicon: Lexicon, word: str, pos: str | None) -> dict[int, int
 def _content_words(option: str, lexicon: Lexicon) -> list[str]:
     if option in lexicon or lexicon.synset_number(option) >= 0:
         return [option]
-    try:
-        language = get_language(lexicon.language)
-    except InputError:  # There are wordnets of languages that we cannot analyse.
-        return option.split()
+    language = any_language(lexicon.language)
     forms = (form for form in map(language.lexeme, language.split(option)) if not form.is_stop)
     return [word for f in forms for word in ([f.lemma] if f.lemma in lexicon else f.parts)]

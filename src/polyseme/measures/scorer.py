@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from polyseme.encoders import get_encoder
 from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon, Synset, wordnet
 from polyseme.measures.catalogue import MEASURES, PROFILE_MEASURES, known_name
@@ -221,7 +222,7 @@ def _named_measure(name: str, lexicon: Lexicon, ic: InformationContent | None) -
         raise InputError(f"{key} does not use information content. Choose res, jcn or lin.")
     if key in FORMULAS:
         return RouteMeasure(key, lexicon)
-    return GlossOverlap(lexicon) if key == "gloss" else VectorMeasure(key, lexicon)
+    return GlossOverlap(lexicon) if key == "gloss" else VectorMeasure(key, lexicon, get_encoder())
 
 
 def _cuts(batch: SenseBatch, senses: int) -> list[slice]:

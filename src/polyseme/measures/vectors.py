@@ -12,7 +12,7 @@ import numpy as np
 
 from polyseme.arrays import Ragged, group_maxima
 from polyseme.dense import dots
-from polyseme.encoders import get_encoder
+from polyseme.encoders import Encoder
 from polyseme.kernels import inner, kernel
 from polyseme.lexicon import Lexicon, wordnet
 from polyseme.measures.bundled import bundled_table
@@ -70,9 +70,12 @@ _Words = tuple[Any, ...]
 class VectorMeasure(Measure):
     """`vector` heeds the hierarchy, and puts antonyms far apart. `relatedness` does neither."""
 
-    def __init__(self, name: str, lexicon: Lexicon, weights: VectorWeights | None = None) -> None:
-        self.name, self.lexicon, self._senses = name, lexicon, get_encoder().senses(lexicon)
-        self._weights = weights = weights or fitted(VectorWeights, name, "static")
+    def __init__(
+        self, name: str, lexicon: Lexicon, encoder: Encoder, weights: VectorWeights | None = None
+    ) -> None:
+        self.name, self.lexicon = name, lexicon
+        self._encoder, self._senses = encoder, encoder.senses(lexicon)
+        self._weights = weights = weights or fitted(VectorWeights, name, encoder.name)
         if weights.hierarchy_share:
             taxonomy = taxonomy_of(lexicon)
             tables = *taxonomy.ancestors, taxonomy.distances, taxonomy.depths, *_opposites(lexicon)
@@ -92,14 +95,14 @@ class VectorMeasure(Measure):
             return replace(batch, weights=np.ones(len(batch)), vectors=vectors)
         owners, priors = batch.senses.owners(), np.sqrt(batch.weights + 1.0)
         vectors = np.zeros((len(batch), senses.shape[1]), np.float32)
-        if batch.language == "en":
+        if self._encoder.reads(batch.language):
             lemmas = list(map(_lemma, batch.words))
-            static = get_encoder().texts(lemma.replace("_", " ") for lemma in lemmas)
+            static = self._encoder.texts(lemma.replace("_", " ") for lemma in lemmas)
             priors *= np.exp(
                 weights.typicality / SCALE * dots(senses, batch.senses.values, static, owners)
             )
             vectors += weights.spelling * static
-            vectors += weights.usage * _usage(lemmas) if weights.usage else 0
+            vectors += weights.usage * _usage(lemmas, self._encoder) if weights.usage else 0
         priors /= group_maxima(priors, owners)
         vectors += unit(_weighted_sums(senses, *batch.senses, priors))
         return replace(batch, weights=priors**weights.prior_power, vectors=unit(vectors))
@@ -192,24 +195,24 @@ def _gloss_number(word: str) -> int:
     return own_glosses(wordnet()).words.find(gloss_word(word.lower(), wordnet()))
 
 
-def _usage(words: list[str]) -> np.ndarray:
+def _usage(words: list[str], encoder: Encoder) -> np.ndarray:
     """The direction of WordNet's definitions that use each word, plus that of its examples."""
     numbers = np.fromiter(map(_gloss_number, words), np.int32, len(words))
     definitions, examples = (
-        unit(_sampled_sums(vectors, *uses, numbers)) for vectors, uses in _texts_by_word()
+        unit(_sampled_sums(vectors, *uses, numbers)) for vectors, uses in _texts_by_word(encoder)
     )
     return definitions + examples
 
 
 @cache
-def _texts_by_word() -> list[tuple[np.ndarray, Ragged]]:
+def _texts_by_word(encoder: Encoder) -> list[tuple[np.ndarray, Ragged]]:
     """For definitions and for examples: each one's vector, and those that use each word."""
     definitions, examples, words = own_glosses(wordnet())
     illustrated = np.flatnonzero(examples.lengths())
     texts = map(wordnet().tables.examples.__getitem__, illustrated.tolist())
-    vectors = quantized(get_encoder().texts(texts))
+    vectors = quantized(encoder.texts(texts))
     vectors.flags.writeable = False
-    kinds = (get_encoder().senses(wordnet()), definitions), (vectors, examples.take(illustrated))
+    kinds = (encoder.senses(wordnet()), definitions), (vectors, examples.take(illustrated))
     return [(rows, Ragged.of_matrix(bags.matrix(len(words), bool).tocsc())) for rows, bags in kinds]
 
 

@@ -6,7 +6,8 @@ It makes a `Doc` of some texts. A file of `languages/` overrides the steps that 
 import html
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
@@ -49,7 +50,11 @@ _SIGNS = re.compile(
 _LAST_LETTERS, _FIRST_LETTERS = re.compile(r"[^\W\d_]*\Z"), re.compile(r"[^\W\d_]*")
 _MAILBOX = re.compile(r"(?:\w[\w.+-]*)?\Z", re.ASCII)
 _INNER_SIGN = re.compile(r"[-/@&#+:_=?%~]+|(?<!\d)\.|\.(?!\d)")
-_HEAD_FIRST = ("es", "fr", "he", "it", "pt")
+_HEAD_FIRST = ("es", "fr", "it", "pt")
+
+
+Inflect = Callable[[str, str, bool], Collection[str]]
+"""From a folded lemma, its part of speech and whether it is a name, to it and then its forms."""
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -77,6 +82,14 @@ class Language:
     """Words that keep their period, in lower case and without it."""
     conjunctions: ClassVar[frozenset[str]] = frozenset()
     """Those that a hyphen waits over for the rest of its word, as in "pre- and post-war"."""
+    articles: ClassVar[frozenset[str]] = frozenset()
+    negations: ClassVar[frozenset[str]] = frozenset()
+    prepositions: ClassVar[frozenset[str]] = frozenset()
+    """These three give a term its structure, as in "date of birth" and "non-profit"."""
+    plain_prepositions: ClassVar[frozenset[str]] = frozenset()
+    """Those that add nothing: a date of birth is a birth date."""
+    bound_prepositions: ClassVar[frozenset[str]] = frozenset()
+    """Each with the word that it belongs to: a ship-to address is an address."""
     splits_clitics: ClassVar = False
     """Whether an apostrophe stays inside a word, but for English's "n't", "'s" and the like."""
     has_ordinal_periods: ClassVar = True
@@ -114,6 +127,13 @@ class Language:
     def is_head_first(self) -> bool:
         """Whether a noun comes before what modifies it."""
         return self.code in _HEAD_FIRST
+
+    @cached_property
+    def has_word_list(self) -> bool:
+        """Whether simplemma has it. If not, every word is its own lemma."""
+        from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+        return simplemma_code(self.code) in SUPPORTED_LANGUAGES
 
     def read(self, texts: Sequence[str]) -> "Doc":
         """Analyse a batch of texts. This is the one way from text to tokens."""
@@ -195,7 +215,7 @@ class Language:
         """Whether the language's own dictionary has it."""
         from simplemma import is_known
 
-        return is_known(word, simplemma_code(self.code))
+        return self.has_word_list and is_known(word, simplemma_code(self.code))
 
     def is_common_word(self, word: str) -> bool:
         """Whether it is known to be more than an acronym in lower case: "cat", but not "kpi"."""
@@ -213,6 +233,8 @@ class Language:
 
     def lemma(self, word: str) -> str:
         """The likeliest lemma of a tidy word."""
+        if not self.has_word_list:
+            return word
         return self._lemmatizer.lemmatize(word, simplemma_code(self.code))
 
     def lemma_as(self, word: str, pos: int) -> str | None:
@@ -247,6 +269,42 @@ class Language:
     def is_phrase(self, words: Sequence[str]) -> bool:
         """Whether tokens that spell a listed phrase are that phrase, and not there by chance."""
         return True
+
+    # Steps on a lexicon. Its forms are folded, and compiled in with its lemmas.
+
+    def inflected_forms(self, lemmas: Iterable[str]) -> dict[str, list[str]]:
+        """The forms that the language's word list has, by lemma as it is written."""
+        if self.lists_inflections or not self.has_word_list:
+            return {}
+        from simplemma.strategies.dictionaries import DEFAULT_DICTIONARY_FACTORY
+
+        listed = DEFAULT_DICTIONARY_FACTORY.get_dictionary(simplemma_code(self.code))
+        # Case tells the German noun Essen from the verb essen, and each has its own forms.
+        is_cased, written, forms = self.capitalises_nouns, defaultdict(list), defaultdict(list)
+        for lemma in dict.fromkeys(lemmas):
+            written[lemma if is_cased else fold(lemma)].append(lemma)
+        for form in listed:
+            key = listed.get(form, "")
+            for lemma in written.get(key if is_cased else key.lower(), ()):
+                forms[lemma].append(form)
+        return forms
+
+    def inflector(
+        self, listed: Iterable[tuple[str, str, str]], lemmas: set[tuple[str, str]]
+    ) -> Inflect:
+        """For a lexicon's `listed` (form, lemma, pos) and its `lemmas`, each with its pos."""
+        forms = defaultdict(list)
+        for form, lemma, pos in listed:
+            forms[fold(lemma), pos].append(fold(form))
+        return lambda lemma, pos, _: dict.fromkeys([lemma, *forms.get((lemma, pos), ())])
+
+    def variants(self, form: str) -> Iterable[str]:
+        """Other ways to type a form. Each is compiled in, unless it spells some word."""
+        return ()
+
+    def respellings(self, key: str) -> Iterable[str]:
+        """What to look up, in turn, for a folded word beyond plain ASCII that is not found."""
+        return ()
 
     def _lexeme_as(self, written: str, pos: int) -> Lexeme:
         lemma = self.lemma_as(self.tidy(written), pos)

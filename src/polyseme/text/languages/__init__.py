@@ -2,24 +2,44 @@
 
 import importlib
 import pkgutil
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from polyseme.errors import InputError
-from polyseme.text.codes import language_code, simplemma_code
+from polyseme.text.codes import language_code
 from polyseme.text.language import ANALYSIS_VERSION, Language
 from polyseme.text.lexeme import Word
 
 if TYPE_CHECKING:
     from polyseme.text.doc import Doc
 
-__all__ = ["ANALYSIS_VERSION", "Language", "Word", "get_language", "looks_foreign", "own_codes"]
+__all__ = [
+    "ANALYSIS_VERSION",
+    "Language",
+    "Word",
+    "any_language",
+    "get_language",
+    "looks_foreign",
+    "own_codes",
+]
 
 _SAMPLE, _FEWEST_STOP_WORDS = 200, 4
 
 
 def get_language(code: str) -> Language:
     """The language with a code such as `de`, `DE` or `de-AT`."""
+    language = any_language(code)
+    if language.code in own_codes() or language.has_word_list:
+        return language
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    known = ", ".join(sorted({*own_codes(), *SUPPORTED_LANGUAGES}))
+    raise InputError(f'There is no language "{language.code}". Use one of {known}.')
+
+
+@lru_cache(256)
+def any_language(code: str) -> Language:
+    """As `get_language`, but for a lexicon, which may be in a language that has no word list."""
     return _language(language_code(code))
 
 
@@ -46,10 +66,4 @@ def _language(code: str) -> Language:
         module = importlib.import_module(f"{__name__}.{code}")
         kinds = (kind for kind in Language.__subclasses__() if kind.__module__ == module.__name__)
         return next(kinds)(code)
-
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
-    if simplemma_code(code) not in SUPPORTED_LANGUAGES:
-        known = ", ".join(sorted({*own_codes(), *SUPPORTED_LANGUAGES}))
-        raise InputError(f'There is no language "{code}". Use one of {known}.')
     return Language(code)

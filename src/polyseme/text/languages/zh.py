@@ -71,6 +71,16 @@ class Chinese(Language):
         """Single characters too: a query may be cut otherwise than the text was."""
         return [*super().terms(word, lemma, parts), *re.findall(f"[{HAN}]", word)]
 
+    def variants(self, form: str) -> list[str]:
+        """Several traditional characters may have one simplified, so only this way is sure."""
+        return [] if form.isascii() else [self._simplified(form)]
+
+    def respellings(self, key: str) -> Iterator[str]:
+        """The other script. Stores of release 0.1 lack the `variants`."""
+        if _RUNS.search(key):
+            yield (simplified := self._simplified(key))
+            yield _converter("s2tw").convert(simplified)
+
     def _phrase_key(self, written: str) -> str:
         return self.tidy(fold(written))
 

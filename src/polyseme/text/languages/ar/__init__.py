@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import cached_property
 
+from polyseme.text.folding import without_accents
 from polyseme.text.language import Language, word_set
 from polyseme.text.languages.ar.morphology import Entry, Morphology
 
@@ -28,6 +29,9 @@ _ROOT_SIGN = "√"
 """Keeps a root apart from the stem that is spelled as it is."""
 _PREFIX = re.compile("^(?:[وف]?(?:[بك]?ال|لل)(?=..)|و(?=...))")
 _SUFFIXES = ("هما", "هم", "ها", "ان", "ات", "ون", "ين", "يه", "ه", "ي", "ا")
+_ARTICLE = "ال"
+_PROCLITICS = ("ال", "وال", "بال", "فال", "كال", "لل", "ولل", "وبال", "و", "ف", "ب", "ل", "ك")
+_LAX_ENDINGS = str.maketrans("ةى", "هي")
 
 _FUNCTION_WORDS = word_set("""
     اذ اذا الا التي الذي الذين اللذان اللواتي الي اليه اليها اما ام ان انا انت انما انه انها انهم او
@@ -95,6 +99,17 @@ class Arabic(Language):
         """The lemma's stem joins broken plurals and verb forms, and the root all derivatives."""
         stems = [self.stem(word, lemma), self.stem(lemma, lemma), self._stemmer.stemWord(word)]
         return [*stems, _ROOT_SIGN + root] if (root := self.root(word)) else stems
+
+    def variants(self, form: str) -> list[str]:
+        """Without hamza, the dots on the last letter, or the article."""
+        lax = without_accents(form).translate(_LAX_ENDINGS)
+        return [lax, form[2:], lax[2:]] if form.startswith(_ARTICLE) and len(form) > 4 else [lax]
+
+    def respellings(self, key: str) -> list[str]:
+        """It may begin with particles."""
+        stems = [key[len(start) :] for start in _PROCLITICS if key.startswith(start)]
+        stems = [key, *sorted((stem for stem in stems if len(stem) > 1), key=len, reverse=True)]
+        return [*stems, *(self.variants(stem)[0] for stem in stems)]
 
     @cached_property
     def _morphology(self) -> Morphology:

@@ -1,6 +1,7 @@
 """English, whose lemmas come from WordNet."""
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,7 @@ from polyseme.arrays import Strings
 from polyseme.storage import BUILT_DATA, bundled
 from polyseme.text.characters import CASE, LOWER_CASE, UPPER_CASE
 from polyseme.text.folding import without_accents
-from polyseme.text.language import Language, word_set
+from polyseme.text.language import Inflect, Language, word_set
 from polyseme.text.pos import ADV, NOUN, PERSON, PROPN
 
 if TYPE_CHECKING:
@@ -48,6 +49,12 @@ class English(Language):
         sept sgt sr st univ viz vol vs
     """)
     conjunctions = word_set("and or")
+    articles, negations = word_set("a an the"), word_set("no non not")
+    plain_prepositions = word_set("at by for in of on with")
+    prepositions = plain_prepositions | word_set("after before from per since to until without")
+    bound_prepositions = frozenset(
+        f"{word} {way}" for word in ("bill", "reply", "ship", "sold") for way in ("from", "to")
+    )
     splits_clitics = True
     has_ordinal_periods = False
     has_pos = True
@@ -102,6 +109,17 @@ class English(Language):
 
     def stem(self, word: str, lemma: str) -> str:
         return super().stem(word, lemma if lemma.isascii() else without_accents(lemma))
+
+    def inflector(
+        self, listed: Iterable[tuple[str, str, str]], lemmas: set[tuple[str, str]]
+    ) -> Inflect:
+        from polyseme.text.languages.en.inflection import Inflector
+
+        return Inflector(listed, lemmas).spellings
+
+    def respellings(self, key: str) -> list[str]:
+        """Café is cafe. In other languages an accent makes another word: Bar, Bär."""
+        return [without_accents(key)]
 
     @cached_property
     def _table(self) -> tuple[Strings, Strings]:

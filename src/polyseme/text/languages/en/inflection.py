@@ -8,7 +8,6 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
-from polyseme.lexicon.draft import Inflection
 from polyseme.text.folding import fold
 
 _VOWEL = re.compile("[aeiouy]")
@@ -22,13 +21,12 @@ _AFTER_THE_HEAD = frozenset(
 
 
 class Inflector:
-    """Gives the forms of folded lemmas: those that a lexicon lists, and in English the regular."""
+    """Gives the forms of folded lemmas: those that a lexicon lists, and the regular."""
 
     def __init__(
-        self, listed: Iterable[Inflection], lemmas: set[tuple[str, str]], *, english: bool
+        self, listed: Iterable[tuple[str, str, str]], lemmas: set[tuple[str, str]]
     ) -> None:
         self._lemmas = lemmas
-        self._english = english
         self._listed: dict[tuple[str, str], list[str]] = defaultdict(list)
         self._heads: dict[tuple[str, str], list[str]] = {}
         self._uninflected = set()
@@ -44,7 +42,7 @@ class Inflector:
     def spellings(self, lemma: str, pos: str, capitalised: bool) -> Collection[str]:
         """The lemma and then its forms, each once."""
         # Most of a wordnet is nouns that only add an s, and these skip the rules.
-        is_plain = self._english and pos == "n" and _ONLY_ADDS_S.fullmatch(lemma[-3:])
+        is_plain = pos == "n" and _ONLY_ADDS_S.fullmatch(lemma[-3:])
         if is_plain and lemma not in self._special and self._special.isdisjoint(lemma.split(" ")):
             return lemma, lemma + "s"
         return dict.fromkeys([lemma, *self.forms(lemma, pos, capitalised=capitalised)])
@@ -52,8 +50,6 @@ class Inflector:
     def forms(self, lemma: str, pos: str, *, capitalised: bool = False) -> list[str]:
         """`capitalised` marks a name or a symbol: the plural of Dy is not "dies"."""
         forms = self._listed.get((lemma, pos), [])
-        if not self._english:
-            return forms
         regular = self._of_phrase(lemma, pos) if " " in lemma else self._of(lemma, pos, capitalised)
         if not self._uninflected:
             return [*forms, *regular]

@@ -284,6 +284,6 @@ def test_bad_questions_are_explained():
             ask(question, FORECAST)
     with pytest.raises(LimitError):
         ask("rain " * 100, FORECAST)
-    with pytest.raises(InputError, match="--template"):
+    with pytest.raises(InputError, match="`template=`"):
         Answerer(language="de")
     assert ask("Is there rain?", "").answer == "unknown"

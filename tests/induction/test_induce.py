@@ -202,7 +202,7 @@ def test_brackets_that_are_no_markup_stay():
 
 
 def test_another_language_is_noticed():
-    with pytest.warns(ps.PolysemeWarning, match="--language"):
+    with pytest.warns(ps.PolysemeWarning, match="`language=`"):
         induce("Bank", paragraphs(30, language="de")[0])
 
 

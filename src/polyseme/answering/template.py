@@ -43,7 +43,7 @@ class Template:
         if is_shipped and not shipped.is_file():
             raise InputError(
                 f"There is a template for en and hr, but none for {self.language.code}. "
-                "Write one, and name it with --template."
+                "Write one, and name it with `template=`."
             )
         settings = _read(shipped) if shipped.is_file() else {}
         if not is_shipped:

@@ -69,6 +69,6 @@ def linking_lexicon(lexicon: Lexicon | AnyPath | None, language: Language) -> Le
     if chosen.language != language.code:
         raise InputError(
             f'{chosen.name} is of the language "{chosen.language}", and the texts of '
-            f'"{language.code}". Give a lexicon of that language, or name theirs with --language.'
+            f'"{language.code}". Give a lexicon of that language, or name theirs with `language=`.'
         )
     return chosen

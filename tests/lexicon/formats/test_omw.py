@@ -128,3 +128,11 @@ def test_forms_that_release_0_1_stored_with_their_points_are_found(load, tmp_pat
         for spelling in ("ספר", "סֵפֶר"):
             assert [s.definition for s in lexicon.synsets(spelling)] == list(words.values())[:3]
         assert len(lexicon.senses("גן")) == len(lexicon.senses("!גַּן")) == 1
+
+
+@pytest.mark.parametrize("listed", ["图书馆", "圖書館"])
+@pytest.mark.parametrize("asked", ["图书馆", "圖書館"])
+def test_a_chinese_word_is_found_in_either_script(load, listed, asked):
+    chinese = load("zh.tab", f"03660909-n\tcmn:lemma\t{listed}\n")
+    assert [synset.id for synset in chinese.synsets(asked)] == ["03660909-n"]
+    assert chinese.synsets("图书") == []

@@ -98,7 +98,7 @@ def test_an_omw_wordnet_leads_to_any_english_thesaurus(tmp_path):
         ("", {}, "too small: it has 0 words"),
         ("The star is a star.", {}, "too small: it has 5 words, and the coverage is 100%"),
         ("Der Stern ist nicht der Mond. " * 99, {}, 'look like the language "en".* is 0%'),
-        (None, {"language": "de"}, "--bilingual"),
+        (None, {"language": "de"}, "`bilingual=`"),
         (None, {"bilingual": "wordnet", "language": "de"}, "does not translate from de"),
         (None, {"window": 0}, "from 1 to 25"),
     ],

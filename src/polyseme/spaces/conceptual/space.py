@@ -170,7 +170,7 @@ class ConceptSpace:
     def _advice(self) -> str:
         return (
             f'The fields are those of {self.fields.name}, in "{self.language}": '
-            "for another language, give --language or --fields."
+            "for another language, give `language=` or `fields=`."
         )
 
     def _own(self, meaning: Meaning) -> int:

@@ -117,7 +117,7 @@ def bilingual_for(language: str, thesaurus: Thesaurus, given: Lexicon | None) ->
         if given.language != language or not leads_there(given):
             raise InputError(
                 f"{given.name} does not translate from {language} to {thesaurus.language}. Give "
-                "--bilingual a dictionary or an OMW wordnet that does, or change --language."
+                "`bilingual=` a dictionary or an OMW wordnet that does, or change `language=`."
             )
         return given
     if language == thesaurus.language:
@@ -128,7 +128,7 @@ def bilingual_for(language: str, thesaurus: Thesaurus, given: Lexicon | None) ->
     fix = f"one of {', '.join(added)}" if added else "a dictionary or an OMW wordnet"
     raise InputError(
         f"The corpus is in {language} and the thesaurus in {thesaurus.language}. "
-        f"Name {fix} with --bilingual."
+        f"Name {fix} with `bilingual=`."
     )
 
 

@@ -108,13 +108,13 @@ def checked_coverage(vocabulary: Vocabulary, priors: csr_array, inventory: Inven
     if looks_foreign and coverage < _LEAST_COVERAGE:
         raise InputError(
             f'The corpus does not look like the language "{language.code}": {facts}. '
-            "Name its language with --language, and a dictionary with --bilingual."
+            "Name its language with `language=`, and a dictionary with `bilingual=`."
         )
     categories = len(inventory.thesaurus)
     if known < _FEWEST_USES * categories:
         raise InputError(
             f"The corpus is too small: {facts}. {categories:,} categories need at least "
-            f"{_FEWEST_USES * categories:,}. Add text, or give a smaller --thesaurus."
+            f"{_FEWEST_USES * categories:,}. Add text, or give a smaller `thesaurus=`."
         )
     if known < _ENOUGH_USES * categories:
         warnings.warn(

@@ -1,6 +1,10 @@
 from .answering import ask as ask
 from .documents import Document as Document
 from .documents import read_documents as read_documents
+from .encoders import get_encoder as get_encoder
+from .encoders.models import get_model as get_model
+from .encoders.models import list_models as list_models
+from .encoders.models import remove_model as remove_model
 from .errors import InputError as InputError
 from .errors import LimitError as LimitError
 from .errors import NotFoundError as NotFoundError

@@ -1,28 +1,39 @@
 """Where meaning comes from: vectors for words in context, for texts and for senses."""
 
+import os
 from functools import cache
 
 from polyseme.encoders.encoder import Encoder
 from polyseme.encoders.static import StaticEncoder
-from polyseme.errors import InputError, did_you_mean
 
-__all__ = ["ENCODERS", "Encoder", "get_encoder"]
+__all__ = ["Encoder", "get_encoder"]
 
-ENCODERS = ("static", "english")
+_fetched: dict[tuple[str, int], Encoder] = {}
+"""By name and fingerprint, since a model may be replaced or removed while a program runs."""
 
 
-def get_encoder(encoder: Encoder | str | None = None) -> Encoder:
-    """The encoder of that name. The static vectors are the default."""
-    return encoder if isinstance(encoder, Encoder) else _open(encoder or "static")
+def get_encoder(encoder: Encoder | str | os.PathLike[str] | None = None) -> Encoder:
+    """The static vectors, "english", "multilingual", or a model by its hub name or its folder.
+
+    It never downloads: `get_model` does.
+    """
+    if isinstance(encoder, Encoder):
+        return encoder
+    if not encoder or encoder in ("static", "english"):
+        return _bundled(str(encoder or "static"))
+    from polyseme.encoders.models import model_name, open_model
+    from polyseme.encoders.pretrained import PretrainedEncoder
+
+    store = open_model(model_name(encoder))
+    if (key := (store.meta["name"], store.meta["fingerprint"])) not in _fetched:
+        _fetched[key] = PretrainedEncoder(store)
+    return _fetched[key]
 
 
 @cache
-def _open(name: str) -> Encoder:
+def _bundled(name: str) -> Encoder:
     if name == "static":
         return StaticEncoder()
-    if name == "english":
-        from polyseme.encoders.transformer import TransformerEncoder
+    from polyseme.encoders.transformer import TransformerEncoder
 
-        return TransformerEncoder()
-    hint = did_you_mean(str(name), ENCODERS) or f" Use one of {', '.join(ENCODERS)}."
-    raise InputError(f'There is no encoder "{name}".{hint}')
+    return TransformerEncoder()

@@ -71,6 +71,10 @@ class Encoder(ABC):
         empty = np.empty((0, self.dimensions), np.float32)
         return np.concatenate([empty, *map(self.doc, self._docs(texts))])
 
+    def search_queries(self, texts: Iterable[str]) -> np.ndarray:
+        """As `texts`, for what is searched with. Some models read a query otherwise."""
+        return self.texts(texts)
+
     def reads(self, language: str) -> bool:
         return language == self.language.code
 

@@ -48,7 +48,7 @@ def added_stores() -> dict[str, Store]:
 
 
 def added_names() -> list[str]:
-    return sorted(path.stem for path in _folder().glob("*.store"))
+    return sorted(path.stem for path in user_folder("lexicons").glob("*.store"))
 
 
 def added_path(name: str) -> Path | None:
@@ -56,7 +56,7 @@ def added_path(name: str) -> Path | None:
 
 
 def path_for(name: str) -> Path:
-    return _folder() / f"{name.lower()}.store"
+    return user_folder("lexicons") / f"{name.lower()}.store"
 
 
 def name_of(path: Path) -> str:
@@ -64,9 +64,10 @@ def name_of(path: Path) -> str:
     return path.resolve().name if path.is_dir() else _SUFFIXES.sub("", path.name, 1) or path.name
 
 
-def _folder() -> Path:
+def user_folder(kind: str) -> Path:
+    """Where the user's "lexicons" or "models" are kept."""
     if home := os.environ.get(HOME_VARIABLE):
-        return Path(home, "lexicons")
+        return Path(home, kind)
     from platformdirs import user_data_path
 
-    return user_data_path("polyseme") / "lexicons"
+    return user_data_path("polyseme") / kind

@@ -12,6 +12,7 @@ _TOPICS = {
     "lexicon": ["lexicon"],
     "lookup": ["define", "related", "families"],
     "matching": ["match", "ask"],
+    "model": ["model"],
     "profiles": ["profile", "concepts", "dominance", "translate", "proofread"],
     "search": ["index", "search", "synonyms"],
     "senses": ["senses"],

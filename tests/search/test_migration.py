@@ -15,7 +15,7 @@ import polyseme as ps
 from polyseme.documents import Document
 from polyseme.documents.folder import current_generation
 from polyseme.errors import PolysemeNotice
-from polyseme.search import Index, settings
+from polyseme.search import Index, analysis
 from polyseme.search.analysis import Analyzer
 
 pytestmark = [
@@ -28,7 +28,7 @@ def make_old(sources, out, **options):
     """With an analysis that reads every text backwards, so that only a migration can mend it."""
     analyse = Analyzer.__call__
     with pytest.MonkeyPatch.context() as patched:
-        patched.setattr(settings, "ANALYSIS_VERSION", -1)
+        patched.setattr(analysis, "ANALYSIS_VERSION", -1)
         patched.setattr(Analyzer, "__call__", lambda own, all: analyse(own, [t[::-1] for t in all]))
         return Index.build(sources, out, **options).path
 
@@ -160,7 +160,7 @@ def test_a_kill_at_any_step_loses_nothing(old):
     assert (set(killed), last) == ({-signal.SIGKILL}, 0), ran.stderr
     states = set()
     for copy in Path("killed").iterdir():
-        states.add(settings.is_current(current_generation(copy)))
+        states.add(analysis.is_current(current_generation(copy)))
         assert results(Index.open(copy)) == results(Index.open("new"))
         shutil.rmtree(copy)
     assert states == {False, True} and len(killed) > 8

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import polyseme as ps
 from polyseme.documents import Document, read_documents
 from polyseme.lexicon import add_lexicon, remove_lexicon
-from polyseme.search import Index, vectors
+from polyseme.search import Index, catalog
 
 pytestmark = pytest.mark.filterwarnings("ignore:This text does not look like")
 
@@ -243,7 +243,7 @@ def test_pages_follow_on(large, method):
 def test_cells_find_what_a_full_scan_does(large, tmp_path, monkeypatch):
     texts, index = large
     expected = ids(index.search("t3w1 t3w2", 30))
-    monkeypatch.setattr(vectors, "SCANNED", 300)
+    monkeypatch.setattr(catalog, "SCANNED", 300)
     assert ids(build(texts, tmp_path).search("t3w1 t3w2", 30)) == expected
 
 

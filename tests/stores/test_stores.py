@@ -10,7 +10,7 @@ import pytest
 
 import polyseme as ps
 from polyseme.measures import InformationContent
-from polyseme.search import settings
+from polyseme.search import analysis
 from polyseme.tagging import Model
 from tests.stores import archives
 from tests.stores.answers import QUESTIONS
@@ -121,7 +121,7 @@ def test_it_answers_as_it_did_in_its_own_release(folder, name):
 
 @pytest.mark.parametrize("name", ["english_index", "german_index", "other_indexes"])
 def test_an_index_answers_the_same_after_a_change_of_analysis(folder, monkeypatch, name):
-    monkeypatch.setattr(settings, "ANALYSIS_VERSION", settings.ANALYSIS_VERSION + 1)
+    monkeypatch.setattr(analysis, "ANALYSIS_VERSION", analysis.ANALYSIS_VERSION + 1)
     shutil.rmtree(folder / "home")
     with pytest.warns(ps.PolysemeWarning, match="analysed again"):
         assert_as_recorded(folder, name)

@@ -51,6 +51,15 @@ pos = click.option(
 )
 
 
+def word_lists(command: Command) -> Command:
+    for flag, help in (
+        ("--stop-words", "More stop words, one a line."),
+        ("--words", "Your own words, one a line: never stop words, and in Chinese never cut."),
+    ):
+        command = click.option(flag, metavar="FILE", help=help)(command)
+    return command
+
+
 def text_columns(command: Command) -> Command:
     """The command's function does not get the value, which `chosen_columns` gives."""
     return click.option(

@@ -6,7 +6,6 @@ known by the number of its first paragraph.
 
 import json
 import os
-import re
 import shutil
 import tempfile
 import weakref
@@ -24,11 +23,9 @@ from tantivy import Occur, Query
 from polyseme.documents.document import Document
 from polyseme.documents.folder import inherit
 from polyseme.errors import StoreError
-from polyseme.text.languages.zh import HAN
 
 _FOLDER = "tantivy"
 _WRITER_BYTES = 200_000_000
-_IDEOGRAPH = re.compile(f"([{HAN}])")
 
 
 class Passage(NamedTuple):
@@ -58,7 +55,7 @@ class Postings(NamedTuple):
     """What finds one paragraph. Each string holds terms with spaces between them."""
 
     words: str
-    """Normal forms, in order, for phrases."""
+    """The pieces of normal forms, in order, for phrases."""
     lemmas: str
     senses: str
     kinds: str
@@ -98,11 +95,10 @@ class ParagraphStore:
     def any_term(self, field: str, values: Sequence[str] | Sequence[int]) -> Query:
         return Query.term_set_query(self._schema, field, values)
 
-    def phrase(self, words: Sequence[str]) -> Query:
-        first, *rest = phrase_pieces(words) or [""]
-        if not rest:
-            return self.term("words", first)
-        return Query.phrase_query(self._schema, "words", [first, *rest])
+    def phrase(self, pieces: Sequence[str]) -> Query:
+        if len(pieces) < 2:
+            return self.term("words", "".join(pieces))
+        return Query.phrase_query(self._schema, "words", [*pieces])
 
     def best(self, query: Query, limit: int) -> list[int]:
         """The numbers of the paragraphs that match best."""
@@ -173,8 +169,7 @@ class ParagraphWriter:
         stored.add_bytes("passage", _encode(passage).encode(errors="surrogatepass"))
         stored.add_bytes("tags", postings.tags)
         for name in _SEARCHED:
-            terms = getattr(postings, name)
-            stored.add_text(name, _spaced(terms) if name == "words" else terms)
+            stored.add_text(name, getattr(postings, name))
         for key in keys:
             stored.add_text("fields", key)
         with _failure_reported():
@@ -198,15 +193,6 @@ class ParagraphWriter:
                 self._writer.delete_documents_by_query(dropped)
             Thread(target=commit, daemon=True).start()
             finished.result()
-
-
-def phrase_pieces(words: Iterable[str]) -> list[str]:
-    """What phrases are matched by. Chinese may be cut anywhere, so each ideograph is a piece."""
-    return [piece for word in words for piece in _spaced(word).split(" ") if piece]
-
-
-def _spaced(words: str) -> str:
-    return words if words.isascii() else " ".join(_IDEOGRAPH.split(words))
 
 
 def all_of(queries: Iterable[Query]) -> Query:

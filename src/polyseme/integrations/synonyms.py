@@ -3,6 +3,7 @@
 import warnings
 from collections import Counter, defaultdict
 from functools import cache, partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -14,9 +15,10 @@ from polyseme.lexicon.formats.solr import rules
 from polyseme.lexicon.layout import pos_number
 from polyseme.progress import progress
 from polyseme.search import Index
+from polyseme.search.senses import no_senses
 from polyseme.storage import replacing
 from polyseme.text.folding import fold
-from polyseme.text.languages import Language, get_language
+from polyseme.text.languages import Language
 
 _PRIOR_USES = 5
 """The lexicon's own idea of how a word's senses share it counts as this many uses."""
@@ -36,20 +38,21 @@ def used_synonyms(
             f"not {min_count} and {min_share}."
         )
     index = index if isinstance(index, Index) else Index.open(index)
-    lexicon, language = _lexicon_of(index), get_language(index.language)
+    lexicon, language = _lexicon_of(index), index.rules
     totals, uses = _counted(index, lexicon, language)
     # An index of another language holds the English counterparts of its lexicon's synsets.
     held = np.arange(len(lexicon)) if lexicon is index.lexicon else lexicon.counterparts()
     is_used = np.isin(held, list(uses))
     is_used &= pos is None or lexicon.tables.synset_pos == pos_number(pos)
-    found = []
-    for synset in map(lexicon.synset, np.flatnonzero(is_used).tolist()):
+    synsets, found = list(map(lexicon.synset, np.flatnonzero(is_used).tolist())), []
+    terms = _terms([lemma.replace("_", " ") for each in synsets for lemma in each.lemmas], language)
+    for synset in synsets:
         counts = uses[held[synset.index]]
         spellings = {fold(lemma): lemma.replace("_", " ") for lemma in reversed(synset.lemmas)}
         words = [
             word
             for word in dict.fromkeys(map(fold, synset.lemmas))
-            if _is_term(spellings[word], language)
+            if spellings[word] in terms
             and counts[word] + _PRIOR_USES * _usual_share(spellings[word], synset)
             > min_share * (totals[word] + _PRIOR_USES)
         ]
@@ -77,11 +80,8 @@ def solr_lines(synonyms: dict[Synset, list[str]]) -> list[str]:
 
 def _lexicon_of(index: Index) -> Lexicon:
     if index.word_lexicon is None:
-        raise InputError(
-            f'This index has no senses. Add a wordnet of "{index.language}" with '
-            "`polyseme lexicon add`, and run `polyseme index` again."
-        )
-    if index.language != "en":
+        raise no_senses(index.language)
+    if index.word_lexicon is not index.lexicon:
         warnings.warn(
             "Only an English index chooses among a word's senses. "
             "These synonyms cover every sense of the words that this one has.",
@@ -106,7 +106,7 @@ def _counted(
         for lemma in lemmas_of(spelling):
             totals[lemma] += count
     for (spelling, synset), count in tagged.items():
-        if _is_mistaken(lexicon, spelling, synset):
+        if lexicon is index.lexicon and _is_mistaken(lexicon, spelling, synset):
             continue
         for lemma in lemmas_of(spelling):
             uses[synset][lemma] += count
@@ -122,8 +122,6 @@ def _lemmas(lexicon: Lexicon, language: Language, spelling: str) -> set[str]:
 
 def _is_mistaken(lexicon: Lexicon, spelling: str, synset: int) -> bool:
     """Whether it was tagged as initials that it only resembles: Inc as INC, or cts as CT."""
-    if synset >= len(lexicon) or lexicon.language != "en":
-        return False
     lemmas = {s.lemma for s in lexicon.senses(spelling) if s.synset.index == synset}
     return bool(lemmas) and all(
         lemma.isupper() and spelling not in (lemma, lemma.lower(), f"{lemma}s") for lemma in lemmas
@@ -137,12 +135,16 @@ def _usual_share(word: str, synset: Synset) -> float:
     return own / sum(sense.count + 0.5 for sense in senses) if own else 0.0
 
 
-def _is_term(word: str, language: Language) -> bool:
+def _terms(words: list[str], language: Language) -> set[str]:
     """WordNet has "C" for carbon and "in" for inch, and a stop filter makes "go" of "go on".
 
     Rules apply after lower-casing, where WHO and US are stop words too.
     """
-    pieces = language.split(word.lower())
-    if not pieces or (len(word) == 1 and language.code != "zh"):
-        return False
-    return not (language.lexeme(pieces[0]).is_stop or language.lexeme(pieces[-1]).is_stop)
+    found = language.read([word.lower() for word in words]).words
+    is_stop = found.spellings.map(lambda word: language.lexeme(word).is_stop, bool)
+    return {
+        word
+        for word, (first, after) in zip(words, pairwise(found.text_starts.tolist()), strict=True)
+        if first < after and not (is_stop[first] or is_stop[after - 1])
+        if len(word) > 1 or not language.is_spaced
+    }

@@ -1,21 +1,78 @@
-"""A language's rules, with what the user's lexicons add to them: the roots of Arabic words."""
+"""A language's rules, with what the user adds: words, stop words, and a lexicon's Arabic roots."""
 
-from polyseme.errors import InputError
+import os
+import re
+import warnings
+from collections.abc import Iterable
+from functools import lru_cache
+
+from polyseme.documents.decoding import AnyPath, read_lines
+from polyseme.errors import InputError, PolysemeWarning
 from polyseme.lexicon.layout import items_of, pos_number
 from polyseme.lexicon.lexicon import Lexicon
 from polyseme.lexicon.registry import added_lexicons
 from polyseme.text.languages import Language, Word, get_language
 from polyseme.text.languages.ar import Entry
 
+WordList = AnyPath | Iterable[str]
+
+_ANNOTATION = re.compile(
+    r"""(?: ^ | \s+ ) [\#|] .*  # A comment, as Solr's and Snowball's lists have them
+      | [\t;,] .*  # Further columns
+      | \s+ \d+ (?: \s+ [a-z]+ )? $  # Jieba's frequency and tag,
+      | (?<= [\u3400-\u9fff] ) \s+ [a-z]+ $  # or its tag alone
+    """,
+    re.VERBOSE,
+)
+
 _rooted: dict[int, Language] = {}
 """By the lexicon's fingerprint, since each opening of a lexicon gives a new object."""
 
 
-def analyze(text: str, language: str = "en", lexicon: Lexicon | None = None) -> list[Word]:
-    """The words of a text, with their offsets, normal forms, lemmas and roots."""
+def analyze(
+    text: str,
+    language: str = "en",
+    lexicon: Lexicon | None = None,
+    *,
+    words: WordList | None = None,
+    stop_words: WordList | None = None,
+) -> list[Word]:
+    """The words of a text, with their offsets, normal forms, lemmas and roots.
+
+    Each of `words` is a content word, and in Chinese is not cut. `stop_words` are added to the
+    language's. Each is a list, or the path of a file with a word on each line.
+    """
     if not isinstance(text, str):
         raise InputError(f"A text must be a string, not {type(text).__name__}.")
-    return added_rules(language, lexicon).analyze(text)
+    return with_word_lists(added_rules(language, lexicon), words, stop_words).analyze(text)
+
+
+def with_word_lists(
+    rules: Language, words: WordList | None, stop_words: WordList | None
+) -> Language:
+    """The rules with a user's own words and stop words."""
+    return _with_words(rules, _listed(words, rules), _listed(stop_words, rules))
+
+
+@lru_cache(4)
+def _with_words(rules: Language, words: tuple[str, ...], stop_words: tuple[str, ...]) -> Language:
+    """So that a loop over `analyze` keeps what it has learned of each word."""
+    for entries in (words, stop_words):
+        if spaced := [entry for entry in entries if " " in entry]:
+            message = f'Entries of several words, such as "{spaced[0]}", have no effect in a list.'
+            warnings.warn(message, PolysemeWarning, stacklevel=4)
+    return rules.with_options(words=words, stop_words=stop_words)
+
+
+def _listed(given: WordList | None, rules: Language) -> tuple[str, ...]:
+    """Sorted, so that a list in another order is the same list."""
+    if isinstance(given, str | os.PathLike):
+        lines = (line.strip() for line in read_lines(given, language=rules.code))
+        given = [_ANNOTATION.sub("", line).strip('"') for line in lines]
+    words = [] if given is None else list(given)
+    if wrong := [word for word in words if not isinstance(word, str)]:
+        raise InputError(f"A list of words must hold strings, not {wrong[0]!r}.")
+    return tuple(sorted({word.strip() for word in words} - {""}))
 
 
 def added_rules(code: str, lexicon: Lexicon | None = None) -> Language:

@@ -1,20 +1,45 @@
-"""What is indexed of a paragraph. An analyser is picklable, so parts can be analysed anywhere."""
+"""What is indexed of a paragraph, and the settings that an index remembers of how.
 
-from collections.abc import Sequence
-from functools import cached_property
-from itertools import chain, pairwise
-from typing import Any, NamedTuple
+A word is indexed under its stem and looser keys, which its relatives share, and under its lemma,
+which tells it from them: silicone from silicon. Where the lemma depends on the context, as with
+"saw", the word's own form is a term too.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import chain, count, pairwise
+from pathlib import Path
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from polyseme.arrays import Ragged, starts_of
+from polyseme.documents.decoding import AnyPath
+from polyseme.documents.folder import Generation, inherit
 from polyseme.documents.store import Postings
-from polyseme.lexicon import Lexicon
-from polyseme.lexicon.analysis import rules_with
+from polyseme.encoders import Encoder, get_encoder
+from polyseme.errors import InputError
+from polyseme.lexicon import Lexicon, added_lexicons
+from polyseme.lexicon.analysis import WordList, rules_with, with_word_lists
+from polyseme.lexicon.registry import lexicon_for
 from polyseme.measures.taxonomy import taxonomy_of
 from polyseme.search.senses import CandidateSenses, TaggedSenses
+from polyseme.text.doc import Doc
+from polyseme.text.language import INNER_SIGN
+from polyseme.text.languages import ANALYSIS_VERSION, Language, get_language, looks_foreign
+from polyseme.text.languages.zh import HAN
+from polyseme.text.lexeme import Lexeme
+from polyseme.text.pos import ADV, NOUN
 from polyseme.vectors import quantized
+
+LEMMA, FORM = "=", '"'
+"""They open the terms for a lemma and for a written form. No stem starts with either."""
+
+_LEXICON = "lexicon.store"
+_IDEOGRAPH = re.compile(f"([{HAN}])")
+_EDGE_SYMBOLS = re.compile(r"(\.?)(.*?)(\+\+|[+#-]?)", re.DOTALL)
 
 
 class Analysis(NamedTuple):
@@ -24,45 +49,144 @@ class Analysis(NamedTuple):
     """A row for each text, and a column for each synset and then for each of `terms`."""
     lengths: np.ndarray
     general: np.ndarray
+    looks_foreign: bool
 
 
 class Analyzer:
-    def __init__(self, language: str, lexicon: Lexicon | None) -> None:
-        """English needs a lexicon. Any other language has senses only if it is given a wordnet."""
-        self.language = rules_with(language, lexicon)
-        self.lexicon = lexicon
+    """It pickles, so parts of a collection can be analysed anywhere."""
+
+    def __init__(self, language: Language, lexicon: Lexicon | None, encoder: Encoder) -> None:
+        """A language that the encoder does not read has senses only through a linked wordnet."""
+        self.language, self.lexicon, self.encoder = language, lexicon, encoder
         self.senses = (
-            TaggedSenses(lexicon)
-            if lexicon and self.language.code == "en"
-            else CandidateSenses(self.language, lexicon)
+            TaggedSenses(lexicon, encoder)
+            if lexicon and encoder.reads(language.code)
+            else CandidateSenses(language, lexicon, encoder)
         )
+        self.terms = lru_cache(1 << 18)(self._terms)
+        """All that a word is indexed under."""
+
+    @classmethod
+    def chosen(
+        cls,
+        last: Generation | None,
+        code: str | None,
+        lexicon: Lexicon | AnyPath | None,
+        words: WordList | None,
+        stop_words: WordList | None,
+    ) -> Self:
+        """What is not given is as in the last run of this language, or else the default."""
+        settings = last.meta["settings"] if last else {}
+        encoder = get_encoder(settings.get("encoder"))
+        code = get_language(code or settings.get("language", encoder.language.code)).code
+        if last and code == settings["language"]:
+            words = settings.get("words") if words is None else words
+            stop_words = settings.get("stop_words") if stop_words is None else stop_words
+            if lexicon is None and (last.path / _LEXICON).exists():
+                lexicon = last.path / _LEXICON
+        chosen = _lexicon_for(code, lexicon, encoder)
+        return cls(with_word_lists(rules_with(code, chosen), words, stop_words), chosen, encoder)
+
+    @classmethod
+    def saved(cls, generation: Generation) -> Self:
+        settings, copy = generation.meta["settings"], generation.path / _LEXICON
+        code, encoder = settings["language"], get_encoder(settings.get("encoder"))
+        bundled = lexicon_for(None, code) if encoder.reads(code) else None
+        lexicon = Lexicon.load(copy) if copy.exists() else bundled
+        lists = {name: tuple(settings.get(name, ())) for name in ("words", "stop_words")}
+        return cls(rules_with(code, lexicon).with_options(**lists), lexicon, encoder)
+
+    def settings(self) -> dict[str, Any]:
+        """An index can be updated in place for as long as these stay the same."""
+        return _release_marks(self.encoder) | {
+            "language": self.language.code,
+            "lexicon": self.lexicon.fingerprint if self.lexicon else None,
+            "encoder": self.encoder.name,
+            "words": list(self.language.options.words),
+            "stop_words": list(self.language.options.stop_words),
+        }
+
+    def save_lexicon(self, generation: Path, last: Path | None) -> None:
+        """Keep a copy of a user's lexicon, so that the index works wherever it is moved."""
+        if last:
+            inherit(last, generation, _LEXICON)
+        elif self.lexicon and not self.lexicon.is_bundled:
+            self.lexicon.tables.store.save(generation / _LEXICON)
 
     def __call__(self, texts: Sequence[str]) -> Analysis:
-        forms = [list(map(self.language.lexeme, self.language.split(text))) for text in texts]
-        words = [" ".join([form.normal for form in row]) for row in forms]
-        terms = [[term for form in row for term in form.terms] for row in forms]
-        numbers = {term: number for number, term in enumerate(dict.fromkeys(chain(*terms)))}
-        starts = starts_of(list(map(len, terms)))
-        columns = np.fromiter(map(numbers.__getitem__, chain(*terms)), np.int32, starts[-1])
-
-        tags = self.senses.tag(texts)
-        packed = [tags.values[start:end].tobytes() for start, end in pairwise(tags.starts.tolist())]
+        doc = self.language.read(texts)
+        (ids, lexemes), starts = doc.lexemes, doc.words.text_starts
+        pieces = np.array([phrase_pieces(lexeme.normal) for lexeme in lexemes], object)
+        lengths = np.array([len(lexeme.terms) for lexeme in lexemes], np.int32)
+        terms, held = self._held_terms(doc)
+        tags = self.senses.tag(doc)
         synsets = Ragged(tags.starts, np.ascontiguousarray(tags.values["synset"]))
         senses = _counted(synsets, len(self.senses.inventory))
-        above = senses @ self._ancestors
-        kinds = Ragged.of_matrix(above)
-        fields = (words, map(" ".join, terms), self._spelled(synsets), self._spelled(kinds))
+        fields = (
+            _joined(pieces, Ragged(starts, ids)),
+            _joined(np.array(terms, object), held),
+            _joined(self._names, synsets),
+            _joined(self._names, Ragged.of_matrix(senses @ self._ancestors)),
+            [tags.values[start:end].tobytes() for start, end in pairwise(tags.starts.tolist())],
+        )
         return Analysis(
-            list(map(Postings, *fields, packed)),
-            list(numbers),
-            hstack([senses, _counted(Ragged(starts, columns), len(numbers))], format="csr"),
-            np.diff(starts),
-            quantized(self.senses.vectors(texts, senses)),
+            list(map(Postings, *fields)),
+            terms,
+            hstack([senses, _counted(held, len(terms))], format="csr"),
+            np.diff(starts_of(lengths[ids])[starts]),
+            quantized(self.senses.vectors(doc, senses)),
+            self.encoder.reads(self.language.code) and looks_foreign(self.language, doc),
         )
 
-    def wording(self, text: str) -> list[str]:
-        """The normal forms of a text's words."""
-        return [self.language.lexeme(word).normal for word in self.language.split(text)]
+    def lemma_term(self, lexeme: Lexeme) -> str:
+        return (
+            LEMMA + self.language.normal(lexeme.lemma).replace(" ", "")[: len(lexeme.normal) + 40]
+        )
+
+    def alternatives(self, word: str) -> dict[str, Lexeme]:
+        """What a word may be in any context, by the term of each lemma."""
+        language = self.language
+        found = (language.lexeme_as(word, pos) for pos in range(NOUN, ADV + 1))
+        return {self.lemma_term(each): each for each in found if each.terms}
+
+    def spanning_terms(self, doc: Doc) -> Iterator[tuple[int, int, tuple[str, ...]]]:
+        """The first and last word of what has terms beyond those of its words' lexemes.
+
+        "Wi-Fi" has those of "wifi", and the "findet" of "findet statt" has its form.
+        """
+        tokens, (ids, lexemes) = doc.words.tokens, doc.lexemes
+        spans = tokens.searchsorted([span[:2] for span in doc.hyphenated], "right") - 1
+        for (first, last), (_, _, solid) in zip(spans.tolist(), doc.hyphenated, strict=True):
+            if any(map(str.isalpha, solid)) and (whole := self.language.lexeme(solid)).terms:
+                yield first, last, (whole.terms[0], self.lemma_term(whole))
+        for word in tokens.searchsorted(list(doc.completions)).tolist():
+            if lexemes[ids[word]].terms:
+                yield word, word, (FORM + lexemes[ids[word]].normal,)
+
+    def _terms(self, lexeme: Lexeme) -> tuple[str, ...]:
+        if not lexeme.terms:
+            return ()
+        terms = (*lexeme.terms, self.lemma_term(lexeme))
+        may_vary = self.language.has_pos and terms[-1] != LEMMA + lexeme.normal
+        if may_vary and self.alternatives(lexeme.normal).keys() - {terms[-1]}:
+            return *terms, FORM + lexeme.normal
+        return terms
+
+    def _held_terms(self, doc: Doc) -> tuple[list[str], Ragged]:
+        """The distinct terms, and for each text their numbers."""
+        (ids, lexemes), starts = doc.lexemes, doc.words.text_starts
+        spanning = list(self.spanning_terms(doc))
+        rows = [*map(self.terms, lexemes), *(terms for _, _, terms in spanning)]
+        flat = list(chain.from_iterable(rows))
+        numbers = dict(zip(dict.fromkeys(flat), count()))
+        table = Ragged(
+            starts_of(list(map(len, rows))),
+            np.fromiter(map(numbers.get, flat), np.int32, len(flat)),
+        )
+        places = np.array([first for first, _, _ in spanning], np.intp)
+        held = table.take(np.insert(ids, places, np.arange(len(lexemes), len(rows))))
+        starts = starts + np.sort(places).searchsorted(starts)
+        return list(numbers), Ragged(held.starts[starts], held.values)
 
     @cached_property
     def _ancestors(self) -> csr_array:
@@ -75,12 +199,58 @@ class Analyzer:
     def _names(self) -> np.ndarray:
         return np.array(list(map(str, range(len(self.senses.inventory)))), object)
 
-    def _spelled(self, synsets: Ragged) -> list[str]:
-        names = self._names[synsets.values].tolist()
-        return [" ".join(names[start:end]) for start, end in pairwise(synsets.starts.tolist())]
-
     def __reduce__(self) -> tuple[Any, ...]:
-        return Analyzer, (self.language.code, self.lexicon)
+        return Analyzer, (self.language, self.lexicon, self.encoder)
+
+
+@lru_cache(1 << 18)
+def phrase_pieces(normal: str) -> str:
+    """What a quoted phrase matches a word by, with spaces between.
+
+    It may start or end inside an address, and anywhere in Chinese. The symbols of C++ and .NET are
+    pieces, so a phrase that has them finds nothing else.
+    """
+    if not normal.isalnum() and (found := _EDGE_SYMBOLS.fullmatch(normal)):
+        normal = " ".join([found[1], *INNER_SIGN.split(found[2]), found[3]])
+    return " ".join(_IDEOGRAPH.sub(r" \1 ", normal).split())
+
+
+def is_current(generation: Generation) -> bool:
+    """Whether its paragraphs were analysed as this release analyses a query."""
+    settings = generation.meta["settings"]
+    return _release_marks(get_encoder(settings.get("encoder"))).items() <= settings.items()
+
+
+def _release_marks(encoder: Encoder) -> dict[str, Any]:
+    return {"analysis": ANALYSIS_VERSION, "vectors": encoder.fingerprint}
+
+
+def _lexicon_for(code: str, given: Lexicon | AnyPath | None, encoder: Encoder) -> Lexicon | None:
+    if given is None and encoder.reads(code):
+        return lexicon_for(None, code)
+    if given is None:
+        wordnets = (each for each in added_lexicons(code).values() if each.is_wordnet)
+        return next(filter(_has_links, wordnets), None)
+    chosen = given if isinstance(given, Lexicon) else Lexicon.load(given)
+    if chosen.language != code:
+        raise InputError(
+            f'{chosen.name} is in "{chosen.language}", and the text in "{code}". Give `language=`.'
+        )
+    if not (encoder.reads(code) or _has_links(chosen)):
+        raise InputError(
+            f"{chosen.name} is not linked to the English WordNet, so it cannot give senses to "
+            f'"{code}" text. Use a wordnet of the Open Multilingual Wordnet.'
+        )
+    return chosen
+
+
+def _has_links(lexicon: Lexicon) -> bool:
+    return bool((lexicon.counterparts() >= 0).any())
+
+
+def _joined(strings: np.ndarray, rows: Ragged) -> list[str]:
+    chosen = strings[rows.values].tolist()
+    return [" ".join(chosen[start:end]) for start, end in pairwise(rows.starts.tolist())]
 
 
 def _counted(rows: Ragged, width: int) -> csr_array:

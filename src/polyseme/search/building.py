@@ -29,14 +29,21 @@ from polyseme.documents.reading import Reader, Skipped
 from polyseme.documents.records import ColumnNames, TextColumns, as_corpus, has_ids
 from polyseme.documents.store import Entry, ParagraphWriter
 from polyseme.errors import InputError, PolysemeWarning, StoreError
-from polyseme.lexicon import Lexicon
 from polyseme.parallel import Executor
 from polyseme.search.analysis import Analyzer
-from polyseme.search.catalog import Catalog, Draft, Listing
-from polyseme.search.entries import IN_MEMORY, Arrival, Intake, is_stream
-from polyseme.search.retention import Holdings, Outcome, Policy, Scope, decide, salvaged
-from polyseme.search.settings import choose_analyzer, describe, reads_alike, save_lexicon
-from polyseme.search.vectors import Vectors, place_paragraphs
+from polyseme.search.catalog import Catalog, Draft, Listing, Vectors, place_paragraphs
+from polyseme.search.sources import (
+    IN_MEMORY,
+    Arrival,
+    Holdings,
+    Intake,
+    Outcome,
+    Policy,
+    Scope,
+    decide,
+    is_stream,
+    salvaged,
+)
 
 Sources = AnyPath | Iterable[AnyPath] | Iterable[Document]
 
@@ -44,6 +51,8 @@ REFIT_SHARE = 0.2
 """The space is learned again once this share of the paragraphs that it knew has come or gone."""
 _ALWAYS_REFIT = 2000
 _PART_CHARACTERS = 200_000
+_READER_SETTINGS = ("language", "encoding", "text_columns")
+"""They decide which paragraphs a file gives."""
 _SALVAGED = File("<salvaged>", True)
 
 
@@ -72,8 +81,7 @@ class Report:
 def build_index(
     sources: Sources,
     out: Path,
-    language: str | None,
-    lexicon: Lexicon | AnyPath | None,
+    choose_analyzer: Callable[[Generation | None], Analyzer],
     encoding: str | None,
     text_columns: ColumnNames,
     keep: bool,
@@ -89,13 +97,16 @@ def build_index(
     scope = Scope(paths, find_files(paths, skipped.add))
     with claimed(out):
         last, before = _last_state(out, rebuild)
-        analyzer = choose_analyzer(language, lexicon, last)
-        settings = describe(analyzer, encoding or (last and last.meta["settings"]["encoding"]))
+        analyzer = choose_analyzer(last)
+        encoding = encoding or (last.meta["settings"]["encoding"] if last else None)
         if text_columns is None or documents:  # A data frame's choice is not kept for files.
             text_columns = last.meta["settings"].get("text_columns") if last else None
         columns = TextColumns(text_columns)
-        settings["text_columns"] = list(columns.chosen)
-        reader = Reader(settings["encoding"], analyzer.language.code, skipped.add, columns)
+        settings = analyzer.settings() | {
+            "encoding": encoding,
+            "text_columns": list(columns.chosen),
+        }
+        reader = Reader(encoding, analyzer.language.code, skipped.add, columns)
         update = Update(last, before, analyzer, settings, rebuild=rebuild)
         del before  # The update lets go of it when it can.
         report = update.run(out, scope, reader, documents, policy, skipped, executor)
@@ -129,7 +140,9 @@ class Update:
         self._base = last if earlier == settings and not rebuild else None
         self._before, self._analyzer = before, analyzer
         self._is_damaged = bool(last and not before)
-        self._reads_alike = reads_alike(earlier, settings)
+        self._reads_alike = all(
+            earlier.get(name) == settings.get(name) for name in _READER_SETTINGS
+        )
         self._known = before.records if before else {}
         self.meta: dict[str, Any] = {"settings": settings, "next": 0, "fields": []}
         self.meta |= self._base.meta if self._base else {}
@@ -196,7 +209,7 @@ class Update:
         del draft, intake
         self._before = None  # Its mapped pages would count against the memory of what follows.
         self._is_placed = self._place(path, Catalog(path))
-        save_lexicon(self._analyzer, path, base)
+        self._analyzer.save_lexicon(path, base)
         switch_to(Generation(path, self.meta))
         return path
 
@@ -225,7 +238,7 @@ class Update:
     def _analyse(
         self, entries: Iterable[Entry], writer: ParagraphWriter, draft: Draft, executor: Executor
     ) -> None:
-        waiting = deque[list[Entry]]()
+        waiting, has_warned = deque[list[Entry]](), False
 
         def texts() -> Iterator[list[str]]:
             for part in packed(entries, _size, _PART_CHARACTERS):
@@ -234,6 +247,13 @@ class Update:
 
         for analysis in executor(self._analyzer, texts()):
             part = waiting.popleft()
+            if analysis.looks_foreign and not has_warned:
+                has_warned = True
+                message = (
+                    f'This text does not look like the language "{self._analyzer.language.code}". '
+                    "Name its language with `language=`."
+                )
+                warnings.warn(message, PolysemeWarning, stacklevel=6)
             for entry, postings in zip(part, analysis.postings, strict=True):
                 writer.add(entry, postings)
             draft.add([entry.numbers for entry in part], analysis)

@@ -1,10 +1,14 @@
-"""What an index knows of each paragraph as flat arrays, for scoring without tantivy.
+"""What an index knows of each paragraph as flat arrays: its features, and its vector.
 
 A paragraph's features are its senses, numbered as in the lexicon, and its terms, numbered after
 them in the order in which they were first seen.
+
+Its vector is its learned one followed by its general one. A large index sorts the vectors into
+cells by k-means, and a query scans only the cells that lie nearest to it.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -13,12 +17,22 @@ from scipy.sparse import csr_array
 
 from polyseme.arrays import Ragged, Strings, starts_of
 from polyseme.documents.folder import FORMAT_VERSION
-from polyseme.search.analysis import Analysis
+from polyseme.progress import progress
+from polyseme.search.analysis import FORM, LEMMA, Analysis
+from polyseme.spaces.kmeans import fit_centres, nearest_centres
+from polyseme.spaces.learned import LearnedSpace
 from polyseme.storage import Column, Store
+from polyseme.vectors import SCALE
 
 K1, B = 1.5, 0.75
 """The constants of BM25."""
+SCANNED = 12_000
+"""A query is compared with about this many paragraphs."""
 
+_SAMPLE = 40_000
+_SAMPLE_TERMS = 3_000_000
+_LEARNED_SCALE = 127.0
+"""The first axis can hold most of a vector, so no component may be cut."""
 _BLOCK = 20_000
 
 
@@ -92,11 +106,10 @@ class Catalog(Listing):
         self.sense_count = len(self.frequencies) - len(self.terms)
         self.mean_length = max(float(self.lengths.mean()), 1.0)
 
-    def term_feature(self, term: str) -> int | None:
-        """None if no paragraph has the term."""
-        number = self.terms.find(term)
-        feature = self.sense_count + number
-        return feature if number >= 0 and self.frequencies[feature] else None
+    def term_features(self, terms: Iterable[str]) -> dict[int, str]:
+        """The terms that some paragraph has, by their features."""
+        found = {self.sense_count + n: term for term in terms if (n := self.terms.find(term)) >= 0}
+        return {feature: term for feature, term in found.items() if self.frequencies[feature]}
 
     def document_id(self, row: int) -> str:
         return self.ids[int(self.firsts.searchsorted(self.documents[row]))]
@@ -116,15 +129,19 @@ class Catalog(Listing):
         return self.features.take(rows), Ragged(self.features.starts, self.counts).take(rows).values
 
     def term_weights(self, rows: np.ndarray) -> csr_array:
-        """BM25 weights, with a column for each feature. Senses are left out."""
+        """BM25 weights, with a column for each feature. Only stems have any."""
         features, counts = self.entries(rows)
         weights = self.saturated(counts, self.lengths[rows][features.owners()])
-        weights *= self.idf(self.frequencies[features.values]) * (
-            features.values >= self.sense_count
-        )
+        weights *= self.idf(self.frequencies[features.values]) * self._is_stem[features.values]
         matrix = csr_array((weights, *features[::-1]), (len(rows), len(self.frequencies)))
         matrix.eliminate_zeros()
         return matrix
+
+    @cached_property
+    def _is_stem(self) -> np.ndarray:
+        starts, utf8, _ = self.terms.arrays
+        is_exact = np.isin(utf8[starts[:-1]], [ord(LEMMA), ord(FORM)])
+        return np.r_[np.zeros(self.sense_count, bool), ~is_exact]
 
 
 class Draft:
@@ -208,3 +225,74 @@ class Draft:
 def blocks(rows: np.ndarray) -> Iterator[np.ndarray]:
     """The rows in pieces that are small enough to work on as floats."""
     return (rows[start : start + _BLOCK] for start in range(0, len(rows), _BLOCK))
+
+
+class Vectors:
+    def __init__(self, generation: Path, catalog: Catalog) -> None:
+        model, placed = open_part(generation, "space"), open_part(generation, "learned")
+        self.space = LearnedSpace(model.array("terms"), model.array("vectors"))
+        self.centres = model.array("centres")
+        self.learned, self.cells = placed.array("vectors"), placed.array("cells")
+        self._members = placed.ragged("members")
+        self.catalog, self._general = catalog, catalog.general
+
+    def of(self, rows: np.ndarray) -> np.ndarray:
+        return _joined(self.learned[rows], self._general[rows])
+
+    def near(self, vector: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The rows in the cells nearest to a vector, and the dot product of each with it."""
+        cells = np.argsort(-(self.centres @ vector), kind="stable")
+        sizes = np.cumsum(self._members.lengths()[cells])
+        rows = self._members.take(cells[: sizes.searchsorted(SCANNED) + 1]).values
+        width = self.learned.shape[1]
+        products = np.zeros(len(rows), np.float32)
+        for stored, part in (
+            (self.learned, vector[:width] / _LEARNED_SCALE),
+            (self._general, vector[width:] / SCALE),
+        ):
+            for start in range(0, len(rows) if part.any() else 0, 512):  # To stay in the cache.
+                block = stored.take(rows[start : start + 512], axis=0)
+                products[start : start + 512] += block.astype(np.float32) @ part
+        return rows, products
+
+
+def place_paragraphs(
+    generation: Path, catalog: Catalog, placed: tuple[Vectors, np.ndarray] | None = None
+) -> None:
+    """Give each paragraph a vector and a cell.
+
+    The first are `placed` already, as these rows of those vectors. If none is, the space is new.
+    """
+    space, centres = (placed[0].space, placed[0].centres) if placed else _fit(generation, catalog)
+    learned = np.empty((len(catalog), space.vectors.shape[1]), np.int8)
+    cells, done = np.empty(len(catalog), np.int32), 0
+    if placed:
+        last, kept = placed
+        done = len(kept)
+        last.learned.take(kept, axis=0, out=learned[:done], mode="clip")
+        cells[:done] = last.cells[kept]
+    for rows in progress("Placing", list(blocks(np.arange(done, len(catalog))))):
+        learned[rows] = _quantized(space.project(catalog.term_weights(rows)))
+        cells[rows] = nearest_centres(_joined(learned[rows], catalog.general[rows]), centres)
+    members = Ragged.grouped(cells, np.arange(len(catalog), dtype=np.int32), len(centres))
+    save_part(generation, "learned", {"vectors": learned, "cells": cells, "members": members})
+
+
+def _fit(generation: Path, catalog: Catalog) -> tuple[LearnedSpace, np.ndarray]:
+    """Learn the space and the cells' centres from a sample of the paragraphs, and save them."""
+    size = min(len(catalog), _SAMPLE, int(_SAMPLE_TERMS / catalog.mean_length))
+    sample = np.sort(np.random.default_rng(0).choice(len(catalog), size, replace=False))
+    weights = catalog.term_weights(sample)
+    space = LearnedSpace.fit(weights)
+    vectors = _joined(_quantized(space.project(weights)), catalog.general[sample])
+    centres = fit_centres(vectors, int(len(catalog) ** 0.5) if len(catalog) > SCANNED else 1, 4)
+    save_part(generation, "space", space._asdict() | {"centres": centres})
+    return space, centres
+
+
+def _quantized(vectors: np.ndarray) -> np.ndarray:
+    return np.rint(vectors * _LEARNED_SCALE).astype(np.int8)
+
+
+def _joined(learned: np.ndarray, general: np.ndarray) -> np.ndarray:
+    return np.hstack([learned / np.float32(_LEARNED_SCALE), general / np.float32(SCALE)])

@@ -1,16 +1,34 @@
 """What a search gives: hits with their snippets and reasons, and the senses of the query."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from polyseme import notebook
 from polyseme.documents.document import title_in
-from polyseme.documents.store import Passage
+from polyseme.documents.store import ParagraphStore, Passage
 from polyseme.lexicon import Synset
-from polyseme.search.reasons import Match
+from polyseme.measures.taxonomy import taxonomy_of
+from polyseme.search.analysis import phrase_pieces
+from polyseme.search.query import ParsedQuery
+from polyseme.search.senses import TAG, Span
+from polyseme.text.doc import Doc
 
 SNIPPET_LENGTH = 300
+
+_WORTH_SHOWING = 0.05
+
+
+class Match(NamedTuple):
+    """A stretch of a paragraph that answers the query."""
+
+    start: int
+    end: int
+    reason: str
+    sought: str
+    """The word, phrase or kind in the query that it answers."""
 
 
 class SenseCount(NamedTuple):
@@ -30,24 +48,22 @@ class SenseCount(NamedTuple):
 class Hit:
     """A document, and its best paragraph. The paragraph is read when it is first asked for."""
 
-    def __init__(
-        self, id: str, score: float, rank: int, read: Callable[[], tuple[Passage, list[Match]]]
-    ) -> None:
-        self.id, self.score, self.rank, self._read = id, score, rank, read
+    def __init__(self, id: str, score: float, rank: int, batch: "HitBatch", place: int) -> None:
+        self.id, self.score, self.rank, self._batch, self._place = id, score, rank, batch, place
 
     @property
     def text(self) -> str:
         """The whole paragraph."""
-        return self._found[0].text
+        return self._passage.text
 
     @property
     def start(self) -> int:
         """Where the paragraph starts in the document."""
-        return self._found[0].start
+        return self._passage.start
 
     @property
     def fields(self) -> dict[str, Any]:
-        return self._found[0].fields
+        return self._passage.fields
 
     @property
     def title(self) -> str:
@@ -63,7 +79,7 @@ class Hit:
         """Where the matches start and end in `snippet`. They do not overlap."""
         first, last = self._window
         spans: list[tuple[int, int]] = []
-        for start, end, _, _ in sorted(self._found[1]):
+        for start, end, _, _ in sorted(self._matches):
             if first <= start and end <= last:
                 start, end = start - first, end - first
                 if spans and start < spans[-1][1]:
@@ -75,7 +91,7 @@ class Hit:
     def why(self) -> list[str]:
         """The best match for each word, phrase or kind in the query."""
         reasons: dict[str, str] = {}
-        for match in self._found[1]:
+        for match in self._matches:
             reasons.setdefault(match.sought, match.reason)
         return list(dict.fromkeys(reasons.values()))
 
@@ -83,13 +99,17 @@ class Hit:
         names = ("id", "rank", "score", "title", "snippet", "highlights", "why", "start", "fields")
         return {name: getattr(self, name) for name in names}
 
+    @property
+    def _passage(self) -> Passage:
+        return self._batch.stored[self._place][0]
+
     @cached_property
-    def _found(self) -> tuple[Passage, list[Match]]:
-        return self._read()
+    def _matches(self) -> list[Match]:
+        return self._batch.matches(self._place)
 
     @cached_property
     def _window(self) -> tuple[int, int]:
-        text, matches = self.text, sorted(match for match in self._found[1] if match.start >= 0)
+        text, matches = self.text, sorted(match for match in self._matches if match.start >= 0)
         if len(text) <= SNIPPET_LENGTH:
             return 0, len(text)
         lead = SNIPPET_LENGTH // 6
@@ -127,6 +147,134 @@ class Results(list[Hit]):
 
     def _repr_html_(self) -> str:
         return notebook.table(list(map(_shown, self[: notebook.MOST_ROWS])), len(self))
+
+
+class HitBatch:
+    """The paragraphs of a few hits, which are read and analysed together when one is needed."""
+
+    def __init__(self, query: ParsedQuery, store: ParagraphStore, numbers: list[int]) -> None:
+        self._query, self._store, self._numbers = query, store, numbers
+
+    @cached_property
+    def stored(self) -> list[tuple[Passage, bytes]]:
+        return list(self._store.tagged(self._numbers))
+
+    def matches(self, place: int) -> list[Match]:
+        """Best first, for each thing sought. Offsets in the paragraph's heading are negative."""
+        passage, tags = self.stored[place]
+        found = _Matcher(self._query, self._doc, place, tags).matches(self._literal[place])
+        shift = len(passage.heading)
+        matches = [Match(start - shift, end - shift, *why) for start, end, *why in found]
+        reason = "passes the filters" if self._query.is_strict else "is on a related subject"
+        return matches or [Match(-1, -1, reason, "")]
+
+    @cached_property
+    def _doc(self) -> Doc:
+        texts = [passage.heading + passage.text for passage, _ in self.stored]
+        return self._query.analyzer.language.read(texts)
+
+    @cached_property
+    def _literal(self) -> list[list[tuple[Span, tuple[str, ...]]]]:
+        """For each paragraph, the words that have any of the query's index terms, with theirs."""
+        analyzer, words, (ids, lexemes) = self._query.analyzer, self._doc.words, self._doc.lexemes
+        sought = {key for term in self._query.terms for key in (*term.stems, *term.exact)}
+        keys = list(map(analyzer.terms, lexemes))
+        places = np.flatnonzero(~np.array(list(map(sought.isdisjoint, keys)), bool)[ids]).tolist()
+        found = [(place, place, keys[ids[place]]) for place in places]
+        found += [each for each in analyzer.spanning_terms(self._doc) if sought & set(each[2])]
+        rows: list[list[tuple[Span, tuple[str, ...]]]] = [[] for _ in self._numbers]
+        for first, last, terms in found:
+            span = words.starts.item(first), words.ends.item(last)
+            rows[self._doc.owners[words.tokens[first]]].append((span, terms))
+        return rows
+
+
+class _Matcher:
+    """Which stretches of one text of a `Doc` answer a query, and why."""
+
+    def __init__(self, query: ParsedQuery, doc: Doc, number: int, tags: bytes) -> None:
+        self._query, self._doc, self._number, self._text = query, doc, number, doc.texts[number]
+        self._names = query.analyzer.senses.inventory.tables.names
+        self._tags: dict[Span, list[int]] = {}
+        for start, end, synset in np.frombuffer(tags, TAG).tolist():
+            self._tags.setdefault((start, end), []).append(synset)
+
+    def matches(self, words: list[tuple[Span, tuple[str, ...]]]) -> Iterator[Match]:
+        literal = [*self._phrases(), *self._words(words)]
+        sought = {match[:2]: match.sought for match in literal}
+        own = self._query.own.spans(self._text) if self._query.own else {}
+        for span, name in own.items():
+            reason = f'has "{self._text[slice(*span)]}" as {name}'
+            yield Match(*span, reason, sought.get(span, name))
+        yield from literal
+        yield from self._senses({*sought, *own})
+        yield from self._kinds()
+
+    def _phrases(self) -> Iterator[Match]:
+        words, (ids, lexemes) = self._doc.words, self._doc.lexemes
+        own = range(*words.text_starts[self._number :][:2]) if self._query.phrases else ()
+        placed = [
+            (n, piece) for n in own for piece in phrase_pieces(lexemes[ids[n]].normal).split()
+        ]
+        pieces = [piece for _, piece in placed]
+        for phrase in self._query.phrases:
+            for place in range(len(pieces)):
+                if pieces[place : place + len(phrase)] == phrase:
+                    start = words.starts.item(placed[place][0])
+                    end = words.ends.item(placed[place + len(phrase) - 1][0])
+                    written = " ".join(self._text[start:end].split())
+                    yield Match(start, end, f'has "{written}"', " ".join(phrase))
+
+    def _words(self, words: list[tuple[Span, tuple[str, ...]]]) -> list[Match]:
+        """The word itself comes first, then those with its stem, and then looser ones."""
+        found = []
+        for span, keys in words:
+            held = set(keys)
+            distance, term = min(
+                (
+                    (
+                        0
+                        if held & set(term.exact)
+                        else 1
+                        if term.exact and keys[0] in term.stems
+                        else 2,
+                        term,
+                    )
+                    for term in self._query.terms
+                    if held.intersection(term.stems + term.exact)
+                ),
+                key=lambda pair: pair[0],
+            )
+            reason = f'has "{" ".join(self._text[slice(*span)].split())}"'
+            reason += f', akin to "{term.word}"' if distance == 2 else ""
+            if len(term.senses) > 1 and len(tagged := self._tags.get(span, [])) == 1:
+                reason += f" as {self._names[tagged[0]]}"
+            found.append((distance, Match(*span, reason, term.word)))
+        return [match for _, match in sorted(found)]
+
+    def _senses(self, done: set[Span]) -> Iterator[Match]:
+        pairs = [(span, synset) for span, synsets in self._tags.items() for synset in synsets]
+        weights = self._query.similarity(np.array([synset for _, synset in pairs], np.int64))
+        # A near sense is no reason where the paragraph has a better one for the same word.
+        is_best = weights >= np.maximum(0.7 * weights.max(axis=0, initial=0), _WORTH_SHOWING)
+        places, terms = np.nonzero(is_best)
+        for hit in np.argsort(-weights[is_best], kind="stable").tolist():
+            span, synset = pairs[places[hit]]
+            if span not in done:
+                done.add(span)
+                word = self._query.terms[terms[hit]].word
+                link = "like" if synset in self._query.similarity.meant[terms[hit]] else "close to"
+                reason = f'"{self._text[slice(*span)]}" means {self._names[synset]}'
+                reason += f', {link} "{word}"' if word else ""
+                yield Match(span[0], span[1], reason, word)
+
+    def _kinds(self) -> Iterator[Match]:
+        for kind in self._query.kinds:
+            name = self._names[kind]
+            ancestors = taxonomy_of(self._query.analyzer.senses.inventory).ancestors
+            for span, synsets in self._tags.items():
+                if any(kind in ancestors.row(synset) for synset in synsets):
+                    yield Match(*span, f'"{self._text[slice(*span)]}" is a kind of {name}', name)
 
 
 def _shown(hit: Hit) -> dict[str, Any]:

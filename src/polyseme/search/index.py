@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 from tantivy import Occur, Query
@@ -16,22 +16,20 @@ from polyseme.documents.records import ColumnNames
 from polyseme.documents.store import ParagraphStore, Passage, all_of, field_key
 from polyseme.errors import InputError, NotFoundError, did_you_mean
 from polyseme.lexicon import Lexicon, Synset
+from polyseme.lexicon.analysis import WordList
 from polyseme.parallel import Executor, Mapper
+from polyseme.search.analysis import Analyzer
 from polyseme.search.building import Report, Sources, build_index
-from polyseme.search.catalog import Catalog
-from polyseme.search.hits import Hit, Results, SenseCount
+from polyseme.search.catalog import Catalog, Vectors
+from polyseme.search.hits import Hit, HitBatch, Results, SenseCount
 from polyseme.search.migration import open_current
-from polyseme.search.query import Request
+from polyseme.search.query import ParsedQuery
 from polyseme.search.ranking import MeaningRanking, WordRanking
-from polyseme.search.reasons import Match, matches_in
-from polyseme.search.senses import TAG
-from polyseme.search.settings import saved_analyzer
-from polyseme.search.vectors import Vectors
-
-if TYPE_CHECKING:
-    from polyseme.search.own_senses import OwnSenses
+from polyseme.search.senses import TAG, OwnSenses, no_senses
+from polyseme.text.languages import Language
 
 METHODS = ("meaning", "bm25")
+_HITS_A_BATCH, _TEXTS_A_BATCH = 10, 500
 _WHOLE = re.compile(r"(-?\d+)(?:\.0)?")
 
 Synsets = str | Synset | Iterable[str | Synset] | None
@@ -42,10 +40,12 @@ class Index:
 
     def __init__(self, generation: Generation, path: Path) -> None:
         self.path: Path = path
-        self._analyzer = saved_analyzer(generation)
+        self._analyzer = Analyzer.saved(generation)
         self._store, self._catalog = ParagraphStore(generation.path), Catalog(generation.path)
         self._vectors = Vectors(generation.path, self._catalog)
-        self.language: str = self._analyzer.language.code
+        self.rules: Language = self._analyzer.language
+        """What its texts were analysed by, with the user's own words and stop words."""
+        self.language: str = self.rules.code
         self.lexicon: Lexicon = self._analyzer.senses.inventory
         """The lexicon whose synsets it holds."""
         self.word_lexicon: Lexicon | None = self._analyzer.lexicon
@@ -67,6 +67,8 @@ class Index:
         *,
         language: str | None = None,
         lexicon: Lexicon | AnyPath | None = None,
+        words: WordList | None = None,
+        stop_words: WordList | None = None,
         encoding: str | None = None,
         text_columns: ColumnNames = None,
         keep: bool = False,
@@ -80,14 +82,17 @@ class Index:
         Only new and changed files are read, unless `rebuild` is set. Files that have gone from
         `paths` are dropped, unless `keep` is set or they are over half of a path's documents.
         Everything else stays, unless `prune` is set. A `Document` replaces an earlier one with its
-        id. `language`, `lexicon`, `encoding` and `text_columns` default to those of the last run.
+        id. `words` and `stop_words` are as for `analyze`. They, `language`, `lexicon`, `encoding`
+        and `text_columns` default to those of the last run.
         A `mapper`, which works like `map`, runs the analysis in place of threads.
         """
+        choose = partial(
+            Analyzer.chosen, code=language, lexicon=lexicon, words=words, stop_words=stop_words
+        )
         report = build_index(
             paths,
             Path(out),
-            language,
-            lexicon,
+            choose,
             encoding,
             text_columns,
             keep,
@@ -123,36 +128,32 @@ class Index:
         filters = [self._field_filter(*pair) for pair in (where or {}).items()]
         if own := None if lexicon is None else self._own_senses(lexicon, sense):
             query, sense = query.strip() or own.words[0], None
-            filters.append(
-                Query.boolean_query([(Occur.Should, self._having(w)) for w in own.words])
-            )
+            having = (self._having(self._parsed(word)) for word in own.words)
+            filters.append(Query.boolean_query([(Occur.Should, each) for each in having]))
         senses, kinds = self._synsets(sense), self._synsets(kind_of)
         if not (query.strip() or senses or kinds or filters):
             raise InputError("The query is empty. Give some words, a sense, a kind or a field.")
         by_meaning = method == "meaning"
-        request = Request(
+        parsed = ParsedQuery(
             query, self._analyzer, language, senses, kinds, own, by_meaning=by_meaning
         )
-        filters += [*map(self._store.phrase, request.phrases), *self._any("kinds", kinds)]
+        filters += [*map(self._store.phrase, parsed.phrases), *self._any("kinds", kinds)]
         conditions = filters + self._any("senses", senses)
         ranking = (
-            MeaningRanking(request, conditions, self._store, self._vectors)
+            MeaningRanking(parsed, conditions, self._store, self._vectors)
             if by_meaning
-            else WordRanking(request, conditions, self._store, self._catalog)
+            else WordRanking(parsed, conditions, self._store, self._catalog)
         )
         last = min(offset + top, len(self))
-        hits = (
-            Hit(self._catalog.document_id(row), score, rank, partial(self._read, request, row))
-            for rank, (row, score) in islice(enumerate(ranking, 1), min(offset, last), last)
-        )
-        return Results(hits, partial(self._count_senses, request, filters))
+        hits = self._hits(parsed, islice(enumerate(ranking, 1), min(offset, last), last))
+        return Results(hits, partial(self._count_senses, parsed, filters))
 
     def paragraphs(self, word: str | None = None, limit: int | None = None) -> Iterator[Passage]:
-        """The paragraphs that hold a word in any inflection, or a phrase, or else all, in order.
+        """The paragraphs that hold a word or phrase in any inflection, or else all, in order.
 
         With a `limit`, they are spread evenly over those that there are.
         """
-        numbers = self._catalog.numbers if word is None else self._meeting(self._having(word))
+        numbers = self._catalog.numbers if word is None else self._holding(self._parsed(word))
         if limit is not None and limit < len(numbers):
             numbers = numbers[np.linspace(0, len(numbers) - 1, max(limit, 0)).astype(int)]
         return self._store.passages(numbers.tolist())
@@ -172,12 +173,30 @@ class Index:
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self).open, (self.path,)
 
-    def _having(self, word: str) -> Query:
-        store, wording, rules = self._store, self._analyzer.wording(word), self._analyzer.language
-        if not wording:
-            raise InputError(f'"{word}" holds no word. Give one.')
-        terms = rules.lexeme(rules.split(word)[0]).terms if len(wording) == 1 else ()
-        return store.term("lemmas", terms[0]) if terms else store.phrase(wording)
+    def _parsed(self, phrase: str) -> ParsedQuery:
+        if not (parsed := ParsedQuery(phrase, self._analyzer)).wording:
+            raise InputError(f'"{phrase}" holds no word. Give one.')
+        return parsed
+
+    def _having(self, phrase: ParsedQuery) -> Query:
+        """All its words in any inflection, wherever they stand, or else its wording."""
+        words = [self._store.any_term("lemmas", term.stems) for term in phrase.terms if term.exact]
+        if words and phrase.word_count == 1:
+            return words[0]
+        found = [self._store.phrase(phrase.wording), all_of(words)]
+        return Query.boolean_query([(Occur.Should, each) for each in found])
+
+    def _holding(self, phrase: ParsedQuery) -> np.ndarray:
+        """The postings do not say where stems stand, so the texts must tell."""
+        numbers = self._meeting(self._having(phrase))
+        if phrase.word_count == 1:
+            return numbers
+        is_held = np.isin(numbers, self._meeting(self._store.phrase(phrase.wording)))
+        for start in range(0, len(doubtful := np.flatnonzero(~is_held)), _TEXTS_A_BATCH):
+            places = doubtful[start : start + _TEXTS_A_BATCH]
+            passages = self._store.passages(numbers[places].tolist())
+            is_held[places] = phrase.occurs_in([each.heading + each.text for each in passages])
+        return numbers[is_held]
 
     def _meeting(self, query: Query) -> np.ndarray:
         return np.sort(self._store.best(query, self._store.count(query)))
@@ -185,15 +204,10 @@ class Index:
     def _synsets(self, names: Synsets) -> list[int]:
         names = _listed(names)
         if names and not self._analyzer.lexicon:
-            raise InputError(
-                f'This index has no senses. Add a wordnet of "{self.language}" with '
-                "`polyseme lexicon add`, and run `polyseme index` again."
-            )
+            raise no_senses(self.language)
         return [self.lexicon.synset(name).index for name in names]
 
-    def _own_senses(self, lexicon: Lexicon | AnyPath, names: Synsets) -> "OwnSenses":
-        from polyseme.search.own_senses import OwnSenses
-
+    def _own_senses(self, lexicon: Lexicon | AnyPath, names: Synsets) -> OwnSenses:
         if not (names := _listed(names)):
             raise InputError("A lexicon only says what `sense=` means. Name one of its senses too.")
         return OwnSenses(lexicon, names, self.language, self._store)
@@ -214,14 +228,19 @@ class Index:
         keys = [field_key(name, value) for value in values]
         return self._store.any_term("fields", keys)
 
-    def _read(self, request: Request, row: int) -> tuple[Passage, list[Match]]:
-        [(passage, tags)] = self._store.tagged([int(self._catalog.numbers[row])])
-        return passage, matches_in(passage, tags, request)
+    def _hits(
+        self, parsed: ParsedQuery, ranked: Iterator[tuple[int, tuple[int, float]]]
+    ) -> Iterator[Hit]:
+        while some := list(islice(ranked, _HITS_A_BATCH)):
+            numbers = self._catalog.numbers[[row for _, (row, _) in some]]
+            batch = HitBatch(parsed, self._store, numbers.tolist())
+            for place, (rank, (row, score)) in enumerate(some):
+                yield Hit(self._catalog.document_id(row), score, rank, batch, place)
 
-    def _count_senses(self, request: Request, filters: list[Query]) -> list[SenseCount]:
-        if request.own and any(clue.senses for clue in request.clues):
+    def _count_senses(self, parsed: ParsedQuery, filters: list[Query]) -> list[SenseCount]:
+        if parsed.own and any(term.senses for term in parsed.terms):
             numbers = self._meeting(all_of(filters))
-            kept = numbers[request.own.confidences(numbers.tolist()) > 0]
+            kept = numbers[parsed.own.confidences(numbers.tolist()) > 0]
             filters = [self._store.any_term("number", kept.tolist())]
 
         def count(synset: int) -> int:
@@ -231,9 +250,9 @@ class Index:
             return self._store.count(all_of([self._store.term("senses", str(synset)), *filters]))
 
         found = []
-        for clue in request.clues:
-            counts = [SenseCount(clue.word, Synset(self.lexicon, s), count(s)) for s in clue.senses]
-            if clue.word and len(used := [sense for sense in counts if sense.paragraphs]) > 1:
+        for term in parsed.terms:
+            counts = [SenseCount(term.word, Synset(self.lexicon, s), count(s)) for s in term.senses]
+            if term.word and len(used := [sense for sense in counts if sense.paragraphs]) > 1:
                 found += sorted(used, key=lambda sense: -sense.paragraphs)
         return found
 

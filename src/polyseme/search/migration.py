@@ -26,11 +26,10 @@ from polyseme.documents.folder import (
 from polyseme.errors import PolysemeNotice, StoreError
 from polyseme.lexicon.stores import HOME_VARIABLE
 from polyseme.parallel import Executor
+from polyseme.search.analysis import Analyzer, is_current
 from polyseme.search.building import Update
-from polyseme.search.catalog import Catalog
-from polyseme.search.retention import Holdings
-from polyseme.search.settings import describe, is_current, saved_analyzer
-from polyseme.search.vectors import Vectors
+from polyseme.search.catalog import Catalog, Vectors
+from polyseme.search.sources import Holdings
 
 
 def open_current(folder: Path, opener: Callable[[Generation], Opened]) -> Opened:
@@ -86,8 +85,8 @@ def _write(last: Generation, before: Holdings, target: Path, where: str) -> None
         PolysemeNotice,
         stacklevel=2,
     )
-    analyzer, earlier = saved_analyzer(last), last.meta["settings"]
-    settings = earlier | describe(analyzer, earlier["encoding"])
+    analyzer = Analyzer.saved(last)
+    settings = last.meta["settings"] | analyzer.settings()
     update = Update(last, before, analyzer, settings, rebuild=True)
     update.meta |= {"source": last.path.name, "fields": last.meta["fields"]}
     update.write(target, Executor())

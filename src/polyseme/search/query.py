@@ -1,108 +1,170 @@
 """What a query asks for. Apart from quotation marks, nothing in its text is syntax."""
 
 import re
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from polyseme.errors import LimitError
-from polyseme.search.analysis import Analyzer
-from polyseme.search.nearness import Nearness
-from polyseme.search.senses import Reading, has_vector, mean_vector
+from polyseme.search.analysis import FORM, LEMMA, Analyzer, phrase_pieces
+from polyseme.search.senses import (
+    OwnSenses,
+    QuerySenses,
+    Senses,
+    SenseSimilarity,
+    Span,
+    is_short,
+    lexemes_at,
+    mean_vector,
+)
+from polyseme.text.doc import Doc
+from polyseme.text.folding import fold, without_accents
+from polyseme.text.lexeme import Lexeme
 from polyseme.vectors import unit
-
-if TYPE_CHECKING:
-    from polyseme.search.own_senses import OwnSenses
 
 LONGEST_QUERY = 10_000
 
-_QUOTED = re.compile('["“„]([^"“”„]*)["“”]|«([^«»]*)»|「([^「」]*)」')
+_QUOTED = re.compile('["“„][^"“”„]*["“”]|«[^«»]*»|「[^「」]*」')
 _LOOSE_WEIGHT = 0.5
 
 
-class Clue(NamedTuple):
+class QueryTerm(NamedTuple):
     """One thing that a paragraph gains by: a word of the query, or a sense that it can have."""
 
     word: str
-    term: str | None
     weight: float
-    senses: dict[int, float]
-    """The synsets that the word may mean here. The likeliest has 1."""
+    senses: Senses
+    stems: tuple[str, ...] = ()
+    """Any of these index terms finds the word, or a relative of it."""
+    exact: tuple[str, ...] = ()
+    """Those that find the word itself. A looser key, such as a compound's part, has none."""
 
 
-class Request:
+class ParsedQuery:
     """A hit must have one of `senses` or of `own`, and a synset at or below one of `kinds`."""
 
     def __init__(
         self,
         text: str,
         analyzer: Analyzer,
-        language: str | None,
-        senses: list[int],
-        kinds: list[int],
-        own: "OwnSenses | None",
+        language: str | None = None,
+        senses: Sequence[int] = (),
+        kinds: Sequence[int] = (),
+        own: OwnSenses | None = None,
         *,
-        by_meaning: bool,
+        by_meaning: bool = False,
     ) -> None:
         if len(text) > LONGEST_QUERY:
             raise LimitError(f"The query has over {LONGEST_QUERY:,} characters. Shorten it.")
-        self._text = text = text.encode(errors="replace").decode()
+        text = text.encode(errors="replace").decode()
         self.analyzer, self.senses, self.kinds, self.own = analyzer, senses, kinds, own
-        clues = _merged(self._clues(analyzer.senses.read(text, language) if by_meaning else []))
+        self._doc = analyzer.language.read([text])
+        self._words = lexemes_at(self._doc)
+        found = analyzer.senses.read(self._doc, language) if by_meaning else QuerySenses({})
+        self.terms = _merged(self._terms(found))
         # What the index's lexicon makes of the user's own word would lead to the wrong sense.
-        rules = analyzer.language
-        words = rules.split(" ".join(own.words)) if own else []
-        overruled = {term for word in words for term in rules.lexeme(word).terms[:1]}
-        self.clues = [c._replace(senses={}) if c.term in overruled else c for c in clues]
-        self.nearness = Nearness([clue.senses for clue in self.clues], analyzer.senses.inventory)
-        self.wording = analyzer.wording(text)
-        quoted = (analyzer.wording("".join(groups)) for groups in _QUOTED.findall(text))
+        own_words = analyzer.language.read(own.words).lexemes.lexemes if own else []
+        overruled = {stem for lexeme in own_words for stem in lexeme.terms[:1]}
+        has_own = [bool(overruled.intersection(term.stems)) for term in self.terms]
+        for number in np.flatnonzero(has_own).tolist():
+            self.terms[number] = self.terms[number]._replace(senses={})
+        meant = [term.senses for term in self.terms]
+        self.similarity = SenseSimilarity(meant, analyzer.senses.inventory, analyzer.encoder)
+        self.wording = self._pieces(0, len(text))
+        quoted = (self._pieces(*found.span()) for found in _QUOTED.finditer(text))
         self.phrases = list(filter(None, quoted))
-        """Normal forms, which a hit must have in this order."""
-        if not self.clues and not self.phrases:  # "To be or not to be" has stop words only.
-            self.phrases = [[word] for word in dict.fromkeys(self.wording)]
-        has_own = any(clue.term in overruled for clue in clues)
-        self.is_strict = bool(self.phrases or senses or kinds or has_own or not text.strip())
+        """Pieces of words, which a hit must have in this order."""
+        if not self.terms and not self.phrases:  # "To be or not to be" has stop words only.
+            self.phrases = list(filter(None, (self._pieces(*span) for span in self._words)))
+        self.word_count = len(self._words)
+        self.is_strict = bool(self.phrases or senses or kinds or any(has_own) or not text.strip())
         """Whether meeting its conditions is enough to make a paragraph a hit."""
 
     def vector(self, *, is_indexed: bool) -> np.ndarray:
         """Its direction in the general space. It has none if no word of it is known anywhere."""
-        senses = self.analyzer.senses
-        vector = senses.query_vector(self._text, [clue.senses for clue in self.clues])
-        if chosen := dict.fromkeys(self.senses + self.kinds, 1.0):
-            return unit(vector + mean_vector(senses.inventory, [chosen]))
-        if is_indexed or self.is_strict or self.nearness or not vector.any():
+        senses, encoder = self.analyzer.senses, self.analyzer.encoder
+        vector = senses.query_vector(self._doc, [term.senses for term in self.terms])
+        if chosen := dict.fromkeys([*self.senses, *self.kinds], 1.0):
+            return unit(vector + mean_vector(encoder, senses.inventory, [chosen]))
+        if is_indexed or self.is_strict or self.similarity or not vector.any():
             return vector
-        return vector * any(has_vector(clue.word) for clue in self.clues)
+        # The encoder pieces a vector together for any word that it does not list.
+        words = (without_accents(fold(term.word)) for term in self.terms)
+        return vector * (encoder.ranks(words) >= 0).any()
 
-    def _clues(self, found: list[Reading]) -> list[Clue]:
-        text, rules, clues = self._text, self.analyzer.language, []
-        readings = {reading[:2]: _narrowed(reading, self.senses) for reading in found}
-        unsought = {each[:2] for each in found if each.is_false_friend or not each.senses}
-        for span in rules.spans(text):
-            word = text[slice(*span)]
-            if (terms := rules.lexeme(word).terms) and span not in unsought:
-                clues.append(Clue(word, terms[0], 1, readings.pop(span, {})))
-                clues += [Clue(word, term, _LOOSE_WEIGHT, {}) for term in terms[1:]]
+    def occurs_in(self, texts: Sequence[str]) -> list[bool]:
+        """Whether each text has its words in a row, in any inflection."""
+        [phrase] = _stemmed(self._doc)
+        return [phrase in text for text in _stemmed(self.analyzer.language.read(texts))]
+
+    def _pieces(self, start: int, end: int) -> list[str]:
+        inside = (each for (first, _), each in self._words.items() if start <= first < end)
+        return [piece for each in inside for piece in phrase_pieces(each.normal).split()]
+
+    def _terms(self, found: QuerySenses) -> list[QueryTerm]:
+        text, terms = self._doc.texts[0], []
+        meant = {span: _narrowed(senses, self.senses) for span, senses in found.spans.items()}
+        for span, term, lexeme in self._word_terms():
+            if span not in found.foreign:
+                terms.append(term._replace(senses=meant.pop(span, {})))
+                terms += [QueryTerm(term.word, _LOOSE_WEIGHT, {}, (t,)) for t in lexeme.terms[1:]]
         # What is left is sought by sense alone: phrases, and English words in a German collection.
-        clues += [Clue(text[a:b], None, 1, meant) for (a, b), meant in readings.items() if meant]
-        unnamed = {s: 1.0 for s in self.senses if not any(s in clue.senses for clue in clues)}
-        return [*clues, Clue("", None, 1, unnamed)] if unnamed else clues
+        terms += [QueryTerm(text[a:b], 1, senses) for (a, b), senses in meant.items() if senses]
+        unnamed = {s: 1.0 for s in self.senses if not any(s in term.senses for term in terms)}
+        return [*terms, QueryTerm("", 1, unnamed)] if unnamed else terms
+
+    def _word_terms(self) -> Iterator[tuple[Span, QueryTerm, Lexeme]]:
+        """Each part of "Wi-Fi" is found by "wifi" too, which stands in if all are stop words."""
+        text, words = self._doc.texts[0], list(self._words.items())
+        solid: dict[int, tuple[str, ...]] = {}
+        for first, last, terms in self.analyzer.spanning_terms(self._doc):
+            if any(lexeme.terms for _, lexeme in words[first : last + 1]):
+                solid |= dict.fromkeys(range(first, last + 1), terms) if first < last else {}
+            else:
+                start, end = words[first][0][0], words[last][0][1]
+                yield (start, end), QueryTerm(text[start:end], 1, {}, terms), words[first][1]
+        for place, (span, lexeme) in enumerate(words):
+            if lexeme.terms:
+                word, whole = text[slice(*span)], solid.get(place, ())
+                stems, exact = self._keys(word, lexeme)
+                term = QueryTerm(word, 1, {}, (*stems, *whole[:1]), (*exact, *whole[1:]))
+                yield span, term, lexeme
+
+    def _keys(self, word: str, lexeme: Lexeme) -> tuple[list[str], list[str]]:
+        """A short query's "saw" is sought as see and as saw, and is exact only as it is written."""
+        lemma, form = self.analyzer.lemma_term(lexeme), FORM + lexeme.normal
+        if not (self.analyzer.language.has_pos and is_short(self._doc)):
+            return [lexeme.terms[0], form], [lemma]
+        lexemes = {lemma: lexeme} | self.analyzer.alternatives(word)
+        stems = list(dict.fromkeys(each.terms[0] for each in lexemes.values()))
+        return stems, [form, lemma if len(lexemes) == 1 else LEMMA + lexeme.normal]
 
 
-def _narrowed(reading: Reading, chosen: Sequence[int]) -> dict[int, float]:
+def _stemmed(doc: Doc) -> list[str]:
+    """Each text's stems and stop words, out of context, with a space on both sides of each."""
+    lexeme = doc.language.lexeme
+    stems = doc.words.spellings.map(lambda w: (*lexeme(w).terms, lexeme(w).normal)[0], object)
+    return [f" {' '.join(stems[a:b])} " for a, b in pairwise(doc.words.text_starts.tolist())]
+
+
+def _narrowed(senses: Senses, chosen: Sequence[int]) -> Senses:
     """The user's choice of a sense overrules the tagger's."""
-    if reading.senses.keys() & chosen:
-        return {sense: float(sense in chosen) for sense in reading.senses}
-    return reading.senses
+    if senses.keys() & chosen:
+        return {sense: float(sense in chosen) for sense in senses}
+    return senses
 
 
-def _merged(clues: list[Clue]) -> list[Clue]:
-    """A repeated word is one clue of more weight."""
-    merged: dict[str, Clue] = {}
-    for clue in clues:
-        first = merged.get(key := clue.term or f" {clue.word}")
-        weight = clue.weight + (first.weight if first else 0)
-        merged[key] = (first if first and first.senses else clue)._replace(weight=weight)
+def _merged(terms: list[QueryTerm]) -> list[QueryTerm]:
+    """A repeated stem is one term of more weight."""
+    merged: dict[str, QueryTerm] = {}
+    for term in terms:
+        if first := merged.get(key := term.stems[0] if term.stems else f" {term.word}"):
+            term = (first if first.senses else term)._replace(
+                weight=first.weight + term.weight,
+                stems=tuple(dict.fromkeys(first.stems + term.stems)),
+                exact=tuple(dict.fromkeys(first.exact + term.exact)),
+            )
+        merged[key] = term
     return list(merged.values())

@@ -1,100 +1,123 @@
-"""The senses of a text's words: the tagger's choices in English, and all candidates elsewhere."""
+"""The senses of a text's words, and how similar they are to those of a query.
 
-from collections.abc import Iterator, Sequence
-from functools import cache, cached_property, lru_cache
-from itertools import chain
+Where the encoder reads the language, a word has the sense that the tagger chooses. Elsewhere it
+has all its candidates, as synsets of the encoder's own wordnet.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from polyseme.arrays import Ragged, starts_of
-from polyseme.encoders import get_encoder
-from polyseme.errors import InputError
-from polyseme.lexicon import Lexicon, wordnet
-from polyseme.lexicon.layout import SEPARATOR
-from polyseme.text.folding import fold, without_accents
+from polyseme.arrays import Ragged
+from polyseme.documents.decoding import AnyPath
+from polyseme.documents.store import ParagraphStore
+from polyseme.encoders import Encoder
+from polyseme.errors import InputError, NotFoundError
+from polyseme.lexicon import Lexicon, Synset
+from polyseme.lexicon.registry import lexicon_for
+from polyseme.progress import progress
+from polyseme.text.doc import Doc
 from polyseme.text.languages import Language, get_language
-from polyseme.vectors import unit
+from polyseme.text.lexeme import Lexeme
+from polyseme.vectors import SCALE, unit
 
 if TYPE_CHECKING:
-    from polyseme.tagging import TaggedWord, Tagger
+    from polyseme.tagging import Tagger
+    from polyseme.tagging.results import Decisions
 
-_FEW_WORDS = 4
-
+Span = tuple[int, int]
+Senses = dict[int, float]
+"""What a word may mean: each synset, with its probability as a share of the likeliest's."""
 
 TAG = np.dtype([("start", "<u2"), ("end", "<u2"), ("synset", "<i4")])
 """A sense at its place in a paragraph."""
 
+LIKELY = 0.3
+"""A sense counts as meant if it is at least this probable, as a share of the likeliest."""
+NEIGHBOUR_WEIGHT = 0.7
+_NEAR = (0.55, 0.9)
+_SAME = (0.45, 0.75)
 
-class Reading(NamedTuple):
-    """What a word or phrase of a query may mean."""
+_FEW_WORDS = 4
+_NAMED = 20
+_UNSEEN = -2
 
-    start: int
-    end: int
-    senses: dict[int, float]
-    """Every candidate, with its probability as a share of the likeliest's. A stop word has none."""
-    is_false_friend: bool = False
-    """Whether the collection's language has another word of this spelling, such as "Gift"."""
+
+class QuerySenses(NamedTuple):
+    spans: dict[Span, Senses]
+    """Of its words and phrases."""
+    foreign: frozenset[Span] = frozenset()
+    """Words that must not be sought as written: English stop words, and false friends."""
 
 
 class TaggedSenses:
     """Each word stands for the one synset that the tagger gives it."""
 
-    def __init__(self, lexicon: Lexicon) -> None:
-        self.inventory = lexicon
-        self._head_sense = cache(self._find_head_sense)
+    def __init__(self, lexicon: Lexicon, encoder: Encoder) -> None:
+        self.inventory, self._encoder = lexicon, encoder
+        self._heads = np.full(len(lexicon), _UNSEEN, np.int32)  # Threads write the same values.
 
-    def tag(self, texts: Sequence[str]) -> Ragged:
+    def tag(self, doc: Doc) -> Ragged:
         """A row of tags for each text. A "savings bank" is tagged as a bank too."""
-        tagged = list(self._tagger.pipe(texts, jobs=1))
-        tags = np.empty(sum(map(len, tagged)), TAG)
-        for name in ("start", "end", "synset"):
-            tags[name] = np.concatenate([getattr(words, f"{name}s") for words in tagged])
-        owners = np.repeat(np.arange(len(texts)), list(map(len, tagged)))
-        heads = np.fromiter(map(self._head_sense, tags["synset"].tolist()), np.int32, len(tags))
-        places = np.flatnonzero(heads >= 0)
-        spans = zip(owners[places].tolist(), tags[places].tolist(), strict=True)
-        places = places[[not texts[owner][start:end].isalpha() for owner, (start, end, _) in spans]]
-        extra = tags[places]
-        extra["synset"] = heads[places]
-        return Ragged.grouped(
-            np.r_[owners, owners[places]], np.concatenate([tags, extra]), len(texts)
-        )
+        found = self._tagger.decide(doc)
+        synsets = self.inventory.tables.sense_synsets[found.senses]
+        tags = _tags(found.starts, found.ends, synsets)
+        owners = Ragged(np.array(found.text_starts), tags).owners()
+        firsts, lasts = doc.covered(np.c_[owners, found.starts, found.ends])
+        phrases = np.flatnonzero(firsts < lasts)
+        for synset in synsets[phrases][self._heads[synsets[phrases]] == _UNSEEN].tolist():
+            self._heads[synset] = self._head_sense(synset)
+        phrases = phrases[self._heads[synsets[phrases]] >= 0]
+        heads = _tags(found.starts[phrases], found.ends[phrases], self._heads[synsets[phrases]])
+        rows = np.r_[owners, owners[phrases]]
+        return Ragged.grouped(rows, np.concatenate([tags, heads]), len(doc.texts))
 
-    def vectors(self, texts: Sequence[str], senses: csr_array) -> np.ndarray:
-        return get_encoder().texts(texts)
+    def vectors(self, doc: Doc, senses: csr_array) -> np.ndarray:
+        return self._encoder.doc(doc)
 
-    def read(self, text: str, language: str | None) -> list[Reading]:
+    def read(self, query: Doc, language: str | None) -> QuerySenses:
         from polyseme.tagging.candidates import Mark
 
-        english = get_language("en")
-        if language and get_language(language) is not english:
-            raise InputError('This index is English, and takes queries in "en" only.')
-        is_sought = {s: bool(english.lexeme(text[slice(*s)]).terms) for s in english.spans(text)}
-        # The words are marked, since a plain call would warn that names and codes are not English.
-        [words] = self._tagger.pipe_marks([(text, [Mark(0, *s) for s in is_sought])], phrases=True)
-        ranked = {(word.start, word.end): word.alternatives for word in words}
-        # A few words say too little of their parts of speech, so every one is considered.
-        if sum(is_sought.values()) <= _FEW_WORDS:
-            ranked |= {s: self._tagger.rank(text, *s) for s in is_sought if is_sought[s]}
-        return [self._reading(row) for s, row in ranked.items() if row and is_sought.get(s, True)]
+        if language and get_language(language).code != (code := query.language.code):
+            raise InputError(f'This index takes queries in "{code}" only.')
+        found = self._tagger.decide(query)
+        spans = {
+            span: self._senses(query, span, found, [word])
+            for word, span in enumerate(
+                zip(found.starts.tolist(), found.ends.tolist(), strict=True)
+            )
+        }
+        for span, lexeme in lexemes_at(query).items():
+            if lexeme.is_stop:
+                spans.pop(span, None)
+            elif is_short(query):
+                found = self._tagger.decide_every_pos(query, Mark(0, *span))
+                if len(found.senses):
+                    spans[span] = self._senses(query, span, found, range(len(found.senses)))
+        return QuerySenses(spans)
 
-    def _reading(self, ranked: Sequence["TaggedWord"]) -> Reading:
-        best = ranked[0]
-        senses = dict.fromkeys(self.inventory.synset_numbers(best.text), 0.0)
-        senses |= {word.synset.index: word.confidence / best.confidence for word in ranked[::-1]}
-        return Reading(best.start, best.end, senses)
+    def query_vector(self, query: Doc, meant: Sequence[Senses]) -> np.ndarray:
+        return self._encoder.doc(query)[0]
 
-    def query_vector(self, text: str, meant: Sequence[dict[int, float]]) -> np.ndarray:
-        return get_encoder().texts([text])[0]
+    def _senses(self, query: Doc, span: Span, found: "Decisions", words: Iterable[int]) -> Senses:
+        """Those in other parts of speech are listed too, as senses that are not meant."""
+        rows = np.r_[*(slice(found.candidate_starts[w], found.candidate_ends[w]) for w in words)]
+        rows = rows[np.argsort(found.probabilities[rows], kind="stable")]
+        synsets = self.inventory.tables.sense_synsets[found.candidates[rows]]
+        shares = found.probabilities[rows] / found.probabilities[rows[-1]]
+        senses = dict.fromkeys(self.inventory.synset_numbers(query.texts[0][slice(*span)]), 0.0)
+        return senses | dict(zip(synsets.tolist(), shares.tolist(), strict=True))
 
-    def _find_head_sense(self, number: int) -> int:
+    def _head_sense(self, number: int) -> int:
         """The near hypernym that the last word of one of the synset's phrases names, or -1."""
-        lemmas = self.inventory.tables.lemmas[number].split(SEPARATOR)
-        heads = {lemma.rpartition("_")[2] for lemma in lemmas if "_" in lemma}
-        above = self.inventory.synset(number).closure("hypernyms", 2) if heads else ()
-        return next((synset.index for synset in above if heads.intersection(synset.lemmas)), -1)
+        synset = self.inventory.synset(number)
+        heads = {lemma.rpartition("_")[2] for lemma in synset.lemmas if "_" in lemma}
+        above = synset.closure("hypernyms", 2) if heads else ()
+        return next((each.index for each in above if heads.intersection(each.lemmas)), -1)
 
     @cached_property
     def _tagger(self) -> "Tagger":
@@ -104,93 +127,202 @@ class TaggedSenses:
 
 
 class CandidateSenses:
-    """Each word stands for all the synsets of the English WordNet that its lexicon gives it."""
+    """Each word stands for all the synsets that its lexicon gives it. Without one, it has none."""
 
-    def __init__(self, language: Language, lexicon: Lexicon | None) -> None:
-        self.inventory = wordnet()
-        self._language, self._lexicon = language, lexicon
+    def __init__(self, language: Language, lexicon: Lexicon | None, encoder: Encoder) -> None:
+        self.inventory = lexicon_for(None, encoder.language.code)
+        self._language, self._lexicon, self._encoder = language, lexicon, encoder
         self._candidates = lru_cache(1 << 18)(self._look_up)
+        self._translator = TaggedSenses(self.inventory, encoder)
 
-    def tag(self, texts: Sequence[str]) -> Ragged:
-        spans = [list(self._language.spans(text)) if self._lexicon else [] for text in texts]
-        words = (text[a:b] for text, row in zip(texts, spans, strict=True) for a, b in row)
-        synsets = Ragged.of(list(map(self._candidates, words)))
-        places = np.fromiter(chain.from_iterable(chain(*spans)), np.int32).reshape(-1, 2)
-        tags = np.empty(len(synsets.values), TAG)
-        tags["start"], tags["end"] = places[synsets.owners()].T
-        tags["synset"] = synsets.values
-        return Ragged(synsets.starts[starts_of(list(map(len, spans)))], tags)
-
-    def vectors(self, texts: Sequence[str], senses: csr_array) -> np.ndarray:
+    def tag(self, doc: Doc) -> Ragged:
         if not self._lexicon:
-            return np.zeros((len(texts), 0), np.float32)
-        used, columns = np.unique(senses.indices, return_inverse=True)
-        weights = np.log1p(senses.data, dtype=np.float32)
-        compact = csr_array((weights, columns, senses.indptr), (len(texts), len(used)))
-        return compact @ get_encoder().senses(self.inventory)[used].astype(np.float32)
+            return Ragged(np.zeros(len(doc.texts) + 1, np.int32), np.empty(0, TAG))
+        words, (ids, lexemes) = doc.words, doc.lexemes
+        written = np.empty(len(lexemes), object)
+        written[:], written[ids] = (
+            "",
+            np.array(words.spellings.strings, object)[words.spellings.ids],
+        )
+        synsets = Ragged.of(list(map(self._candidates, written, lexemes))).take(ids)
+        owners = synsets.owners()
+        tags = _tags(words.starts[owners], words.ends[owners], synsets.values)
+        return Ragged(synsets.starts[words.text_starts], tags)
 
-    def read(self, text: str, language: str | None) -> list[Reading]:
-        """The query is English if the user says so, or if more of its words are."""
+    def vectors(self, doc: Doc, senses: csr_array) -> np.ndarray:
+        if not self._lexicon:
+            return np.zeros((len(doc.texts), 0), np.float32)
+        return self._encoder.blends(self.inventory, Ragged.of_matrix(senses), np.log1p(senses.data))
+
+    def read(self, query: Doc, language: str | None) -> QuerySenses:
+        """It is in the encoder's language if the user says so, or if more of its words are."""
+        own, other = self._language.code, self._encoder.language
         code = get_language(language).code if language else None
-        if code not in (None, "en", self._language.code):
-            raise InputError(f'This index takes queries in "{self._language.code}" or "en".')
+        if code not in (None, own, other.code):
+            raise InputError(f'This index takes queries in "{own}" or "{other.code}".')
         if not self._lexicon:
-            if code == "en":
-                raise InputError(
-                    f'English queries need a wordnet of "{self._language.code}". Add one with '
-                    "`polyseme lexicon add`, and run `polyseme index` again."
-                )
-            return []
-        if code == "en" or (code is None and self._is_english(text)):
-            return list(self._read_english(text))
-        spans = self._language.spans(text)
-        found = [(start, end, self._candidates(text[start:end])) for start, end in spans]
-        return [Reading(start, end, dict.fromkeys(own, 1.0)) for start, end, own in found if own]
+            if code == other.code:
+                raise no_senses(own)
+            return QuerySenses({})
+        text, lexemes = query.texts[0], lexemes_at(query)
+        found = {(a, b): self._candidates(text[a:b], each) for (a, b), each in lexemes.items()}
+        if code is None:
+            words = [text[start:end] for start, end in lexemes]
+            known = sum(bool(found[span]) or each.is_stop for span, each in lexemes.items())
+            if known < sum(word in self.inventory or other.lexeme(word).is_stop for word in words):
+                code = other.code
+        if code != other.code:
+            return QuerySenses(
+                {span: dict.fromkeys(row, 1.0) for span, row in found.items() if row}
+            )
+        query = other.read([text])
+        spans = self._translator.read(query, None).spans
+        stops = [span for span, lexeme in lexemes_at(query).items() if lexeme.is_stop]
+        false_friends = (s for s in spans if found.get(s) and spans[s].keys().isdisjoint(found[s]))
+        return QuerySenses(spans, frozenset([*stops, *false_friends]))
 
-    def query_vector(self, text: str, meant: Sequence[dict[int, float]]) -> np.ndarray:
+    def query_vector(self, query: Doc, meant: Sequence[Senses]) -> np.ndarray:
         if not self._lexicon:
             return np.zeros(0, np.float32)
-        return mean_vector(self.inventory, meant)
+        return mean_vector(self._encoder, self.inventory, meant)
 
-    def _read_english(self, text: str) -> Iterator[Reading]:
-        for word in get_language("en").analyze(text):
-            if word.is_stop:
-                yield Reading(word.start, word.end, {})
-        for start, end, senses, _ in self._english.read(text, None):
-            own = self._candidates(text[start:end])
-            yield Reading(start, end, senses, bool(own) and senses.keys().isdisjoint(own))
-
-    def _is_english(self, text: str) -> bool:
-        english, words = get_language("en"), self._language.split(text)
-        own = sum(
-            bool(self._candidates(word)) or self._language.lexeme(word).is_stop for word in words
-        )
-        return own < sum(word in self.inventory or english.lexeme(word).is_stop for word in words)
-
-    def _look_up(self, word: str) -> tuple[int, ...]:
+    def _look_up(self, word: str, lexeme: Lexeme) -> tuple[int, ...]:
         """A compound that the lexicon lacks has the senses of its parts."""
         assert self._lexicon
-        form, find = self._language.lexeme(word), self._lexicon.synset_numbers
-        if form.is_stop:
+        if lexeme.is_stop:
             return ()
-        own = find(form.lemma) or find(word) or [n for part in form.parts for n in find(part)]
+        find = self._lexicon.synset_numbers
+        own = find(lexeme.lemma) or find(word) or [n for part in lexeme.parts for n in find(part)]
         linked = self._lexicon.counterparts()[own].tolist()
         return tuple(dict.fromkeys(synset for synset in linked if synset >= 0))
 
-    @cached_property
-    def _english(self) -> TaggedSenses:
-        return TaggedSenses(self.inventory)
+
+class OwnSenses:
+    """Some senses of a lexicon that the index was not made with, such as an induced one.
+
+    The index has no record of them, so a search tags its candidates as they come.
+    """
+
+    def __init__(
+        self,
+        lexicon: Lexicon | AnyPath,
+        names: Iterable[str | Synset],
+        language: str,
+        store: ParagraphStore,
+    ) -> None:
+        from polyseme.tagging import Tagger
+
+        self._lexicon = chosen = lexicon_for(lexicon, language)
+        synsets = list(map(self._synset, names))
+        self._names = {synset.index: synset.name for synset in synsets}
+        lemmas = (lemma for synset in synsets for lemma in synset.lemmas)
+        self.words = list(dict.fromkeys(lemma.replace("_", " ") for lemma in lemmas))
+        self._tagger, self._store = Tagger(lexicon=chosen, language=language), store
+        self._confidences: dict[int, float] = {}
+
+    def confidences(self, numbers: list[int]) -> np.ndarray:
+        """How sure the tagger is that each paragraph has one of the senses. 0 if it chose none."""
+        new = [number for number in numbers if number not in self._confidences]
+        passages = progress("Tagging", self._store.passages(new), total=len(new))
+        tagged = self._tagger.pipe(passage.heading + passage.text for passage in passages)
+        for number, words in zip(new, tagged, strict=True):
+            found = (word.confidence for word in words if word.synset.index in self._names)
+            self._confidences[number] = max(found, default=0)
+        return np.array([self._confidences[number] for number in numbers])
+
+    def spans(self, text: str) -> dict[Span, str]:
+        """Where the text has one of the senses, with its name."""
+        words = (word for word in self._tagger(text) if word.synset.index in self._names)
+        return {(word.start, word.end): word.synset.name for word in words}
+
+    def _synset(self, name: str | Synset) -> Synset:
+        """A label may be typed in any case."""
+        lexicon = self._lexicon
+        if lexicon.format != "glossary" or lexicon.synset_number(name) >= 0:
+            return lexicon.synset(name)
+        known = {label.casefold(): label for label in lexicon.tables.names}
+        if label := known.get(" ".join(str(name).casefold().split())):
+            return lexicon.synset(label)
+        listed = "; ".join(islice(known.values(), _NAMED)) + "; ..." * (len(known) > _NAMED)
+        raise NotFoundError(f'{lexicon.name} has no sense "{name}". It has {listed}.')
 
 
-def has_vector(word: str) -> bool:
-    """Whether the embedder knows the word. It pieces a vector together for any other."""
-    return word in wordnet() or get_encoder().ranks([without_accents(fold(word))])[0] >= 0
+class SenseSimilarity:
+    """How similar the senses in a paragraph are to those that a query's terms mean."""
+
+    def __init__(self, terms: list[Senses], inventory: Lexicon, encoder: Encoder) -> None:
+        self._inventory, self._encoder = inventory, encoder
+        self.meant = [{s: p for s, p in senses.items() if p >= LIKELY} for senses in terms]
+        """For each term, its likely synsets."""
+        self._synsets = np.array([synset for senses in self.meant for synset in senses], np.int64)
+        self._shares = np.array([p for senses in self.meant for p in senses.values()], np.float32)
+        self._owners = np.repeat(np.arange(len(terms)), list(map(len, self.meant)))
+
+    def __bool__(self) -> bool:
+        return bool(len(self._synsets))
+
+    def __call__(self, synsets: np.ndarray) -> np.ndarray:
+        """From 0 to 1, how well each synset stands in for each term."""
+        weights = np.zeros((len(self.meant), len(synsets)), np.float32)
+        if self:
+            near = NEIGHBOUR_WEIGHT * _ramp(self._cosines(self._synsets, synsets), *_NEAR)
+            near[self._synsets[:, None] == synsets] = 1
+            for term, share, row in zip(self._owners, self._shares, near, strict=True):
+                np.maximum(weights[term], share * row, out=weights[term])
+        return weights.T
+
+    def agreements(self, senses: Senses) -> Senses:
+        """From 0 to 1, whether each sense of a word is the one that is meant.
+
+        WordNet's senses are finer than a tagger can tell apart, so a close one is as good.
+        """
+        if min(senses.values(), default=1) == 1:
+            return senses
+        synsets, shares = np.array(list(senses)), np.array(list(senses.values()))
+        same = _ramp(self._cosines(synsets, synsets), *_SAME) * np.minimum(shares / LIKELY, 1)
+        return dict(zip(senses, same.max(axis=1).tolist(), strict=True))
+
+    def _cosines(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        vectors = self._encoder.senses(self._inventory)
+        left = vectors[rows] / np.float32(SCALE**2)
+        return left @ vectors.take(columns, axis=0).astype(np.float32).T
 
 
-def mean_vector(inventory: Lexicon, meant: Sequence[dict[int, float]]) -> np.ndarray:
+def lexemes_at(query: Doc) -> dict[Span, Lexeme]:
+    """The words of a `Doc` of one text."""
+    spans = zip(query.words.starts.tolist(), query.words.ends.tolist(), strict=True)
+    lexemes = map(query.lexemes.lexemes.__getitem__, query.lexemes.ids.tolist())
+    return dict(zip(spans, lexemes, strict=True))
+
+
+def is_short(query: Doc) -> bool:
+    """A few words say too little of their parts of speech, so every one is considered."""
+    return query.derived(_content_words) <= _FEW_WORDS
+
+
+def _content_words(query: Doc) -> int:
+    return sum(not lexeme.is_stop for lexeme in lexemes_at(query).values())
+
+
+def mean_vector(encoder: Encoder, inventory: Lexicon, meant: Sequence[Senses]) -> np.ndarray:
     """The direction of some words, each of which is a blend of its senses."""
-    vectors = get_encoder().senses(inventory)
-    total = np.zeros(vectors.shape[1], np.float32)
-    for senses in filter(None, meant):
-        total += unit(np.array(list(senses.values()), np.float32) @ vectors[list(senses)])
-    return unit(total)
+    shares = np.array([share for senses in meant for share in senses.values()], np.float32)
+    blends = encoder.blends(inventory, Ragged.of(list(map(list, meant))), shares)
+    return unit(unit(blends).sum(axis=0))
+
+
+def no_senses(language: str) -> InputError:
+    return InputError(
+        f'This index has no senses. Add a wordnet of "{language}" with `polyseme lexicon add`, '
+        "and run `polyseme index` again."
+    )
+
+
+def _tags(starts: np.ndarray, ends: np.ndarray, synsets: np.ndarray) -> np.ndarray:
+    tags = np.empty(len(synsets), TAG)
+    tags["start"], tags["end"], tags["synset"] = starts, ends, synsets
+    return tags
+
+
+def _ramp(values: np.ndarray, low: float, high: float) -> np.ndarray:
+    return np.clip((values - low) / (high - low), 0, 1)

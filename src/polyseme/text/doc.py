@@ -190,9 +190,12 @@ class Doc(_Deriving):
         codes = self.tokens.codes[self.tokens.code_starts[token] : self.tokens.code_ends[token]]
         return codes.tobytes().decode("utf-32-le", "replace")
 
-    def covered(self, spans: Sequence[tuple[Any, ...]]) -> tuple[np.ndarray, np.ndarray]:
+    def covered(
+        self, spans: Sequence[tuple[Any, ...]] | np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
         """The first and last token of each (text, start, end). The last is lower if it has none."""
-        texts, starts, ends = np.array([span[:3] for span in spans], np.int64).reshape(-1, 3).T
+        rows = spans if isinstance(spans, np.ndarray) else [span[:3] for span in spans]
+        texts, starts, ends = np.array(rows, np.int64).reshape(-1, 3).T
         owners = self.owners.astype(np.int64) << 32
         firsts = np.searchsorted(owners + self.ends, (texts << 32) + starts, "right")
         return firsts, np.searchsorted(owners + self.starts, (texts << 32) + ends) - 1

@@ -43,13 +43,14 @@ _SIGNS = re.compile(
       | (?<= [A-Za-z] \+ ) \+ (?! [A-Za-z+] )  # C++
       | (?: (?<= (?a:\b) [A-Za-z] [+\#] ) | (?<= (?a:\b) [A-Z]{{2}} \+ ) ) (?! [A-Za-z0-9] )  # C#
       | (?: (?<= (?a:\b) [A-Z] - ) | (?<= (?a:\b) AB - ) ) (?! [\w-] )  # Blood types and grades
-      | (?<! [\w.)\]”"] \. ) (?<= \. ) (?= [A-Z]{{3}} \b | [Nn]et \b )  # .NET
+      | (?<! [\w.)\]”] \. ) (?<! \S " \. ) (?<= \. ) (?= [A-Z]{{3}} \b | [Nn]et \b )  # .NET
     )""",
     re.VERBOSE,
 )
 _LAST_LETTERS, _FIRST_LETTERS = re.compile(r"[^\W\d_]*\Z"), re.compile(r"[^\W\d_]*")
 _MAILBOX = re.compile(r"(?:\w[\w.+-]*)?\Z", re.ASCII)
-_INNER_SIGN = re.compile(r"[-/@&#+:_=?%~]+|(?<!\d)\.|\.(?!\d)")
+INNER_SIGN = re.compile(r"[!-&(-+\-/:-@\[-`{-~·]+|(?<!\d)[.,]|[.,](?!\d)")
+"""Parts the words within an address or a code. A number keeps its point and commas."""
 _HEAD_FIRST = ("es", "fr", "it", "pt")
 
 
@@ -326,11 +327,11 @@ class Language:
 
     def _inner_terms(self, word: str) -> Iterable[str]:
         """C# is found by C too, example.org by example, and U.S. by US."""
-        pieces = list(filter(None, _INNER_SIGN.split(word, LONGEST_WORD)[:LONGEST_WORD]))
+        pieces = list(filter(None, INNER_SIGN.split(word, LONGEST_WORD)[:LONGEST_WORD]))
         if pieces == [word]:
             return ()
-        if all(len(piece) == 1 for piece in pieces):
-            pieces = ["".join(pieces)] * bool(pieces)
+        if len(pieces) > 1 and all(len(piece) == 1 and piece.isalpha() for piece in pieces):
+            pieces.insert(0, "".join(pieces))
         return dict.fromkeys(term for piece in pieces for term in self.lexeme(piece).terms[:1])
 
     def _phrase_key(self, written: str) -> str:

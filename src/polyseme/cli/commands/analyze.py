@@ -28,6 +28,7 @@ _BATCH = 20_000
 @click.option(
     "--lexicon", metavar="NAME|PATH", help="A lexicon with Arabic roots.  [default: an added one]"
 )
+@options.word_lists
 @options.encoding
 @options.as_json
 def analyze(
@@ -35,6 +36,8 @@ def analyze(
     files: tuple[str, ...],
     language: str,
     lexicon: str | None,
+    words: str | None,
+    stop_words: str | None,
     encoding: str | None,
     as_json: bool,
 ) -> None:
@@ -43,9 +46,10 @@ def analyze(
     German compounds and long Chinese words come with their parts, and Arabic words with their
     clitics and roots.
     """
-    from polyseme.lexicon.analysis import added_rules
+    from polyseme.lexicon.analysis import added_rules, with_word_lists
 
     rules = added_rules(language, None if lexicon is None else options.open_lexicon(lexicon))
+    rules = with_word_lists(rules, words, stop_words)
     documents = options.documents(text, files, encoding, rules.code)
     paragraphs = ((document.id, p) for document in documents for p in document.paragraphs())
     if as_json:

@@ -29,6 +29,7 @@ _HITS_A_GROUP = 3
     "--language", metavar="CODE", help="The text's language.  [default: as before, or en]"
 )
 @options.lexicon
+@options.word_lists
 @click.option("--keep", is_flag=True, help="Keep even the files that have gone from the paths.")
 @click.option("--prune", is_flag=True, help="Drop all that these paths do not hold, however much.")
 @click.option("--rebuild", is_flag=True, help="Read every file again, changed or not.")

@@ -1,7 +1,7 @@
 """German: compounds are split into words that the dictionary knows, and parted words joined."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -83,6 +83,9 @@ class German(Language):
         plain = stem.translate(_PLAIN_VOWELS)
         known = (self._lemmas.get(noun) for noun in (f"{stem}e", stem, f"{plain}e", plain))
         return next(filter(None, known), stem)
+
+    def _inner_terms(self, word: str) -> Iterable[str]:
+        return () if _GENDER_SIGN.search(word) else super()._inner_terms(word)
 
     def completions(self, doc: "Doc") -> dict[int, str]:
         """Separable verbs, and words that leave their end to a later one: Ein- und Ausfuhr."""

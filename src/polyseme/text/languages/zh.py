@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from itertools import accumulate
 from typing import Any
 
-from polyseme.text.characters import BREAK, Edit
+from polyseme.text.characters import BIND, BREAK, Edit
 from polyseme.text.folding import fold
 from polyseme.text.language import Language, word_set
 
@@ -38,12 +38,16 @@ class Chinese(Language):
         import rjieba
 
         yield from super().edits(text)
+        if self.options.words:
+            own, rest = list(self._own_spans(text)), list(text)
+            for start, end in own:
+                rest[start:end] = " " * (end - start)
+                yield from ((start, start, BREAK), (start, end, BIND), (end, end, BREAK))
+            text = "".join(rest)
         runs = list(_RUNS.finditer(text))
         simplified = self._simplified(" ".join([run[0] for run in runs])).split(" ")
         for run, spelled in zip(runs, simplified, strict=False):
-            pieces = self._own_words.split(spelled) if self.options.words else [spelled]
-            words = (rjieba.cut(p) if n % 2 == 0 else [p] for n, p in enumerate(pieces))
-            places = accumulate((len(w) for cut in words for w in cut), initial=run.start())
+            places = accumulate(map(len, rjieba.cut(spelled)), initial=run.start())
             yield from ((place, place, BREAK) for place in places)
 
     def is_broken(self, first: str, second: str) -> bool:
@@ -91,10 +95,25 @@ class Chinese(Language):
         converted = _converter("t2s").convert(text)
         return converted if len(converted) == len(text) else text
 
+    def _own_spans(self, text: str) -> Iterator[tuple[int, int]]:
+        """From left to right, the longest. A pattern of a whole dictionary would be far slower."""
+        (words, sizes), end = self._own_words, 0
+        text = _RUNS.sub(lambda run: self._simplified(run[0]), text)
+        for start, first in enumerate(text):
+            for size in sizes.get(first, ()) if start >= end else ():
+                if start + size <= len(text) and text[start : start + size] in words:
+                    yield start, (end := start + size)
+                    break
+
     @cached_property
-    def _own_words(self) -> re.Pattern[str]:
-        words = sorted(set(map(self.tidy, self.options.words)) - {""}, key=len, reverse=True)
-        return re.compile(f"({'|'.join(map(re.escape, words))})")
+    def _own_words(self) -> tuple[set[str], dict[str, list[int]]]:
+        """Those that hold an ideograph, and by first character their lengths, longest first."""
+        words = {self.tidy(word) for word in self.options.words if _RUNS.search(word)}
+        words = {word for word in words if " " not in word}
+        sizes: dict[str, list[int]] = {}
+        for first, size in sorted({(word[0], len(word)) for word in words}, reverse=True):
+            sizes.setdefault(first, []).append(size)
+        return words, sizes
 
 
 @cache

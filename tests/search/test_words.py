@@ -153,7 +153,7 @@ def test_the_best_hit_and_its_highlight(indexes, method, code, query, best, high
         ("en", "roses", {"flower"}),
         ("en", "34", set()),
         ("en", "saw", {"see", "seen", "tool"}),
-        ("en", "sharpen the saw and fell the old dry pine", {"tool", "seen"}),
+        ("en", "sharpen the saw for the tall dry pine", {"tool", "seen"}),
         ("de", "innen", {"inside"}),
         ("de", "hören", {"hear"}),
     ],

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import polyseme as ps
-from polyseme.induction import departures, induce, model
+from polyseme.induction import clustering, departures, induce
 from tests.induction.corpus import SUBJECTS, paragraphs
 
 FRUIT, FIRM, MUSIC = (set(words.split()) for words in SUBJECTS["en"][1:4])
@@ -148,8 +148,8 @@ def test_a_long_text_has_the_sense_of_most_of_its_paragraphs():
 
 
 def test_paragraphs_beyond_the_sample_are_assigned(monkeypatch):
-    monkeypatch.setattr(model, "SAMPLE", 60)
-    monkeypatch.setattr(model, "_BATCH", 50)
+    monkeypatch.setattr(clustering, "SAMPLE", 60)
+    monkeypatch.setattr(clustering, "_BATCH", 50)
     texts, subjects = paragraphs(120, 80)
     senses = induce("apple", texts, jobs=2)
     assert senses.assignments == subjects

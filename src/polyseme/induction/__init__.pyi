@@ -1,8 +1,8 @@
-from .concordance import Collocation as Collocation
-from .concordance import Line as Line
-from .inducing import induce as induce
-from .scanning import Departure as Departure
-from .scanning import departures as departures
+from .contexts import Collocation as Collocation
+from .contexts import Line as Line
+from .novelty import Departure as Departure
+from .novelty import departures as departures
 from .senses import InducedSense as InducedSense
 from .senses import InducedSenses as InducedSenses
+from .senses import induce as induce
 from .senses import lexicon_of as lexicon_of

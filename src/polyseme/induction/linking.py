@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.encoders import get_encoder
-from polyseme.induction.meanings import focus, specific
+from polyseme.encoders import Encoder
 from polyseme.lexicon import Lexicon, Synset
-from polyseme.lexicon.headwords import Headwords
-from polyseme.vectors import row_sums, unit
+from polyseme.lexicon.headwords import headwords
+from polyseme.vectors import unit
 
 _LEAST_SIMILARITY = 0.26
 _LEAST_FOCUS = 0.35
@@ -34,44 +33,40 @@ class Link(NamedTuple):
 
 
 class Linker:
-    def __init__(self, lexicon: Lexicon) -> None:
-        self.lexicon = lexicon
-        self._headwords = Headwords(lexicon)
+    def __init__(self, lexicon: Lexicon, encoder: Encoder) -> None:
+        self.lexicon, self._is_native = lexicon, encoder.reads(lexicon.language)
+        self.encoder = encoder.through(lexicon, priors=False) or encoder
+        """A foreign word lies amid its senses. If they cannot be placed, its spelling stands in."""
         self.candidates = lru_cache(64)(self._candidates)
         # A synset's vector holds the word itself, which leans to senses that the lexicon may lack.
         # This much of it is taken out. In a wordnet, the synset's relations have diluted it.
-        self._own_share = 1.0 if not lexicon.is_linked else 0.5 if lexicon.language == "en" else 0.0
-
-    def word_vectors(self, words: list[str]) -> np.ndarray:
-        """A foreign word lies amid its senses. Without English glosses, its spelling stands in."""
-        if self.lexicon.language == "en" or self.lexicon.gloss_language != "en":
-            return get_encoder().lexemes(words)
-        synsets = self._headwords.synsets(words)
-        shares = 1 / synsets.lengths()[synsets.owners()].astype(np.float32)
-        return row_sums(synsets, shares, unit(get_encoder().senses(self.lexicon)[synsets.values]))
+        self._own_share = 1.0 if not lexicon.is_linked else 0.5 if self._is_native else 0.0
 
     def synset_numbers(self, word: str) -> Sequence[int]:
-        return self.lexicon.synset_numbers(word) or self._headwords.synsets([word]).values.tolist()
+        return (
+            self.lexicon.synset_numbers(word)
+            or headwords(self.lexicon).synsets([word]).values.tolist()
+        )
 
     def _candidates(self, word: str) -> tuple[Sequence[int], np.ndarray]:
         """The word's synsets, and a unit row for each."""
         numbers = self.synset_numbers(word)
-        if self.lexicon.language != "en":
-            # There, a verb's vector lies near all contexts.
+        if not self._is_native:
+            # In another language, a verb's vector lies near all contexts.
             numbers = [n for n in numbers if self.lexicon.synset(n).pos == "n"] or numbers
-        vectors = specific(unit(get_encoder().senses(self.lexicon)[numbers]))
-        own = specific(self.word_vectors([word]))[0]
+        vectors = specific(unit(self.encoder.senses(self.lexicon)[numbers]), self.encoder)
+        own = specific(self.encoder.lexemes([word]), self.encoder)[0]
         return numbers, unit(vectors - self._own_share * np.outer(vectors @ own, own))
 
-    def link(self, word: str, meanings: np.ndarray, *, is_name: bool) -> Link:
-        """`meanings` has a unit row for each context. `is_name` is whether they write it as one."""
+    def link(self, word: str, embeddings: np.ndarray, *, is_name: bool) -> Link:
+        """`embeddings` are of contexts, as unit rows. `is_name` is whether they write it as one."""
         numbers, vectors = self.candidates(word)
         if not numbers:
             return Link(None, None, 1.0)
-        similarities = vectors @ unit(meanings.sum(0))
+        similarities = vectors @ unit(embeddings.sum(0))
         ranks = np.arange(len(numbers))
         best = int((similarities - _PRIOR * np.log1p(ranks)).argmax())
-        nearest, narrowness = max(similarities.max(), 0), focus(meanings)
+        nearest, narrowness = max(similarities.max(), 0), focus(embeddings)
         is_new = nearest < _LEAST_SIMILARITY and narrowness > _LEAST_FOCUS
         is_new = is_new and (is_name or not self.is_general(word))
         departure = narrowness * (1 - nearest / (2 * _LEAST_SIMILARITY)) if is_new else 0
@@ -89,5 +84,19 @@ class Linker:
 
 
 @lru_cache(maxsize=8)
-def linker(lexicon: Lexicon) -> Linker:
-    return Linker(lexicon)
+def linker(lexicon: Lexicon, encoder: Encoder) -> Linker:
+    return Linker(lexicon, encoder)
+
+
+def specific(vectors: np.ndarray, encoder: Encoder) -> np.ndarray:
+    """Unit rows, without the direction that all text shares."""
+    if not vectors.shape[1]:
+        return vectors
+    return unit(vectors - np.outer(vectors @ encoder.common_direction, encoder.common_direction))
+
+
+def focus(embeddings: np.ndarray) -> float:
+    """The length of what unit rows have in common, less what chance gives a few of them."""
+    total, count = embeddings.sum(0), len(embeddings)
+    shared = (total @ total - np.square(embeddings).sum()) / max(count * (count - 1), 1)
+    return float(max(shared, 0) ** 0.5)

@@ -1,8 +1,9 @@
-"""What `induce` gives: senses with their labels, paragraphs, links and subsenses."""
+"""`induce`, and what it gives: senses with their labels, paragraphs, links and subsenses."""
 
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from numbers import Real
 from typing import Any, overload
@@ -10,13 +11,20 @@ from typing import Any, overload
 import numpy as np
 
 from polyseme import notebook
-from polyseme.errors import InputError
-from polyseme.induction import concordance
-from polyseme.induction.concordance import Collocation, Line
-from polyseme.induction.gathering import Use, capitalised
+from polyseme.documents.decoding import AnyPath
+from polyseme.encoders import Encoder, get_encoder
+from polyseme.errors import InputError, NotFoundError
+from polyseme.induction import contexts
+from polyseme.induction.clustering import SenseModel
+from polyseme.induction.contexts import Collocation, Indexed, Line, Texts, Use
 from polyseme.induction.linking import Link, linker
-from polyseme.induction.model import Model
 from polyseme.lexicon import Lexicon, Synset
+from polyseme.lexicon.registry import lexicon_for
+from polyseme.parallel import worker_count
+from polyseme.text.languages import Language, get_language
+from polyseme.text.occurrences import Target
+
+FEWEST_PARAGRAPHS = 5
 
 _WORDS, _EXAMPLES = 10, 3
 _SAVED_WORDS, _SAVED_EXAMPLES = 15, 12
@@ -24,6 +32,41 @@ _EXAMPLE_REACH = 110
 _STEP, _STEPS = 1.3, 10
 """Subsenses are the parts of a sense at the first of these steps down the tree that divides it."""
 _DEPTH = 3
+
+
+def induce(
+    word: str,
+    texts: Texts,
+    *,
+    language: str | None = None,
+    granularity: float = 0.5,
+    lexicon: Lexicon | AnyPath | None = None,
+    require_word: bool = True,
+    encoder: Encoder | str | None = None,
+    jobs: int | None = None,
+) -> "InducedSenses":
+    """The senses that a word or phrase has in some strings, some `Document`s or an `Index`.
+
+    A `granularity` of 0 gives one sense, and 1 the finest that there are. `lexicon` is only what
+    the senses are linked to. Without `require_word`, texts that lack the word are clustered too,
+    as the hits of a search should be.
+    """
+    rules = language_of(texts, language)
+    target, granularity, jobs = Target(word, rules), _checked(granularity), worker_count(jobs)
+    linked, encoder = linking_lexicon(lexicon, rules), get_encoder(encoder)
+    found = contexts.find_contexts(target, texts, require_word=require_word)
+    if not (uses := found.uses):
+        raise NotFoundError(
+            f'No paragraph holds "{target.text}". Check its spelling, and that the texts are in '
+            f'the language "{rules.code}".'
+        )
+    if len(uses) < FEWEST_PARAGRAPHS:
+        holding = "1 paragraph holds" if len(uses) == 1 else f"{len(uses)} paragraphs hold"
+        raise InputError(
+            f'Only {holding} "{target.text}", and telling senses apart takes at least '
+            f"{FEWEST_PARAGRAPHS}. Give more text."
+        )
+    return InducedSenses(SenseModel(target, found, encoder, jobs), granularity, linked)
 
 
 class InducedSense:
@@ -43,10 +86,10 @@ class InducedSense:
         """Of all the word's paragraphs."""
         self._depth: int = parent._depth + 1 if parent else 1
         self._is_member = np.isin(self._model.learned, numbers, kind="table")
-        self._scores = self._model.namer.scores(self._is_member)
+        self._scores = self._model.labeller.scores(self._is_member)
         above = parent._terms if parent else set()
         self._terms: set[int]
-        self.label, self._terms = self._model.namer.label(
+        self.label, self._terms = self._model.labeller.label(
             self._is_member, self._scores, above, whole._labels
         )
         whole._labels.add(self.label.casefold())
@@ -54,7 +97,7 @@ class InducedSense:
     @cached_property
     def words(self) -> list[str]:
         """The words and phrases that are most typical of it."""
-        return self._model.namer.words(self._scores, _WORDS)
+        return self._model.labeller.words(self._scores, _WORDS)
 
     @property
     def paragraphs(self) -> list[Use]:
@@ -97,12 +140,12 @@ class InducedSense:
 
     def concordance(self, width: int = 60) -> list[Line]:
         """Each occurrence, with `width` characters to each side."""
-        return list(concordance.lines(self._model.target, self.paragraphs, width))
+        return contexts.concordance(self._model.target, self.paragraphs, width)
 
     def collocations(self, window: int = 5, min_count: int = 2) -> list[Collocation]:
         """The content words within `window` words of it, the most closely tied first."""
         target, totals = self._model.target, self._whole._term_counts
-        return concordance.collocations(target, self.paragraphs, totals, window, min_count)
+        return contexts.collocations(target, self.paragraphs, totals, window, min_count)
 
     def to_dict(self) -> dict[str, Any]:
         """The record that `polyseme senses --json` prints."""
@@ -127,14 +170,17 @@ class InducedSense:
     def _linked(self) -> Link | None:
         if (lexicon := self._whole.lexicon) is None:
             return None
-        is_name = lexicon.language != "de" and capitalised(self.paragraphs) > 0.5
-        meanings = self._whole._meanings[self._is_member]
-        return linker(lexicon).link(self._whole.word, meanings, is_name=is_name)
+        is_name = contexts.capitalised(self.paragraphs) > 0.5
+        is_name &= not self._model.target.language.capitalises_nouns
+        embeddings = self._whole._embeddings[self._is_member]
+        return linker(lexicon, self._model.encoder).link(
+            self._whole.word, embeddings, is_name=is_name
+        )
 
     @cached_property
     def _by_typicality(self) -> list[Use]:
         rows = np.flatnonzero(self._is_member)
-        fits = self._model.contexts.points.products(self._is_member.astype(np.float32))[rows]
+        fits = self._model.features.vectors.products(self._is_member.astype(np.float32))[rows]
         numbers = self._model.learned[rows[np.argsort(-fits, kind="stable")]]
         return [self._model.uses[number] for number in numbers.tolist()]
 
@@ -153,7 +199,7 @@ class InducedSense:
         uses = [use for use in uses if use.text[use.start : use.end].casefold() == word] or uses
         uses = uses[: max(_SAVED_EXAMPLES, 2 * len(uses) // 3)]
         places = np.unique(np.linspace(0, len(uses) - 1, min(len(uses), _SAVED_EXAMPLES)).round())
-        words = self._model.namer.words(self._scores, _SAVED_WORDS)
+        words = self._model.labeller.words(self._scores, _SAVED_WORDS)
         return {
             "word": self._whole.word,
             "sense": self.label,
@@ -165,10 +211,8 @@ class InducedSense:
 class InducedSenses(Sequence[InducedSense]):
     """The senses of a word, commonest first."""
 
-    def __init__(
-        self, model: Model, texts: int, granularity: float, lexicon: Lexicon | None
-    ) -> None:
-        self._model, self._texts, self._labels = model, texts, set[str]()
+    def __init__(self, model: SenseModel, granularity: float, lexicon: Lexicon | None) -> None:
+        self._model, self._labels = model, set[str]()
         self.word: str = model.target.text
         self.language: str = model.target.language.code
         self.granularity, self.lexicon = granularity, lexicon
@@ -182,15 +226,15 @@ class InducedSenses(Sequence[InducedSense]):
     def assignments(self) -> list[int]:
         """For each text, the sense of most of its paragraphs, or -1 if it lacks the word."""
         sources = np.array([use.source for use in self.paragraphs])
-        best, most = np.full(self._texts, -1), np.zeros(self._texts, np.int64)
+        best, most = np.full(self._model.texts, -1), np.zeros(self._model.texts, np.int64)
         for number, sense in enumerate(self):
-            counts = np.bincount(sources[sense.numbers], minlength=self._texts)
+            counts = np.bincount(sources[sense.numbers], minlength=self._model.texts)
             best[counts > most], most = number, np.maximum(counts, most)
         return best.tolist()
 
     def cut(self, granularity: float) -> "InducedSenses":
         """The same tree at another granularity, without reading the texts again."""
-        return InducedSenses(self._model, self._texts, checked(granularity), self.lexicon)
+        return InducedSenses(self._model, _checked(granularity), self.lexicon)
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Where the word, in any inflection, starts and ends in a text."""
@@ -235,15 +279,15 @@ class InducedSenses(Sequence[InducedSense]):
         return children
 
     @cached_property
-    def _meanings(self) -> np.ndarray:
-        contexts = self._model.contexts
-        if self.language == "en" or self.lexicon is None:
-            return contexts.meanings
-        return contexts.meanings_by(linker(self.lexicon).word_vectors)
+    def _embeddings(self) -> np.ndarray:
+        features = self._model.features
+        if features.has_vectors or self.lexicon is None:
+            return features.embeddings
+        return features.embeddings_by(linker(self.lexicon, self._model.encoder).encoder)
 
     @cached_property
     def _term_counts(self) -> Counter[str]:
-        return concordance.term_counts(self._model.target, self.paragraphs)
+        return contexts.term_counts(self._model.target, self.paragraphs)
 
 
 def lexicon_of(words: Iterable[InducedSenses], name: str = "senses") -> Lexicon:
@@ -253,7 +297,31 @@ def lexicon_of(words: Iterable[InducedSenses], name: str = "senses") -> Lexicon:
     return Lexicon.from_records(entries, name, words[0].language if words else "en")
 
 
-def checked(granularity: float) -> float:
+def language_of(texts: Texts, language: str | None) -> Language:
+    """An index knows its own."""
+    if not isinstance(texts, Indexed):
+        return get_language(language or "en")
+    if language and get_language(language).code != texts.language:
+        raise InputError(f'The index is in the language "{texts.language}", not "{language}".')
+    return get_language(texts.language)
+
+
+def linking_lexicon(lexicon: Lexicon | AnyPath | None, language: Language) -> Lexicon | None:
+    """The one that is given, or else the language's own, if it has just one."""
+    if lexicon is None:
+        with suppress(NotFoundError, InputError):
+            return lexicon_for(None, language.code)
+        return None
+    chosen = lexicon_for(lexicon, language.code)
+    if chosen.language != language.code:
+        raise InputError(
+            f'{chosen.name} is of the language "{chosen.language}", and the texts of '
+            f'"{language.code}". Give a lexicon of that language, or name theirs with `language=`.'
+        )
+    return chosen
+
+
+def _checked(granularity: float) -> float:
     if not (isinstance(granularity, Real) and 0 <= granularity <= 1):
         raise InputError(f"The granularity must be a number from 0 to 1, not {granularity!r}.")
     return float(granularity)

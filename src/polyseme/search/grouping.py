@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from polyseme.errors import InputError
 from polyseme.induction import InducedSense
-from polyseme.induction.inducing import FEWEST_PARAGRAPHS, induce
-from polyseme.induction.target import MOST_CHARACTERS
+from polyseme.induction.senses import FEWEST_PARAGRAPHS, induce
 from polyseme.search.hits import Hit
 from polyseme.text.languages import get_language
+from polyseme.text.occurrences import MOST_CHARACTERS
 
 
 class HitGroup(NamedTuple):

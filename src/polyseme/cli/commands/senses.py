@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from rich.tree import Tree
 
     from polyseme.induction import InducedSense, InducedSenses
-    from polyseme.induction.gathering import Texts
+    from polyseme.induction.contexts import Texts
 
 _SHOWN_CHILDREN, _SHOWN_WORDS, _SHOWN_EXAMPLES = 5, 8, 2
 _WIDTH = 60

@@ -4,10 +4,9 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.sparse import csr_array
 from scipy.spatial.distance import pdist
 
-from polyseme.induction.likeness import Blend, compare
-from polyseme.induction.merging import Evidence, Linkage, merge
-from polyseme.induction.points import Points
-from polyseme.induction.repeats import repeated
+from polyseme.induction.features import repeated
+from polyseme.induction.linkage import Evidence, Linkage, merge
+from polyseme.induction.similarity import ContextVectors, Smoothing, compare
 
 
 def unit_rows(seed):
@@ -26,23 +25,25 @@ def test_without_its_corrections_it_is_scipys_average_link(seed):
 
 
 def test_groups_near_one_synset_merge_first():
-    likeness = np.float32([[1, 0.3, 0.2], [0.3, 1, 0.1], [0.2, 0.1, 1]])
-    nearness = np.float32([[0.5, 0], [0, 0.5], [0.5, 0]])
-    evidence = Evidence(likeness, nearness, nearness * 2, np.zeros((3, 1), np.float32))
+    similarity = np.float32([[1, 0.3, 0.2], [0.3, 1, 0.1], [0.2, 0.1, 1]])
+    synset_cosines = np.float32([[0.5, 0], [0, 0.5], [0.5, 0]])
+    evidence = Evidence(
+        similarity, synset_cosines, synset_cosines * 2, np.zeros((3, 1), np.float32)
+    )
     anchored = Linkage(agreement=3), evidence
-    assert set(merge(likeness, np.arange(3)).pairs[0]) == {0, 1}
-    assert set(merge(likeness, np.arange(3), anchored).pairs[0]) == {0, 2}
+    assert set(merge(similarity, np.arange(3)).pairs[0]) == {0, 1}
+    assert set(merge(similarity, np.arange(3), anchored).pairs[0]) == {0, 2}
 
 
-def test_blending_equals_adding_the_ten_nearest_rows():
+def test_smoothing_equals_adding_the_ten_nearest_rows():
     rows = unit_rows(0)
     cosines = rows @ rows.T
     sums = [
         row + 5 * own[nearest] ** 2 @ rows[nearest]
         for row, own, nearest in zip(rows, cosines, np.argsort(-cosines)[:, 1:11], strict=True)
     ]
-    likeness = compare(Points(rows[:, :4], csr_array(rows[:, 4:])), Blend(5, 2, 0, 0))
-    assert 1 - likeness.blended[np.triu_indices(30, 1)] == pytest.approx(
+    similarity = compare(ContextVectors(rows[:, :4], csr_array(rows[:, 4:])), Smoothing(5, 2, 0, 0))
+    assert 1 - similarity.smoothed[np.triu_indices(30, 1)] == pytest.approx(
         pdist(sums, "cosine"), abs=1e-5
     )
 

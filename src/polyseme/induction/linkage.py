@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from polyseme.induction.points import membership
+from polyseme.induction.similarity import membership
 from polyseme.kernels import inner, kernel
 
 _FULL_SIZE = 500
@@ -15,7 +15,7 @@ Its own are taken with so many more pairs that have nothing in common, as a few 
 
 
 class Linkage(NamedTuple):
-    """The link of two groups is the mean likeness between them. Each correction is 0 for none.
+    """The link of two groups is the mean similarity between them. Each correction is 0 for none.
 
     All but the first are added to the link's logarithm, times what is said of them.
     """
@@ -30,9 +30,9 @@ class Linkage(NamedTuple):
     isolation: float = 0.0
     """How isolated the smaller group is. This keeps a rare sense."""
     agreement: float = 0.0
-    """The nearness of both groups to one synset."""
+    """How near both groups are to one synset."""
     standing: float = 0.0
-    """The smaller group's nearness to any synset."""
+    """How near the smaller group is to any synset."""
     lead: float = 0.0
     """The square of how much nearer to one synset it is than the larger."""
     dissent: float = 0.0
@@ -44,14 +44,14 @@ class Linkage(NamedTuple):
 class Evidence(NamedTuple):
     """What the corrections go by: a row for each paragraph, or the sum of a group's rows.
 
-    Outside English, all but the first have no columns.
+    Without word vectors, all but the first have no columns.
     """
 
     cosines: np.ndarray
-    """To each other row, before blending."""
-    nearness: np.ndarray
+    """To each other row, before smoothing."""
+    synset_cosines: np.ndarray
     probabilities: np.ndarray
-    """A column for each synset that WordNet has for the word."""
+    """A column for each synset that the tagger's lexicon has for the word."""
     names: np.ndarray
     """A single column."""
 
@@ -80,14 +80,14 @@ class Merges(NamedTuple):
 
 
 def merge(
-    likeness: np.ndarray, labels: np.ndarray, corrections: tuple[Linkage, Evidence] | None = None
+    similarity: np.ndarray, labels: np.ndarray, corrections: tuple[Linkage, Evidence] | None = None
 ) -> Merges:
-    """Merge the groups that `labels` numbers from 0, given the likeness of each two paragraphs."""
+    """Merge the groups that `labels` numbers from 0, given the paragraphs' similarities."""
     linkage, evidence = Linkage(), Evidence(*np.zeros((4, 0, 0), np.float32))
     if corrections:
         linkage, evidence = Linkage._make(map(float, corrections[0])), corrections[1].summed(labels)
     sizes = np.bincount(labels).astype(np.float32)
-    pairs, links = _merge(_block_sums(likeness, labels), sizes, evidence, linkage)
+    pairs, links = _merge(_block_sums(similarity, labels), sizes, evidence, linkage)
     return Merges(pairs, np.minimum.accumulate(links).clip(0))
 
 
@@ -148,8 +148,11 @@ def _corrected(
     small, large = (a, b) if (sizes[a], a) < (sizes[b], b) else (b, a)
     few, many = sizes[small], sizes[large]
     both = nearest = lead = differing = names = 0.0
-    for synset in range(evidence.nearness.shape[1]):
-        own, other = evidence.nearness[small, synset] / few, evidence.nearness[large, synset] / many
+    for synset in range(evidence.synset_cosines.shape[1]):
+        own, other = (
+            evidence.synset_cosines[small, synset] / few,
+            evidence.synset_cosines[large, synset] / many,
+        )
         both, nearest, lead = max(both, min(own, other)), max(nearest, own), max(lead, own - other)
         chosen = evidence.probabilities[small, synset] / few
         differing += abs(chosen - evidence.probabilities[large, synset] / many) / 2

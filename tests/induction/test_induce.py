@@ -304,3 +304,10 @@ def test_any_texts_are_shared_out(rows, language, granularity):
     assert set(senses.assignments) <= set(range(len(senses)))
     labels = [sense.to_dict()["label"] for sense in everything(senses)]
     assert all(labels) and len(set(labels)) == len(labels)
+
+
+def test_a_phrase_and_its_plural_have_the_same_paragraphs():
+    forms = ["interest rate", "interest rates", "Interest-rate", "interest in rates"]
+    texts = [text.replace("apple", forms[n % 4]) for n, text in enumerate(paragraphs(20)[0])]
+    singular, plural = (induce(word, texts).paragraphs for word in forms[:2])
+    assert singular == plural and len(singular) == 15

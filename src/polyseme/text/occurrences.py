@@ -52,7 +52,6 @@ class Target:
         self.solid = "".join(self.words)
         """As one word: B52 for B-52, and cooperate for co-operate."""
         self._solid_keys = self._keys(self.solid, any_pos=is_certain)
-        self._is_form = lru_cache(1 << 17)(self._may_be_form)
 
     def find(self, doc: Doc) -> Occurrences:
         if not (self.language.is_spaced or self.solid.isascii()) and (
@@ -141,24 +140,28 @@ class Target:
 
         return PhraseMatcher.of(self.language, [self.text, unhyphenated], [0, 0], key)
 
-    def _may_be_form(self, written: str) -> bool:
+    def _is_form(self, written: str) -> bool:
         # A lemma that is not a word's likeliest begins as the word does.
         any_pos = written[:2].lower() == self.solid[:2].lower()
-        return not self._solid_keys.isdisjoint(self._keys(written, any_pos=any_pos))
+        return not self._solid_keys.isdisjoint(_keys(self.language, written, any_pos))
 
-    def _keys(self, written: str, *, any_pos: bool = False) -> set[str]:
-        """Two spellings are forms of one word if they share a key."""
-        language, word = self.language, written.rstrip(".") or written
-        if not word:
-            return set()
-        lexeme = language.lexeme(word)
-        keys = {lexeme.normal, language.normal(lexeme.lemma)}
-        if any_pos and language.has_pos:
-            lemmas = (language.lemma_as(word, pos) for pos in (NOUN, VERB, ADJ, ADV))
-            keys.update(language.normal(lemma) for lemma in lemmas if lemma)
-        # Stems would make one word of organ and organic, so they serve only for unlisted words.
-        if not language.lists_inflections:
-            keys.update(lexeme.terms[:1])
-        elif lexeme.terms and not language.is_word(word):
-            keys.add(_OTHER + lexeme.terms[0])
-        return keys
+    def _keys(self, written: str, *, any_pos: bool = False) -> frozenset[str]:
+        return _keys(self.language, written, any_pos)
+
+
+@lru_cache(1 << 17)
+def _keys(language: Language, written: str, any_pos: bool) -> frozenset[str]:
+    """Two spellings are forms of one word if they share a key."""
+    if not (word := written.rstrip(".") or written):
+        return frozenset()
+    lexeme = language.lexeme(word)
+    keys = {lexeme.normal, language.normal(lexeme.lemma)}
+    if any_pos and language.has_pos:
+        lemmas = (language.lemma_as(word, pos) for pos in (NOUN, VERB, ADJ, ADV))
+        keys.update(language.normal(lemma) for lemma in lemmas if lemma)
+    # Stems would make one word of organ and organic, so they serve only for unlisted words.
+    if not language.lists_inflections:
+        keys.update(lexeme.terms[:1])
+    elif lexeme.terms and not language.is_word(word):
+        keys.add(_OTHER + lexeme.terms[0])
+    return frozenset(keys)

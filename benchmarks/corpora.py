@@ -18,11 +18,11 @@ _BROWN_TAG = re.compile(r"/[^/\s]*(?=\s|$)")
 _NOTES = ("README", "CONTENTS", "cats.txt", "stopwords")
 
 
-def english_documents() -> Iterator[Document]:
+def english_documents(names: tuple[str, ...] = ENGLISH) -> Iterator[Document]:
     """About 7 million words, from seven of NLTK's corpora. Set NLTK_DATA to where they are."""
     import nltk
 
-    for corpus in ENGLISH:
+    for corpus in names:
         for path in sorted(Path(str(nltk.data.find(f"corpora/{corpus}"))).rglob("*")):
             if path.is_file() and path.name not in _NOTES:
                 text = path.read_text("latin-1")
@@ -31,12 +31,12 @@ def english_documents() -> Iterator[Document]:
                 yield Document(f"{corpus}/{path.name}", text.replace("\f", "\n\n"))
 
 
-def english_split() -> tuple[list[str], list[str], list[str]]:
+def english_split(names: tuple[str, ...] = ENGLISH) -> tuple[list[str], list[str], list[str]]:
     """Runs of 40 paragraphs, dealt out: 90% to count from, 5% to tune on and 5% to test on."""
     from polyseme.documents import split_paragraphs
 
     parts: tuple[list[str], ...] = ([], [], [])
-    for document in english_documents():
+    for document in english_documents(names):
         paragraphs = [paragraph.text for paragraph in split_paragraphs(document.text)]
         for start in range(0, len(paragraphs), 40):
             lot = crc32(f"{document.id}{start}".encode()) % 20

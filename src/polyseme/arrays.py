@@ -1,8 +1,9 @@
 """Lists of lists and lists of strings as flat arrays, which can be mapped and given to kernels."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, pairwise
-from typing import TYPE_CHECKING, NamedTuple, Self
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import chain, count, pairwise
+from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar
 from zlib import crc32
 
 import numpy as np
@@ -10,6 +11,8 @@ from numpy.typing import DTypeLike
 
 if TYPE_CHECKING:
     from scipy.sparse import csc_array, csr_array
+
+Key = TypeVar("Key", bound=Hashable)
 
 
 class Ragged(NamedTuple):
@@ -65,6 +68,13 @@ def starts_of(lengths: Sequence[int] | np.ndarray) -> np.ndarray:
     starts = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(np.asarray(lengths, np.int64), out=starts[1:])
     return starts.astype(np.int32) if starts[-1] < 2**31 else starts
+
+
+def numbered(keys: Iterable[Key]) -> tuple[list[Key], np.ndarray]:
+    """The distinct keys in the order of first use, and each key's place among them."""
+    numbers: dict[Key, int] = defaultdict(count().__next__)
+    places = np.fromiter(map(numbers.__getitem__, keys), np.int32)
+    return list(numbers), places
 
 
 def group_maxima(values: np.ndarray, groups: np.ndarray) -> np.ndarray:

@@ -6,8 +6,8 @@ from scipy.sparse import csr_array
 
 import polyseme as ps
 from polyseme import keywords
-from polyseme.keywords.arguments import default_space
-from polyseme.spaces.conceptual.adapting import word_cosines
+from polyseme.keywords.extraction import default_space
+from polyseme.spaces.conceptual.text_vectors import word_cosines
 from polyseme.vectors import unit
 
 MONEY = "The bank raised the interest rate on loans and mortgages. A cat slept. Debts grew."
@@ -179,3 +179,16 @@ def test_each_meaning_lists_its_paragraphs():
 def test_bad_arguments(call):
     with pytest.raises(ps.InputError):
         call()
+
+
+def test_keywords_are_read_as_the_other_jobs_read_them():
+    text = "We saw X-rays, a mother-in-law, credit-card fees and interest. Rates fell at once."
+    words = set(ps.extract_keywords(text, top=20).words)
+    assert {"mother-in-law", "see", "credit card", "interest", "rate"} <= words
+    assert not {"saw", "ray", "interest rate", "at once"} & words
+
+
+def test_a_title_or_a_repeat_is_no_key_sentence():
+    documents = [ps.Document("a", "A violin played. A violin played.", {"title": "Violins"}), ""]
+    with pytest.warns(ps.PolysemeWarning, match="1 text has"):
+        assert [each[:3] for each in keywords.key_sentences(documents)] == [("a", 0, 16)]

@@ -5,6 +5,7 @@ import openpyxl
 import pytest
 
 import polyseme as ps
+from polyseme.encoders import get_encoder
 from polyseme.spaces import categories
 
 
@@ -59,7 +60,7 @@ def test_bad_input(written):
 def test_many_small_groups_are_merged_by_the_words_that_they_share(load):
     lines = [f"x{topic}x, y{topic}y{group}y" for topic in range(700) for group in range(3)]
     fine = ps.Thesaurus.load(load("synonyms.txt", "\n".join(lines), language="de"))
-    coarse = categories.coarsened(fine)
+    coarse = categories.coarsened(fine, get_encoder())
     assert len(fine) == 2100
     assert 600 < len(coarse) <= 1000
     assert np.count_nonzero(np.ptp(coarse.synset_categories.reshape(-1, 3), axis=1)) < 10

@@ -64,7 +64,7 @@ def test_translation_follows_the_context(tmp_path):
         ["bench", "bank"],
     ]
     assert ps.translate("Und so? Xyzzy.", profiles) == []
-    with pytest.raises(ps.InputError, match="--bilingual"):
+    with pytest.raises(ps.InputError, match="bilingual dictionary"):
         ps.translate("star", toy.english_profiles())
 
 
@@ -98,3 +98,23 @@ def test_proofreading_leaves_names_and_compounds(text):
 def test_proofreading_raises_no_alarm_on_clean_text():
     lines = [line for words in toy.TOPICS.values() for line in toy.sentences(words.split(), 40, 2)]
     assert ps.proofread("\n\n".join(lines), toy.english_profiles()) == []
+
+
+def test_a_separable_verb_is_translated_whole(tmp_path):
+    rows = {"00339934-v": "stattfinden", "02248465-v": "finden", "06892775-n": "Konzert"}
+    path = tmp_path / "wn-data-deu.tab"
+    path.write_text("".join(f"{synset}\tdeu:lemma\t{word}\n" for synset, word in rows.items()))
+    text = "Das Konzert findet morgen statt."
+    corpus = ps.Document("toy", f"{text}\n\n" * 50)
+    thesaurus = ps.Thesaurus.from_categories({"events": ["happen"], "music": ["concert"]})
+    profiles = ps.profile(corpus, thesaurus=thesaurus, bilingual=path)
+    assert "stattfinden" in profiles.words and not {"finden", "statt"} & profiles.words.keys()
+    found = {word.text: word.translation for word in ps.translate(text, profiles)}
+    assert found.keys() == {"Konzert", "findet"}
+    assert found["findet"] in ps.wordnet().synset("happen.v.01").lemmas
+
+
+def test_a_word_broken_at_a_lines_end_is_reported_as_written(tmp_path):
+    text = "Die Hypo-\nthek"
+    (word,) = ps.translate(text, toy.german_profiles(tmp_path))
+    assert (word.text, word.translation) == (text[word.start : word.end], "mortgage")

@@ -4,9 +4,12 @@ Each module here is a job, named as its file is. It has a function `fit(data: Pa
 """
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import cache
 from typing import Any, NamedTuple
+from unittest import mock
 
+from polyseme import parameters
 from polyseme.parameters import Parameters
 
 
@@ -27,6 +30,14 @@ class Range(NamedTuple):
     step: float
     low: float = -float("inf")
     high: float = float("inf")
+
+
+def trying(values: Any, job: str, encoder: str | None = None) -> AbstractContextManager:
+    """Within it, the library reads these numbers in place of the job's file."""
+    path, read = parameters.parameter_file(job, encoder), parameters._values
+    return mock.patch.object(
+        parameters, "_values", lambda asked: values._asdict() if asked == path else read(asked)
+    )
 
 
 def maximize(

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from polyseme.errors import InputError
-from polyseme.keywords.arguments import check_top, default_space
+from polyseme.keywords.extraction import check_top, default_space
 from polyseme.lexicon import wordnet
 from polyseme.notebook import Table
 from polyseme.spaces.conceptual import CLOSE, ConceptSpace, Fields, Meaning, angles
@@ -57,7 +57,9 @@ def equivalents(
     meanings = source.meanings(word) if context is None else [source.meaning(word, context)]
     found = [each for meaning in meanings for each in _near(meaning, theirs, shared)]
     # Among equals, each meaning's first word comes before any one's second.
-    found.sort(key=lambda pair: (pair[1].angle, pair[1].distance, pair[0], _rarity(pair[1].source)))
+    found.sort(
+        key=lambda pair: (pair[1].angle, pair[1].distance, pair[0], _precedence(pair[1].source))
+    )
     words: dict[str, Equivalent] = {}
     for _, equivalent in found:
         words.setdefault(fold(equivalent.word), equivalent)
@@ -68,7 +70,7 @@ def equivalents(
 def _pairing_names(fields: Fields) -> list[str]:
     """A field that has a meaning of another language's wordnet goes by its English name."""
     names = list(fields.names)
-    for field in range(len(fields)) if fields.language != "en" else ():
+    for field in range(len(fields)) if fields.language != wordnet().language else ():
         twins = (_counterpart(Meaning(fields, n)) for n in fields.members.row(field).tolist())
         if (twin := next((twin for twin in twins if twin >= 0), -1)) >= 0:
             names[field] = Meaning(Fields.load(), twin).field.name
@@ -106,7 +108,7 @@ def _counterpart(meaning: Meaning) -> int:
     return int(lexicon.counterparts()[meaning.index])
 
 
-def _rarity(meaning: Meaning) -> tuple[bool, int]:
+def _precedence(meaning: Meaning) -> tuple[bool, int]:
     """Nouns come first, and then the meanings that tagged English text has most often."""
     number = _counterpart(meaning)
     return meaning.synset.pos != "n", -wordnet().synset(number).count if number >= 0 else 0

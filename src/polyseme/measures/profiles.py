@@ -20,10 +20,9 @@ from polyseme.measures.measure import Scored
 from polyseme.measures.scorer import LEFT, Scorer
 from polyseme.parameters import fitted
 from polyseme.spaces.profiles import Profiles
-from polyseme.spaces.profiles.association import Rows, arrays_of
-from polyseme.spaces.profiles.distances import DISTANCES, closeness, closest, prepared
-from polyseme.spaces.profiles.inventory import likeliest, normalized, summing
-from polyseme.spaces.profiles.space import blended
+from polyseme.spaces.profiles.association import DISTANCES, blended, closeness, closest, prepared
+from polyseme.spaces.profiles.inventory import likeliest
+from polyseme.sparse import Rows, arrays_of, normalized, summing
 from polyseme.text.languages import get_language
 
 _CELLS_A_BLOCK = 2**20

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from polyseme.encoders import get_encoder
+from polyseme.encoders import Encoder, get_encoder
 from polyseme.lexicon import Lexicon, wordnet
 from polyseme.lexicon.draft import distinct
 from polyseme.lexicon.thesaurus import KIND, PATH, Thesaurus
@@ -27,13 +27,13 @@ def build_thesaurus() -> None:
     Store.of(KIND, 1, columns, {"names": thesaurus.names}).save(PATH)
 
 
-def coarsened(thesaurus: Thesaurus) -> Thesaurus:
+def coarsened(thesaurus: Thesaurus, encoder: Encoder) -> Thesaurus:
     """A thesaurus of many small groups, such as MyThes, merged into about `CATEGORIES`."""
     if len(thesaurus) <= MOST_CATEGORIES:
         return thesaurus
     lexicon, groups, members = thesaurus.lexicon, thesaurus.synset_categories, thesaurus.members
-    if lexicon.language == "en":
-        vectors = get_encoder().senses(lexicon)[members.values[members.starts[:-1]]]
+    if encoder.reads(lexicon.language):
+        vectors = encoder.senses(lexicon)[members.values[members.starts[:-1]]]
     else:
         vectors = _by_shared_words(thesaurus)
     sample = members.values[:: len(members.values) // (40 * CATEGORIES) + 1]
@@ -57,17 +57,17 @@ def _by_shared_words(thesaurus: Thesaurus) -> np.ndarray:
 def _clustered(lexicon: Lexicon, vectors: np.ndarray, sample: np.ndarray) -> Thesaurus:
     centres = fit_centres(vectors[sample], CATEGORIES, _ROUNDS)
     nearest = nearest_centres(vectors, centres)
-    closeness = np.einsum("ij,ij->i", vectors, centres[nearest])
+    cosines = np.einsum("ij,ij->i", vectors, centres[nearest])
     categories = np.unique(nearest, return_inverse=True)[1].astype(np.int32)
-    return Thesaurus(lexicon, _names(lexicon, categories, closeness / SCALE**2), categories)
+    return Thesaurus(lexicon, _names(lexicon, categories, cosines / SCALE**2), categories)
 
 
-def _names(lexicon: Lexicon, categories: np.ndarray, closeness: np.ndarray) -> list[str]:
+def _names(lexicon: Lexicon, categories: np.ndarray, cosines: np.ndarray) -> list[str]:
     """Three words for each: central, common, and mostly used in this sense."""
     tables = lexicon.tables
     counts, words = tables.sense_counts + 0.5, tables.sense_words
     shares = counts / np.bincount(words, counts)[words]
-    merits = closeness[tables.sense_synsets] ** 3 * np.log(2 + counts) * np.sqrt(shares)
+    merits = cosines[tables.sense_synsets] ** 3 * np.log(2 + counts) * np.sqrt(shares)
     chosen: list[dict[str, str]] = [{} for _ in range(categories.max() + 1)]
     senses = np.argsort(-merits.round(6), kind="stable")
     owners = categories[tables.sense_synsets[senses]]

@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.sparse import csr_array
 
+from polyseme.sparse import unit_rows
 from polyseme.vectors import unit
 
 DIMENSIONS = 192
@@ -46,17 +47,11 @@ class LearnedSpace(NamedTuple):
 
 
 def shared_columns(texts: csr_array) -> tuple[np.ndarray, np.ndarray]:
-    """The commonest of the columns that several texts have, and how many have each."""
-    holders = np.bincount(texts.indices, minlength=texts.shape[1])
-    commonest = np.argsort(-holders, kind="stable")[:_MOST_TERMS]
-    shared = np.sort(commonest[holders[commonest] > 1]).astype(np.int32)
-    return shared, holders[shared]
-
-
-def unit_rows(matrix: csr_array) -> csr_array:
-    lengths = np.repeat(np.sqrt(matrix.multiply(matrix).sum(axis=1)), np.diff(matrix.indptr))
-    data = (matrix.data / lengths).astype(np.float32)
-    return csr_array((data, matrix.indices, matrix.indptr), matrix.shape)
+    """The commonest of the columns that several texts have, and their document frequencies."""
+    frequencies = np.bincount(texts.indices, minlength=texts.shape[1])
+    commonest = np.argsort(-frequencies, kind="stable")[:_MOST_TERMS]
+    shared = np.sort(commonest[frequencies[commonest] > 1]).astype(np.int32)
+    return shared, frequencies[shared]
 
 
 def _leading_axes(matrix: csr_array, count: int) -> np.ndarray:

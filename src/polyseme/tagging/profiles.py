@@ -9,8 +9,8 @@ from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon
 from polyseme.parameters import fitted
 from polyseme.spaces.profiles import Profiles
-from polyseme.spaces.profiles.contexts import Contexts
 from polyseme.spaces.profiles.inventory import likeliest
+from polyseme.spaces.profiles.profiles import ContextWords
 from polyseme.tagging.candidates import Candidates, FirstSense
 from polyseme.text.languages import get_language
 
@@ -47,7 +47,7 @@ class ProfileMethod:
             categories = self._by_dominance(categories, senses)
         priors = self._first_sense(found) ** self._weights.lexicon_power
         joint = csr_array(categories[places].multiply(priors[:, None]))
-        contexts = Contexts(profiles, doc)
+        contexts = ContextWords(profiles, doc)
         windows = contexts.windows(
             doc.owners[found.firsts], doc.starts[found.firsts], doc.ends[found.lasts]
         )

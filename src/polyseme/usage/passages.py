@@ -1,4 +1,4 @@
-"""Going through documents of any length and number, many paragraphs at a time."""
+"""Reading documents of any length and number, many paragraphs at a time."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -7,9 +7,13 @@ import numpy as np
 
 from polyseme.documents import Document
 from polyseme.errors import InputError
+from polyseme.spaces.profiles.profiles import ContextWords, Profiles, around
+from polyseme.text.doc import Doc
 
 _SIZE = 100_000
 """The characters in a passage of a long document, and the fewest in a batch of passages."""
+_REACH = 30
+"""In tokens on each side."""
 
 
 class Paragraphs(NamedTuple):
@@ -21,9 +25,13 @@ class Paragraphs(NamedTuple):
     passages: list[int]
     """Ascending. Nothing is judged by another passage, so batching changes no result."""
 
-    def spans(self, owners: np.ndarray, *offsets: np.ndarray) -> list[list[int]]:
-        """Offsets into some paragraphs, as offsets into their documents."""
-        return [(np.array(self.starts)[owners] + column).tolist() for column in offsets]
+    def read(self, profiles: Profiles) -> ContextWords:
+        return ContextWords(profiles, profiles.inventory.language.read(self.texts))
+
+    def offsets(self, doc: Doc, tokens: np.ndarray) -> list[list[int]]:
+        """Where each token starts and ends in its document."""
+        starts = np.array(self.starts)[doc.owners[tokens]]
+        return [(starts + column[tokens]).tolist() for column in (doc.starts, doc.ends)]
 
 
 def as_document(text: str | Document) -> Document:
@@ -47,3 +55,12 @@ def batches_of(documents: Iterable[Document]) -> Iterator[Paragraphs]:
             size, own_size = size + len(text), own_size + len(text)
     if size:
         yield batch
+
+
+def context_sums(doc: Doc, tokens: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    """The sum of the `vectors` of the spellings around each token, within its text."""
+    texts = doc.owners[tokens]
+    first = np.maximum(tokens - _REACH, doc.text_starts[texts])
+    last = np.minimum(tokens + 1 + _REACH, doc.text_starts[texts + 1])
+    windows = around(np.c_[first, tokens, tokens + 1, last], doc.spellings.ids)
+    return windows.matrix(len(vectors), np.float32) @ vectors

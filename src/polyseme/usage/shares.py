@@ -1,6 +1,7 @@
 """Dominance: how a word's senses share a text (Mohammad and Hirst, 2006)."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,18 +10,25 @@ from scipy.sparse import csr_array
 from polyseme.columns import filled
 from polyseme.documents import Document
 from polyseme.documents.decoding import AnyPath
+from polyseme.encoders import Encoder, get_encoder
 from polyseme.errors import InputError, NotFoundError
 from polyseme.lexicon import Category, Synset
 from polyseme.notebook import Table
+from polyseme.parameters import fitted
 from polyseme.spaces.profiles import Profiles
-from polyseme.spaces.profiles.contexts import TEMPERING, Contexts, around
-from polyseme.usage.general import category_fits
-from polyseme.usage.passages import as_document, batches_of
+from polyseme.spaces.profiles.profiles import TEMPERING, ContextWords, around
+from polyseme.text.doc import Doc
+from polyseme.usage.passages import as_document, batches_of, context_sums
+from polyseme.vectors import unit
 
 METHODS = ("each", "pooled")
 
-_GENERAL_SAY, _OWN_SAY = 20, 0.25
-"""In English, general word vectors join the evidence of the profiles."""
+
+class DominanceWeights(NamedTuple):
+    """Where the encoder reads the language. It knows the words that the corpus lacks."""
+
+    encoder: float
+    profiles: float
 
 
 class SenseShare(NamedTuple):
@@ -49,6 +57,7 @@ def dominance(
     method: str = "each",
     votes: bool = False,
     senses: Iterable[Category | Synset | str] = (),
+    encoder: Encoder | str | None = None,
 ) -> Table[SenseShare]:
     """The share of each of a word's categories, or of the given `senses`, largest first.
 
@@ -57,7 +66,7 @@ def dominance(
     """
     if method not in METHODS:
         raise InputError(f'There is no method "{method}". Use {" or ".join(METHODS)}.')
-    profiles = Profiles.open(profiles)
+    profiles, encoder = Profiles.open(profiles), get_encoder(encoder)
     if len(profiles.inventory.language.split(word.replace("-", " "))) != 1:
         raise InputError(f'Dominance is found for one word at a time, and "{word}" is not one.')
     priors = _priors(profiles, word, senses)
@@ -66,7 +75,7 @@ def dominance(
     totals, occurrences = np.zeros(len(priors)), 0
     listed = [texts] if isinstance(texts, str | Document) else filled(texts)
     for batch in batches_of(map(as_document, listed)):
-        contexts = Contexts(profiles, profiles.inventory.language.read(batch.texts))
+        contexts = batch.read(profiles)
         tokens = _occurrences(contexts, word)
         occurrences += len(tokens)
         windows = contexts.token_windows(tokens)
@@ -76,7 +85,7 @@ def dominance(
             near = around(windows, contexts.words).values
             scores = profiles.evidence[near[:, None], numbers].clip(0)
         else:
-            scores = _posteriors(contexts, tokens, windows, numbers, weights)
+            scores = _posteriors(contexts, encoder, tokens, windows, numbers, weights)
         totals += _votes(scores) if votes else scores.sum(axis=0)
     if not totals.any():
         where = "only with no known word near it" if occurrences else "nowhere"
@@ -99,35 +108,38 @@ def _priors(
     return priors
 
 
-def _occurrences(contexts: Contexts, word: str) -> np.ndarray:
+def _occurrences(contexts: ContextWords, word: str) -> np.ndarray:
     """The tokens that are the word or a form of it."""
     profiles, language = contexts.profiles, contexts.profiles.inventory.language
     if (number := profiles.word_number(word)) >= 0:
         return np.flatnonzero(contexts.token_words == number)
-    key = language.lexeme(word).normal
-    is_form = [
-        key in (language.normal(spelling), language.normal(language.lemma(spelling)))
-        for spelling in contexts.doc.spellings.strings
-    ]
-    return np.flatnonzero(np.array(is_form, bool)[contexts.doc.spellings.ids])
+    key, words = language.lexeme(word).normal, contexts.doc.words
+
+    def is_form(spelling: str) -> bool:
+        lexeme = language.lexeme(spelling)
+        return key in (lexeme.normal, language.normal(lexeme.lemma))
+
+    return words.tokens[words.spellings.map(is_form, bool)]
 
 
 def _posteriors(
-    contexts: Contexts,
+    contexts: ContextWords,
+    encoder: Encoder,
     tokens: np.ndarray,
     windows: np.ndarray,
     categories: np.ndarray,
-    weights: np.ndarray,
+    shares: np.ndarray,
 ) -> np.ndarray:
     profiles, count, size = contexts.profiles, len(tokens), len(categories)
-    weights, say = np.tile(weights, (count, 1)), TEMPERING
-    if profiles.language == "en" and not profiles.inventory.plain:
-        fits = category_fits(profiles, contexts.doc, tokens, categories)
-        weights, say = weights * np.exp(_GENERAL_SAY * fits), _OWN_SAY
-    cells = weights.ravel(), np.tile(categories, count), np.arange(count * size + 1)
+    shares, weight = np.tile(shares, (count, 1)), TEMPERING
+    if encoder.reads(profiles.language) and not profiles.inventory.plain:
+        weights = fitted(DominanceWeights, "dominance", encoder.name)
+        cosines = _category_cosines(profiles, encoder, contexts.doc, tokens, categories)
+        shares, weight = shares * np.exp(weights.encoder * cosines), weights.profiles
+    cells = shares.ravel(), np.tile(categories, count), np.arange(count * size + 1)
     priors = csr_array(cells, (count * size, len(profiles.thesaurus)))
     groups = np.arange(count + 1) * size
-    return contexts.posteriors(windows, priors, groups, say).reshape(count, size)
+    return contexts.posteriors(windows, priors, groups, weight).reshape(count, size)
 
 
 def _votes(scores: np.ndarray) -> np.ndarray:
@@ -141,3 +153,23 @@ def _synsets(profiles: Profiles, word: str, category: Category) -> list[Synset]:
     synsets = lexicon.synsets(word)
     shares = profiles.inventory.of_synsets(lexicon, np.array([s.index for s in synsets], int))
     return [synsets[row] for row in shares[:, [category.index]].nonzero()[0].tolist()]
+
+
+def _category_cosines(
+    profiles: Profiles, encoder: Encoder, doc: Doc, tokens: np.ndarray, categories: np.ndarray
+) -> np.ndarray:
+    """The cosine of each token's context (row) and the words of each category (column)."""
+    usual, by_category = _directions(profiles, encoder)
+    vectors = encoder.lexemes(doc.spellings.strings)
+    # What every context of the corpus has would favour the categories that are like it.
+    vectors -= np.linalg.norm(vectors, axis=1, keepdims=True) * usual
+    return unit(context_sums(doc, tokens, vectors)) @ by_category[categories].T
+
+
+@lru_cache(4)
+def _directions(profiles: Profiles, encoder: Encoder) -> tuple[np.ndarray, np.ndarray]:
+    """The mean direction of the corpus's words, and a unit vector for each category."""
+    vectors = encoder.lexemes(list(profiles.store.strings("lemmas")))
+    counts = profiles.store.array("word_counts").astype(np.float32)
+    usual = counts @ vectors / (counts @ np.linalg.norm(vectors, axis=1))
+    return usual, unit(profiles.shares.T @ (unit(vectors) * np.log1p(counts)[:, None]))

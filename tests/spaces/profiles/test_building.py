@@ -1,11 +1,13 @@
 import pickle
 import shutil
+from functools import partial
 
 import pytest
 
 import polyseme as ps
-from polyseme.spaces.profiles import building
+from polyseme.spaces.profiles import building, counts
 from polyseme.storage import Store
+from polyseme.text.languages import get_language
 from tests import toy_corpora as toy
 
 pytestmark = pytest.mark.filterwarnings("ignore:The corpus is small")
@@ -120,3 +122,38 @@ def test_other_files_are_left_alone(tmp_path):
         made(out=tmp_path)
     with pytest.raises(ps.NotFoundError, match="polyseme profile"):
         ps.Profiles.open(tmp_path)
+
+
+def test_the_pieces_of_contractions_are_no_words(monkeypatch):
+    text = "The star's moon can't and won't orbit.\n\n" * 9 + toy.english_text() + " Sun's fan." * 9
+    whole = made(text)
+    assert whole.words.keys() == toy.english_profiles().words.keys()
+    monkeypatch.setattr(building, "PART_SIZE", 9000)
+    assert made(text) == whole
+
+
+def chinese(words, text):
+    lexicon = ps.Lexicon.from_records(
+        [{"word": w, "category": c, "definition": c} for c, row in words.items() for w in row],
+        language="zh",
+    )
+    return made(text * 50, thesaurus=lexicon)
+
+
+@pytest.mark.parametrize("money", [["银行", "贷款"], ["銀行", "貸款"]])
+def test_traditional_text_meets_a_thesaurus_in_either_script(money):
+    profiles = chinese({"money": money, "sky": ["月亮"]}, "銀行的貸款。\n\n")
+    assert profiles.summary()["coverage"] == 1
+    assert [category.name for category in profiles.categories("銀行")] == ["money"]
+
+
+def test_profiles_read_text_as_their_corpus_was_read(tmp_path, monkeypatch):
+    """Release 0.1 recorded no version, and kept traditional characters."""
+    monkeypatch.setattr(building, "Inventory", partial(building.Inventory, analysis=3))
+    old = get_language("zh").with_options(version=3)
+    monkeypatch.setattr(counts, "get_language", lambda code: old)
+    written = chinese({"money": ["銀行"], "sky": ["月亮"]}, "銀行的匯率。\n\n")
+    del written.store.meta["analysis"]
+    written.save(tmp_path)
+    found = ps.dominance("銀行", "這是匯率，那是銀行。", tmp_path)
+    assert (found[0].category.name, found[0].occurrences) == ("money", 1)

@@ -9,9 +9,14 @@ from scipy.spatial.distance import cosine, jensenshannon
 from scipy.stats import entropy
 
 from polyseme.arrays import Ragged
-from polyseme.spaces.profiles.association import base_evidence, concept_evidence
+from polyseme.spaces.profiles.association import (
+    DISTANCES,
+    base_evidence,
+    closeness,
+    concept_evidence,
+    prepared,
+)
 from polyseme.spaces.profiles.counts import NONE, Counts, totals
-from polyseme.spaces.profiles.distances import DISTANCES, closeness, prepared
 
 TEXTS = st.lists(st.lists(st.sampled_from([0, 1, 2, 60_000, NONE]), max_size=8), max_size=4)
 

@@ -1,4 +1,7 @@
-"""Semantic fields: a thesaurus whose meanings have traits (Bakhouche and Tlili-Guiassa)."""
+"""Semantic fields: a thesaurus whose meanings have traits (Bakhouche and Tlili-Guiassa).
+
+Where no linguist has written the traits and the fields' names, they are derived from a lexicon.
+"""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,21 +12,24 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array, hstack, vstack
+from scipy.sparse import csr_array, diags_array, eye_array, hstack, vstack
 
 from polyseme.arrays import Ragged
 from polyseme.documents.decoding import AnyPath, format_suffix
+from polyseme.encoders import Encoder, get_encoder
 from polyseme.errors import InputError, LimitError, NotFoundError
-from polyseme.lexicon import Category, Lexicon, Synset, Thesaurus
+from polyseme.lexicon import Category, Lexicon, Synset, Thesaurus, wordnet
+from polyseme.lexicon.draft import distinct
 from polyseme.lexicon.formats import field_table
 from polyseme.lexicon.formats.glossary import write_rows
+from polyseme.lexicon.layout import UPWARD
 from polyseme.lexicon.registry import lexicon_for
 from polyseme.progress import progress
 from polyseme.spaces.categories import coarsened
-from polyseme.spaces.conceptual.traits import derived_traits, in_own_words
 from polyseme.storage import replacing
 from polyseme.text.folding import fold
 from polyseme.text.languages import get_language
+from polyseme.vectors import unit
 
 FieldSource = str | os.PathLike[str] | Lexicon | Thesaurus | None
 
@@ -34,6 +40,13 @@ MOST_CELLS = 200_000_000
 
 _TABLES = (".csv", ".tsv", ".xlsx")
 _PAIRS_AT_ONCE = 4_000_000
+
+_STEPS = 4
+_KINDRED_FIELDS = 4
+_COMMONEST = 0.005
+"""An ancestor of more than this share of the meanings, such as "object", tells none apart."""
+_ALWAYS_TELLING = 50
+_WORDS_A_NAME = 3
 
 
 class Fields(Thesaurus):
@@ -67,17 +80,16 @@ class Fields(Thesaurus):
         language = language and get_language(language).code
         if isinstance(source, Fields):
             return source
-        if source is None and language in (None, "en"):
+        if source is None and language in (None, wordnet().language):
             return _default()
         if isinstance(source, str | os.PathLike) and format_suffix(source) in _TABLES:
             return cls._from_table(field_table.read(Path(source).expanduser(), language, encoding))
         if isinstance(source, str | os.PathLike):
             source = Lexicon.load(source, language=language, encoding=encoding)
-        thesaurus = coarsened(
-            Thesaurus.load(lexicon_for(None, language) if source is None else source)
-        )
+        thesaurus = Thesaurus.load(lexicon_for(None, language) if source is None else source)
+        thesaurus = coarsened(thesaurus, encoder := get_encoder())
         is_used = _is_used(thesaurus)
-        return cls(in_own_words(thesaurus, is_used), *derived_traits(thesaurus, is_used))
+        return cls(_in_own_words(thesaurus, is_used), *_derived_traits(thesaurus, is_used, encoder))
 
     @classmethod
     def _from_table(cls, table: field_table.FieldTable) -> "Fields":
@@ -171,9 +183,9 @@ class Fields(Thesaurus):
         """The meanings that have each trait, and the share of each meaning in its field."""
         synsets, fields = self.members.values, self.members.owners()
         shares = (1 / self.members.lengths()[fields]).astype(np.float32)
-        holders = csr_array(self._trait_matrix.T.multiply(self.synset_categories >= 0))
-        holders.eliminate_zeros()
-        return holders, csr_array((shares, (synsets, fields)), (len(self.lexicon), len(self)))
+        postings = csr_array(self._trait_matrix.T.multiply(self.synset_categories >= 0))
+        postings.eliminate_zeros()
+        return postings, csr_array((shares, (synsets, fields)), (len(self.lexicon), len(self)))
 
     def __repr__(self) -> str:
         return f"<Fields {self.name}: {len(self):,} fields, {len(self.members.values):,} meanings>"
@@ -252,3 +264,71 @@ def _is_used(thesaurus: Thesaurus) -> np.ndarray:
 @cache
 def _default() -> Fields:
     return Fields.load(Thesaurus.load())
+
+
+def _derived_traits(
+    thesaurus: Thesaurus, is_used: np.ndarray, encoder: Encoder
+) -> tuple[Ragged, list[str]]:
+    """The traits of each synset, and their names.
+
+    They are the synset, those above it, its field, and the fields akin to that. A lexicon with no
+    hierarchy has only shared words to relate its meanings, so there its words are traits too.
+    """
+    lexicon, tables = thesaurus.lexicon, thesaurus.lexicon.tables
+    above = lexicon.graph(*UPWARD).matrix(len(lexicon), bool)
+    itself = reached = eye_array(len(lexicon), dtype=bool, format="csr")
+    for _ in range(_STEPS):
+        reached = itself + above @ reached
+    most = max(_ALWAYS_TELLING, _COMMONEST * is_used.sum())
+    reached = itself + reached.multiply(is_used.astype(np.int32) @ reached <= most)
+    fields = thesaurus.members.matrix(len(lexicon), bool).T.tocsr()
+    if thesaurus.names == Thesaurus.load().names:
+        fields = fields @ _kindred_fields(encoder)
+    blocks, names = [reached, fields], [*tables.names, *(f"field: {n}" for n in thesaurus.names)]
+    if not above.nnz:
+        blocks.append(
+            Ragged(tables.sense_starts, tables.sense_words).matrix(len(tables.word_pos), bool)
+        )
+        names += (f"word: {lemma}" for lemma in tables.word_lemmas)
+    traits = hstack(blocks, format="csr")
+    traits.eliminate_zeros()
+    traits.sum_duplicates()
+    return Ragged.of_matrix(traits), names
+
+
+def _in_own_words(thesaurus: Thesaurus, is_used: np.ndarray) -> Thesaurus:
+    """The default categories, named in the words of another language's wordnet.
+
+    The meanings of the English name come first, and then the commonest.
+    """
+    lexicon, english = thesaurus.lexicon, wordnet()
+    if lexicon.language == english.language or thesaurus.names != Thesaurus.load().names:
+        return thesaurus
+    tables, twins, fields = lexicon.tables, lexicon.counterparts(), thesaurus.synset_categories
+    uses = english.tables.synset_counts()[twins]
+    ambiguities = np.bincount(tables.sense_words)[tables.sense_words]
+    named = [set(name.split(", ")) for name in thesaurus.names]
+
+    def rank(synset: int) -> tuple[bool, float]:
+        lemmas = english.synset(int(twins[synset])).lemmas
+        return named[fields[synset]].isdisjoint(lemmas), -uses[synset]
+
+    chosen: list[dict[str, None]] = [{} for _ in named]
+    tidy = get_language(lexicon.language).tidy
+    for synset in sorted(np.flatnonzero(is_used).tolist(), key=rank):
+        if len(words := chosen[fields[synset]]) < _WORDS_A_NAME:
+            first, last = tables.sense_starts[synset : synset + 2]
+            lemma = tables.sense_lemmas[first + ambiguities[first:last].argmin()]
+            words[" ".join(map(tidy, lemma.split("_")))] = None
+    return Thesaurus(lexicon, distinct(map(", ".join, chosen)), fields)
+
+
+@cache
+def _kindred_fields(encoder: Encoder) -> csr_array:
+    """For each default field, itself and those nearest to it. No hierarchy joins bank to loan."""
+    default = Thesaurus.load()
+    members = default.members.matrix(len(default.lexicon), np.int32)
+    centres = unit(members @ encoder.senses(default.lexicon))
+    nearest = np.argpartition(-centres @ centres.T, _KINDRED_FIELDS, axis=1)[:, :_KINDRED_FIELDS]
+    starts = np.arange(len(default) + 1) * _KINDRED_FIELDS
+    return Ragged(starts, nearest.ravel()).matrix(len(default), bool)

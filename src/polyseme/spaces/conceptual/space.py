@@ -3,7 +3,7 @@
 import math
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,10 +13,9 @@ from polyseme.documents import Document
 from polyseme.errors import InputError, NotFoundError, PolysemeWarning
 from polyseme.parallel import ordered_map
 from polyseme.progress import progress
-from polyseme.spaces.conceptual.adapting import FEWEST_TEXTS, adapt_texts, word_cosines
 from polyseme.spaces.conceptual.fields import Fields, FieldSource, Meaning
-from polyseme.spaces.conceptual.vocabulary import Text, Vocabulary
-from polyseme.spaces.learned import unit_rows
+from polyseme.spaces.conceptual.terms import Sentence, TermCounter, TermCounts, Text
+from polyseme.sparse import arrays_of, unit_rows
 from polyseme.vectors import unit
 
 CLOSE = math.pi / 4
@@ -28,7 +27,7 @@ _LEAST_KNOWN, _FEWEST_WORDS = 0.3, 20
 """Of so many words of its own language, a wordnet knows more than this share."""
 
 
-class Reading(NamedTuple):
+class TextVector(NamedTuple):
     """What one text is about."""
 
     vector: np.ndarray
@@ -63,7 +62,7 @@ class ConceptSpace:
         """The arguments are those of `Fields.load`."""
         self.fields = Fields.load(fields, language=language, encoding=encoding)
         self.language = self.fields.language
-        self._vocabulary = Vocabulary(self.fields)
+        self._counter = TermCounter(self.fields)
 
     def distances(self, meanings: Iterable[Meaning]) -> np.ndarray:
         """Table 7: the distance to each field (a row) from each meaning (a column)."""
@@ -92,7 +91,9 @@ class ConceptSpace:
         With `adapt` each word, known or not, takes its vector from the texts that use it. Such
         vectors tell topics apart far better, but compare only with others of the same call.
         """
-        _, weights, priors = self._weighed(texts, by_rarity=True)
+        from polyseme.spaces.conceptual.text_vectors import FEWEST_TEXTS, adapt_texts
+
+        _, weights, priors = self._weighed(self._counter.count(texts))
         vectors, done = np.empty((weights.shape[0], len(self.fields)), np.float32), 0
         for block in self._blocks(weights, priors, jobs):
             vectors[done : done + len(block.vectors)] = block.vectors
@@ -122,8 +123,8 @@ class ConceptSpace:
         labels = self.read_one(word).words
         if len(labels) > 1:
             raise InputError(f'A context selects the meaning of one word, and "{word}" is several.')
-        reading = self.read_one(f"{word}\n\n{context}")
-        return Meaning(self.fields, int(reading.meanings[reading.words.index(labels[0])]))
+        placed = self.read_one(f"{word}\n\n{context}")
+        return Meaning(self.fields, int(placed.meanings[placed.words.index(labels[0])]))
 
     def leading_fields(self, vector: np.ndarray, top: int = 5) -> list[tuple[str, float]]:
         """The fields on which a vector is longest, with its cosine to each."""
@@ -132,15 +133,12 @@ class ConceptSpace:
         return [(self.fields.names[field], -weight) for weight, field in ranked if weight < 0]
 
     def read(
-        self,
-        texts: Iterable[Text],
-        *,
-        by_rarity: bool = True,
-        adapt: bool = False,
-        jobs: int | None = None,
-    ) -> Iterator[Reading]:
-        """Each text in turn. `by_rarity` gives less weight to the words that many of them use."""
-        labels, weights, priors = self._weighed(texts, by_rarity=by_rarity)
+        self, texts: Iterable[Text], *, adapt: bool = False, jobs: int | None = None
+    ) -> Iterator[TextVector]:
+        """Each text in turn. The words that many of them use count for less."""
+        from polyseme.spaces.conceptual.text_vectors import FEWEST_TEXTS
+
+        labels, weights, priors = self._weighed(self._counter.count(texts))
         blocks, count = self._blocks(weights, priors, jobs), weights.shape[0]
         if adapt := adapt and count >= FEWEST_TEXTS:
             blocks = _adapted(blocks, count)
@@ -151,15 +149,27 @@ class ConceptSpace:
             found = angles(cosines[has_vector])
             for vector, start, end in zip(vectors, starts, starts[1:], strict=False):
                 size = slice(start, end if vector.any() else start)
-                yield Reading(vector, words[size], synsets[size], found[size])
+                yield TextVector(vector, words[size], synsets[size], found[size])
 
-    def read_one(self, text: Text) -> Reading:
+    def sentences(self, texts: Sequence[Text]) -> list[list[tuple[Sentence, float]]]:
+        """The sentences of each text, each with its cosine to the whole."""
+        counted = self._counter.count(texts, by_sentence=True)
+        _, weights, priors = self._weighed(counted, idf=False)
+        vectors = chain.from_iterable(each.vectors for each in self._blocks(weights, priors, None))
+        wholes = list(islice(vectors, len(texts)))
+        found: list[list[tuple[Sentence, float]]] = [[] for _ in texts]
+        for sentence, vector in zip(counted.sentences, vectors, strict=True):
+            if sentence.start >= 0:
+                found[sentence.owner].append((sentence, float(vector @ wholes[sentence.owner])))
+        return found
+
+    def read_one(self, text: Text) -> TextVector:
         """As `read`, but a text with no known word is an error."""
-        reading = next(self.read([text], jobs=1))
-        if not reading.words:
+        placed = next(self.read([text], jobs=1))
+        if not placed.words:
             name = text.id if isinstance(text, Document) else f'"{text[:40]}"'
             raise NotFoundError(f"{name} has no known word. {self._advice}")
-        return reading
+        return placed
 
     def warn_of_unknown(self, count: int) -> None:
         if count:
@@ -179,35 +189,37 @@ class ConceptSpace:
         return meaning.index
 
     def _weighed(
-        self, texts: Iterable[Text], *, by_rarity: bool
+        self, counted: TermCounts, *, idf: bool = True
     ) -> tuple[np.ndarray, csr_array, csr_array]:
         """The terms, a unit row of their weights for each text, and their meanings' priors."""
-        labels, weights, priors, salience = self._vocabulary.count(texts)
+        labels, weights, priors, salience, _ = counted
         is_known = (np.diff(priors.indptr) > 0)[weights.indices]
         known, total = weights.data[is_known].sum(), weights.data.sum()
         is_foreign = total >= _FEWEST_WORDS and 0 < known < _LEAST_KNOWN * total
         if is_foreign and self.fields.lexicon.is_wordnet:
             message = f"Only {known / total:.0%} of the words are known. {self._advice}"
             warnings.warn(message, PolysemeWarning, stacklevel=4)
-        if by_rarity:
-            holders = np.bincount(weights.indices, minlength=len(labels))
-            salience = salience * (1 + np.log((1 + weights.shape[0]) / (1 + holders)))
+        if idf:
+            frequencies = np.bincount(weights.indices, minlength=len(labels))
+            salience = salience * (1 + np.log((1 + weights.shape[0]) / (1 + frequencies)))
         weights.data = (1 + np.log(weights.data)) * salience[weights.indices]
         return np.array(labels, object), unit_rows(weights), priors
 
     def _blocks(self, weights: csr_array, priors: csr_array, jobs: int | None) -> Iterator[_Block]:
-        from polyseme.spaces.conceptual.selecting import select_meanings
+        from polyseme.spaces.conceptual.text_vectors import select_meanings
 
         used, columns = np.unique(priors.indices, return_inverse=True)
         priors = csr_array((priors.data, columns, priors.indptr), (priors.shape[0], len(used)))
         meanings = unit_rows(self.fields.closeness(used))
-        known = list(map(_arrays, (priors, meanings, priors @ meanings)))
+        known = list(map(arrays_of, (priors, meanings, priors @ meanings)))
         synsets, step = np.r_[used, -1], max(1, _CELLS_AT_ONCE // len(self.fields))
 
         def block(start: int) -> _Block:
             part = weights[start : start + step]
             vectors = np.zeros((part.shape[0], len(self.fields)), np.float32)
-            chosen, cosines = select_meanings(_arrays(part), known[0], known[1], known[2], vectors)
+            chosen, cosines = select_meanings(
+                arrays_of(part), known[0], known[1], known[2], vectors
+            )
             return _Block(vectors, part, synsets[chosen], cosines)
 
         starts = range(0, weights.shape[0], step)
@@ -228,6 +240,8 @@ def angles(cosines: np.ndarray | Sequence[float]) -> np.ndarray:
 
 def _adapted(blocks: Iterator[_Block], count: int) -> Iterator[_Block]:
     """A large collection is adapted in equal parts, so that few vectors are held at once."""
+    from polyseme.spaces.conceptual.text_vectors import adapt_texts, word_cosines
+
     parts, done = math.ceil(count / _TEXTS_A_PART), 0
 
     def part_of(block: _Block) -> int:
@@ -243,12 +257,3 @@ def _adapted(blocks: Iterator[_Block], count: int) -> Iterator[_Block]:
 
 def _joined(pieces: Sequence[Any]) -> Any:
     return vstack(pieces) if isinstance(pieces[0], csr_array) else np.concatenate(pieces)
-
-
-def _arrays(matrix: csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """In the same types every time, so that the kernel is compiled once."""
-    return (
-        matrix.indptr.astype(np.int64),
-        matrix.indices.astype(np.int32),
-        matrix.data.astype(np.float32),
-    )

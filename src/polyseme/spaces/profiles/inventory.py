@@ -1,25 +1,49 @@
-"""The categories that a word may have, directly or through its translations."""
+"""What a token is counted as, and the categories that it has directly or through translations."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from polyseme.arrays import Ragged, starts_of
+from polyseme.arrays import numbered
 from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon, Synset, Thesaurus, added_lexicons, wordnet
 from polyseme.lexicon.layout import pos_number
-from polyseme.text.languages import Language, get_language
+from polyseme.parameters import fitted
+from polyseme.sparse import normalized, summing
+from polyseme.text.characters import CLITIC
+from polyseme.text.doc import Doc, Spellings
+from polyseme.text.language import ANALYSIS_VERSION, LONGEST_WORD, Language
+from polyseme.text.languages import get_language
 
 MOST_CATEGORIES = 8
+"""For each word. It bounds the work of the bootstrap and of comparing two words."""
 _LEAST_SHARE = 0.1
-"""Of the share of the word's likeliest category."""
+"""A word keeps the categories that have so much of its likeliest one's share."""
 _HEAD_WEIGHT = 0.3
-"""What the head of a translation counts for, where the thesaurus lacks the whole phrase."""
+"""Of the head of a translation, where the thesaurus lacks the whole phrase."""
 _OTHER_POS_WEIGHT = 1e-3
+"""Enough only where the word lacks the part of speech that was asked for."""
 _VERB, _ANY_POS = pos_number("v"), pos_number("u")
+
+
+class ProfileParameters(NamedTuple):
+    """Of counting. What is used in reading profiles is a constant, so that saved ones stay true."""
+
+    most_credited_uses: int
+    """In the base matrix, a commoner word counts as if it had so many."""
+    prior_uses: int
+    """With fewer, a word's shares stay near the lexicon's."""
+    half_trusted_count: int
+    """With so many uses, a word's own contexts get half of their full weight."""
+
+
+def profile_parameters() -> ProfileParameters:
+    return fitted(ProfileParameters, "profiles")
 
 
 @dataclass(frozen=True)
@@ -29,6 +53,8 @@ class Inventory:
     thesaurus: Thesaurus
     bilingual: Lexicon | None
     plain: bool
+    analysis: int = ANALYSIS_VERSION
+    """The version that the corpus was read with, and so that texts must be read with."""
 
     @property
     def lexicon(self) -> Lexicon:
@@ -37,7 +63,7 @@ class Inventory:
 
     @cached_property
     def language(self) -> Language:
-        return get_language(self.lexicon.language)
+        return get_language(self.lexicon.language).with_options(version=self.analysis)
 
     def of_words(self, words: Sequence[str]) -> csr_array:
         """Each word's shares in the categories. An unknown word has an empty row."""
@@ -55,7 +81,7 @@ class Inventory:
         own = self.thesaurus.lexicon
         if lexicon.fingerprint != own.fingerprint:
             if not (lexicon.is_wordnet and own.is_wordnet):
-                return self._through_words([Synset(lexicon, n) for n in synsets.tolist()])
+                return self._through_words(lexicon, [Synset(lexicon, n) for n in synsets.tolist()])
             synsets = lexicon.counterparts(own)[synsets]
         categories = np.where(synsets >= 0, self.thesaurus.synset_categories[synsets], -1)
         rows = np.flatnonzero(categories >= 0)
@@ -73,25 +99,22 @@ class Inventory:
         used = np.unique(senses.indices)
         return csr_array((senses[:, used] @ self.of_synsets(own, used)).multiply(weights))
 
-    def _through_words(self, synsets: list[Synset]) -> csr_array:
-        numbers: dict[tuple[str, int], int] = {}
-        columns, sizes = [], []
-        for synset in synsets:
-            words = self.words_of(synset)
-            pos = synset.lexicon.tables.synset_pos.item(synset.index)
-            columns += [numbers.setdefault((word, pos), len(numbers)) for word in words]
-            sizes.append(len(words))
-        distinct, poses = [word for word, _ in numbers], np.array([pos for _, pos in numbers])
-        sums = summing(sizes) @ self.of_translations(distinct, poses)[np.array(columns, int)]
+    def _through_words(self, lexicon: Lexicon, synsets: list[Synset]) -> csr_array:
+        is_translated = lexicon.language != self.thesaurus.language
+        rows = list(
+            map(self.words_of, synsets) if is_translated else _gloss_words(lexicon, synsets)
+        )
+        poses = (lexicon.tables.synset_pos.item(synset.index) for synset in synsets)
+        pairs, columns = numbered(
+            (w, pos) for row, pos in zip(rows, poses, strict=True) for w in row
+        )
+        shares = self.of_translations([word for word, _ in pairs], np.array([p for _, p in pairs]))
+        sizes = list(map(len, rows))
+        sums = summing(sizes) @ shares[columns]
         return csr_array(sums.multiply(np.maximum(sizes, 1)[:, None] ** -0.5))
 
     def words_of(self, synset: Synset) -> list[str]:
-        """Words for a synset in the thesaurus's language."""
-        if synset.lexicon.language == self.thesaurus.language:
-            near = [word for other in (synset, *synset.hypernyms()) for word in other.lemmas]
-            language = get_language(synset.lexicon.language)
-            said = language.split(" ".join([synset.definition, synset.lexname]))
-            return near + [word for word in said if not language.lexeme(word).is_stop]
+        """The translations of a synset of the bilingual lexicon."""
         if translations := synset.translations:
             return translations
         english = synset.counterpart() if synset.lexicon.is_wordnet else None
@@ -104,6 +127,47 @@ class Inventory:
         if form.lemma in self.lexicon or self.plain:
             return [form.lemma]
         return form.parts
+
+
+def spellings_of(doc: Doc) -> Spellings:
+    """Of the tokens. One that is a piece of a word is spelled as itself, a tab, and that word.
+
+    So "findet ... statt" counts as "stattfinden", and the "ca" of "can't" is no calcium.
+    """
+    (ids, strings), is_clitic = doc.spellings, doc.shapes & CLITIC > 0
+    hosts = np.flatnonzero(is_clitic[1:] & ~is_clitic[:-1])
+    pairs = zip(hosts.tolist(), ids[hosts].tolist(), ids[hosts + 1].tolist(), strict=True)
+    wholes = {host: doc.language.lexeme(strings[a] + strings[b]).lemma for host, a, b in pairs}
+    if not (wholes := wholes | doc.completions):
+        return doc.spellings
+    ids, pieces = ids.copy(), list(wholes)
+    written = map(strings.__getitem__, ids[pieces].tolist())
+    added, places = numbered(map("\t".join, zip(written, wholes.values(), strict=True)))
+    ids[pieces] = len(strings) + places
+    return Spellings(ids, strings + added)
+
+
+def whole_of(spelling: str) -> str:
+    return spelling.rpartition("\t")[2]
+
+
+def form_of(spelling: str, language: Language) -> str:
+    """The token as it is written, in lower case. All numbers are one form."""
+    return "0" if spelling[:1].isdigit() else language.tidy(spelling.partition("\t")[0]).lower()
+
+
+def lemma_of(spelling: str, language: Language, lexicon: Lexicon) -> str:
+    """The lemma of a content word, and "" for any other token."""
+    word = language.tidy(whole := whole_of(spelling))
+    if not word[:1].isalpha() or (len(word) == 1 and word.isascii()) or len(word) > LONGEST_WORD:
+        return ""
+    if language.normal(word) in language.stop_words:
+        return ""
+    if lexicon.format == "cedict" and (synsets := lexicon.synsets(word)):
+        return synsets[0].lemmas[0]  # Traditional and simplified characters write the same word.
+    if word != whole and whole in lexicon and word not in lexicon:
+        return whole  # The lexicon is in traditional characters.
+    return language.lemma(word)
 
 
 def bilingual_for(language: str, thesaurus: Thesaurus, given: Lexicon | None) -> Lexicon | None:
@@ -152,20 +216,6 @@ def sense_weights(
     return csr_array((weights.astype(np.float32), (rows, synsets)), (len(words), len(lexicon)))
 
 
-def summing(sizes: Sequence[int]) -> csr_array:
-    """The matrix that adds up consecutive runs of rows of these sizes."""
-    starts = starts_of(sizes)
-    return Ragged(starts, np.arange(starts[-1])).matrix(int(starts[-1]), np.float32)
-
-
-def normalized(matrix: csr_array, power: float = 1) -> csr_array:
-    """Each cell to a power, and then each row scaled to add up to 1. Columns come in order."""
-    matrix = csr_array(matrix, dtype=np.float32).sorted_indices()
-    matrix.data **= power
-    matrix.data /= np.repeat(matrix.sum(axis=1), np.diff(matrix.indptr))
-    return matrix
-
-
 def likeliest(shares: csr_array) -> csr_array:
     """Less each row's unlikely categories, which would bring in more noise than evidence."""
     shares = normalized(shares)
@@ -173,6 +223,17 @@ def likeliest(shares: csr_array) -> csr_array:
     order, firsts = np.argsort(2.0 * rows - shares.data, kind="stable"), shares.indptr[rows]
     ranked = shares.data[order]
     is_late = np.arange(len(rows)) - firsts >= MOST_CATEGORIES
-    shares.data[order[is_late | (ranked < _LEAST_SHARE * ranked[firsts])]] = 0
+    is_unlikely = ranked < _LEAST_SHARE * ranked[firsts]
+    shares.data[order[is_late | is_unlikely]] = 0
     shares.eliminate_zeros()
     return normalized(shares)
+
+
+def _gloss_words(lexicon: Lexicon, synsets: list[Synset]) -> Iterator[list[str]]:
+    """The words of each and of its hypernyms, and the content words of its definition."""
+    language = get_language(lexicon.language)
+    words = language.read([f"{synset.definition} {synset.lexname}" for synset in synsets]).words
+    said = words.spellings.map(lambda word: "" if language.lexeme(word).is_stop else word, object)
+    for synset, (first, last) in zip(synsets, pairwise(words.text_starts), strict=True):
+        near = [word for other in (synset, *synset.hypernyms()) for word in other.lemmas]
+        yield [*near, *filter(None, said[first:last])]

@@ -1,4 +1,4 @@
-"""`Profiles`: a small model of what words mean in one corpus."""
+"""`Profiles`, a small model of what words mean in one corpus, and a text as they see it."""
 
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -6,20 +6,34 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from polyseme.arrays import Ragged
 from polyseme.documents.decoding import AnyPath
 from polyseme.errors import InputError, NotFoundError, did_you_mean
+from polyseme.kernels import kernel
 from polyseme.lexicon import Category, Synset, Thesaurus
 from polyseme.lexicon.folders import FolderFormat
 from polyseme.notebook import Table
-from polyseme.spaces.profiles.association import concept_evidence, positive_pmi
-from polyseme.spaces.profiles.inventory import Inventory, normalized
-from polyseme.spaces.profiles.space import blended
-from polyseme.spaces.profiles.vocabulary import lemma_of
+from polyseme.spaces.profiles.association import (
+    STEPS,
+    blended,
+    concept_evidence,
+    positive_pmi,
+    summed,
+)
+from polyseme.spaces.profiles.counts import NONE
+from polyseme.spaces.profiles.inventory import Inventory, lemma_of, spellings_of
+from polyseme.sparse import normalized
 from polyseme.storage import Store
+from polyseme.text.doc import Doc
 
 FOLDER = FolderFormat("profiles", 1, "profile")
 ASSOCIATIONS = ("pmi", "cp")
 """Positive pointwise mutual information, and conditional probability."""
+_UNRECORDED_ANALYSIS = 3
+TEMPERING = 0.5
+"""The words of a context are not independent, so their summed evidence is overconfident."""
+REACH = 10
+"""Content words on each side. More than are counted: here a far word still beats none."""
 
 
 class Profile(NamedTuple):
@@ -55,7 +69,8 @@ class Profiles:
         store, lexicons = FOLDER.read(source, "thesaurus", "bilingual")
         categories = store.meta["names"], store.array("synset_categories")
         thesaurus = Thesaurus(lexicons["thesaurus"], *categories)
-        return cls(store, Inventory(thesaurus, lexicons.get("bilingual"), store.meta["plain"]))
+        settings = store.meta["plain"], store.meta.get("analysis", _UNRECORDED_ANALYSIS)
+        return cls(store, Inventory(thesaurus, lexicons.get("bilingual"), *settings))
 
     def save(self, path: AnyPath) -> None:
         """Write a folder that needs no other file. Profiles already there stay whole till then."""
@@ -197,3 +212,76 @@ class Profiles:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Profiles, (self.store, self.inventory)
+
+
+class ContextWords:
+    """A `Doc` as the words that the profiles count, and the naive Bayes classifier over them.
+
+    A span is a text, a start and an end.
+    """
+
+    def __init__(self, profiles: Profiles, doc: Doc) -> None:
+        self.profiles, self.doc = profiles, doc
+        self.spellings = spellings_of(doc)
+        self.token_words = self.spellings.map(profiles.token_number, np.int32).astype(np.uint16)
+        """For each token, its place in `Profiles.words`, or `NONE`."""
+        is_content = self.token_words != NONE
+        self.words = self.token_words[is_content]
+        self._places = (doc.owners.astype(np.int64) << 32 | doc.starts)[is_content]
+
+    def windows(
+        self, texts: np.ndarray, starts: np.ndarray, ends: np.ndarray, reach: int = REACH
+    ) -> np.ndarray:
+        """Four places in `words` a span: its context is from 0 to 1, and from 2 to 3."""
+        texts = texts.astype(np.int64) << 32
+        first, start, end, last = (
+            np.searchsorted(self._places, texts + offset) for offset in (0, starts, ends, 1 << 32)
+        )
+        return np.c_[np.maximum(first, start - reach), start, end, np.minimum(last, end + reach)]
+
+    def token_windows(self, tokens: np.ndarray, reach: int = REACH) -> np.ndarray:
+        doc = self.doc
+        return self.windows(doc.owners[tokens], doc.starts[tokens], doc.ends[tokens], reach)
+
+    def posteriors(
+        self,
+        windows: np.ndarray,
+        priors: csr_array,
+        groups: np.ndarray,
+        weight: float = TEMPERING,
+    ) -> np.ndarray:
+        """The probability of each row of `priors`, among those that share a window.
+
+        A row is one candidate for a span, and its cells are P(candidate, category). Those of
+        window `i` are the rows from `groups[i]` to `groups[i + 1]`.
+        """
+        cells = priors.indptr[groups].astype(np.int64)
+        categories = priors.indices.astype(np.int64)
+        fits = _fits(self.profiles.evidence, self.words, windows, cells, categories)
+        weights = priors.data * np.exp(fits * (weight / STEPS))
+        rows = csr_array((weights, priors.indices, priors.indptr), priors.shape).sum(axis=1)
+        owners = Ragged(groups, rows).owners()
+        return rows / np.bincount(owners, rows)[owners].clip(1e-300)
+
+
+def around(windows: np.ndarray, tokens: np.ndarray) -> Ragged:
+    """The tokens of each window, from its place 0 to 1 and from 2 to 3."""
+    sides = Ragged(windows.ravel(), tokens).take(np.arange(0, windows.size, 2))
+    return Ragged(sides.starts[::2], sides.values)
+
+
+@kernel
+def _fits(
+    evidence: np.ndarray,
+    words: np.ndarray,
+    windows: np.ndarray,
+    cells: np.ndarray,
+    categories: np.ndarray,
+) -> np.ndarray:
+    fits = np.empty(len(categories), np.int64)
+    for span in range(len(windows)):
+        first, start, end, last = windows[span]
+        for cell in range(cells[span], cells[span + 1]):
+            fits[cell] = summed(evidence, words, first, start, categories[cell])
+            fits[cell] += summed(evidence, words, end, last, categories[cell])
+    return fits

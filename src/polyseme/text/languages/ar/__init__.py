@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import cached_property
 
-from polyseme.text.folding import without_accents
+from polyseme.text.folding import fold, without_accents
 from polyseme.text.language import Language, word_set
 from polyseme.text.languages.ar.morphology import Entry, Morphology
 
@@ -110,6 +110,11 @@ class Arabic(Language):
         stems = [key[len(start) :] for start in _PROCLITICS if key.startswith(start)]
         stems = [key, *sorted((stem for stem in stems if len(stem) > 1), key=len, reverse=True)]
         return [*stems, *(self.variants(stem)[0] for stem in stems)]
+
+    def _phrase_key(self, written: str) -> str:
+        """Clitics come off first: the light stem leaves a preposition on a word with no article."""
+        word = self.tidy(fold(written))
+        return self.stem(self.base(word), word) if word.isalpha() else super()._phrase_key(written)
 
     @cached_property
     def _morphology(self) -> Morphology:

@@ -33,10 +33,10 @@ class English(Language):
         done down during each either else etc even ever every few for from further had hadn't has
         hasn't have haven't having he he'd he'll he's her here hers herself him himself his how
         however i i'd i'll i'm i've if in into is isn't it it's its itself just let's many may me
-        might more most much must my myself neither no nor not now of off often on once only onto or
-        other others our ours ourselves out over own per quite rather same shall she she'd she'll
-        she's should shouldn't since so some someone something such than that that's the their
-        theirs them themselves then there there's therefore these they they'd they'll they're
+        might more most much must my myself n't neither no nor not now of off often on once only
+        onto or other others our ours ourselves out over own per quite rather same shall she she'd
+        she'll she's should shouldn't since so some someone something such than that that's the
+        their theirs them themselves then there there's therefore these they they'd they'll they're
         they've this those though through thus to too toward towards under unless until up upon us
         very via was wasn't we we'd we'll we're we've were weren't what what's when where whether
         which while who whom whose why will with within without won't would wouldn't yet you you'd

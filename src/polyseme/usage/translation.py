@@ -14,17 +14,23 @@ from polyseme.documents.decoding import AnyPath
 from polyseme.errors import InputError
 from polyseme.lexicon.layout import pos_number
 from polyseme.notebook import Table
+from polyseme.parameters import fitted
 from polyseme.spaces.profiles import Profiles
-from polyseme.spaces.profiles.contexts import Contexts
-from polyseme.spaces.profiles.inventory import sense_weights, summing
-from polyseme.spaces.profiles.vocabulary import lemma_of
+from polyseme.spaces.profiles.inventory import lemma_of, sense_weights, whole_of
+from polyseme.sparse import summing
 from polyseme.usage.passages import Paragraphs, as_document, batches_of
 
-_COMMONNESS_SAY = 0.8
-"""The power of a translation's count in the thesaurus's lexicon."""
-_CONTEXT_SAY = 0.25
-_OTHER_LEMMA_WEIGHT = 0.1
 _ALTERNATIVES = 4
+
+
+class TranslationWeights(NamedTuple):
+    frequency: float
+    """The power of a translation's count in the thesaurus's lexicon."""
+    rank: float
+    """The power of its place in its entry."""
+    other_lemma: float
+    """Of an entry whose headword is not the word's likeliest lemma."""
+    context: float
 
 
 class Translation(NamedTuple):
@@ -44,7 +50,7 @@ class Translation(NamedTuple):
         return self._asdict() | {"confidence": round(self.confidence, 3)}
 
 
-class _Readings(NamedTuple):
+class _Candidates(NamedTuple):
     """The translations of some words. Word `i` has the rows from `starts[i]` to `starts[i + 1]`."""
 
     starts: np.ndarray
@@ -62,8 +68,9 @@ class Translator:
         if self.profiles.inventory.bilingual is None:
             raise InputError(
                 "These profiles have no dictionary to translate with. Make them from text in the "
-                "source language, with `polyseme profile --bilingual`."
+                "source language, with `polyseme profile` and a bilingual dictionary."
             )
+        self._weights = fitted(TranslationWeights, "translate")
         self._entries = lru_cache(2**16)(self._look_up)
 
     def stream(self, documents: Iterable[Document]) -> Iterator[tuple[Document, Translation]]:
@@ -72,36 +79,35 @@ class Translator:
             yield from self._translations(batch)
 
     def _translations(self, batch: Paragraphs) -> Iterator[tuple[Document, Translation]]:
-        contexts = Contexts(self.profiles, self.profiles.inventory.language.read(batch.texts))
-        doc = contexts.doc
-        readings = self._readings(doc.spellings.strings)
-        tokens = np.flatnonzero(np.diff(readings.starts)[doc.spellings.ids])
-        spellings, owners = doc.spellings.ids[tokens], doc.owners[tokens]
-        options = Ragged(readings.starts, np.arange(len(readings.priors))).take(spellings)
+        contexts = batch.read(self.profiles)
+        doc, (ids, strings) = contexts.doc, contexts.spellings
+        candidates = self._candidates(strings)
+        tokens = np.flatnonzero(np.diff(candidates.starts)[ids])
+        options = Ragged(candidates.starts, np.arange(len(candidates.priors))).take(ids[tokens])
         (bounds, rows), words = options, options.owners()
         windows = contexts.token_windows(tokens)
-        chances = contexts.posteriors(windows, readings.joint[rows], bounds, _CONTEXT_SAY)
+        chances = contexts.posteriors(
+            windows, candidates.joint[rows], bounds, self._weights.context
+        )
         # A word none of whose translations has a category still gets its likeliest.
-        chances += 1e-6 * readings.priors[rows]
+        chances += 1e-6 * candidates.priors[rows]
         order = np.lexsort((-chances, words))
-        ranked = [readings.translations[row] for row in rows[order].tolist()]
+        ranked = [candidates.translations[row] for row in rows[order].tolist()]
         confidences = (chances[order[bounds[:-1]]] / np.bincount(words, chances)).tolist()
-        spans = batch.spans(owners, doc.starts[tokens], doc.ends[tokens])
-        for owner, spelling, start, end, confidence, (first, last) in zip(
-            owners.tolist(),
-            spellings.tolist(),
-            *spans,
+        for owner, start, end, confidence, (first, last) in zip(
+            doc.owners[tokens].tolist(),
+            *batch.offsets(doc, tokens),
             confidences,
             pairwise(bounds.tolist()),
             strict=True,
         ):
             best, *others = ranked[first : min(last, first + 1 + _ALTERNATIVES)]
-            word = Translation(
-                start, end, doc.spellings.strings[spelling], best, confidence, others
-            )
+            offset = batch.starts[owner]
+            text = batch.texts[owner][start - offset : end - offset]
+            word = Translation(start, end, text, best, confidence, others)
             yield batch.documents[owner], word
 
-    def _readings(self, spellings: list[str]) -> _Readings:
+    def _candidates(self, spellings: list[str]) -> _Candidates:
         inventory = self.profiles.inventory
         entries = list(map(self._entries, spellings))
         listed = [(word, by_pos) for entry in entries for word, by_pos in entry.items()]
@@ -109,24 +115,25 @@ class Translator:
         pos = np.array([pos for _, by_pos in listed for pos in by_pos], int)
         weights = np.array([weight for _, by_pos in listed for weight in by_pos.values()])
         counts = sense_weights(inventory.thesaurus.lexicon, words, pos).sum(axis=1)
-        weights *= (counts + 0.1) ** _COMMONNESS_SAY
+        weights *= (counts + 0.1) ** self._weights.frequency
         merged = summing([len(by_pos) for _, by_pos in listed])
         joint = csr_array(merged @ inventory.of_translations(words, pos).multiply(weights[:, None]))
         sizes = list(map(len, entries))
-        return _Readings(starts_of(sizes), [word for word, _ in listed], merged @ weights, joint)
+        return _Candidates(starts_of(sizes), [word for word, _ in listed], merged @ weights, joint)
 
     def _look_up(self, spelling: str) -> dict[str, dict[int, float]]:
         """Each translation, with the weight of the entries that list it in each part of speech."""
         inventory = self.profiles.inventory
+        spelling = whole_of(spelling)
         lemma = lemma_of(spelling, inventory.language, inventory.lexicon)
         senses = lemma and (inventory.lexicon.senses(spelling) or inventory.lexicon.senses(lemma))
         found: dict[str, dict[int, float]] = {}
         for sense in senses or ():
-            weight = 1.0 if sense.lemma in (lemma, spelling) else _OTHER_LEMMA_WEIGHT
+            weight = 1.0 if sense.lemma in (lemma, spelling) else self._weights.other_lemma
             words, pos = inventory.words_of(sense.synset), pos_number(sense.synset.pos)
             for place, word in enumerate(words, 1):
                 by_pos = found.setdefault(word.replace("_", " "), {})
-                by_pos[pos] = by_pos.get(pos, 0) + weight / place**0.5
+                by_pos[pos] = by_pos.get(pos, 0) + weight / place**self._weights.rank
         return found
 
 

@@ -9,10 +9,10 @@ import numpy as np
 
 from polyseme.documents import Document
 from polyseme.errors import InputError
-from polyseme.keywords.arguments import check_top, default_space, noting_ids
+from polyseme.keywords.extraction import check_top, default_space, noting_ids
 from polyseme.notebook import Table
 from polyseme.spaces.conceptual import CLOSE, ConceptSpace, angles
-from polyseme.spaces.conceptual.vocabulary import Text, documents_of
+from polyseme.spaces.conceptual.terms import Text, documents_of
 from polyseme.text.folding import fold
 from polyseme.vectors import unit
 
@@ -75,7 +75,8 @@ def categorize(
     for name, rows in zip(groups, shown, strict=True):
         if not rows.any():
             raise InputError(f'No example of "{name}" has a known word. Give it others.')
-    names, (nearest, cosines) = list(groups), nearest_centroids(vectors, shown)
+    to_centroids = vectors @ unit(np.array([rows.sum(axis=0) for rows in shown])).T
+    names, nearest, cosines = list(groups), to_centroids.argmax(axis=1), to_centroids.max(axis=1)
     found = zip(ids, nearest.tolist(), cosines.tolist(), angles(cosines).tolist(), strict=True)
     return Table(
         Placement(id, names[number], angle) if cosine else Placement(id, None, None)
@@ -97,9 +98,3 @@ def by_category(documents: Iterable[Document]) -> dict[str, list[Document]]:
             )
         groups.setdefault(spellings.setdefault(fold(name), name), []).append(document)
     return groups
-
-
-def nearest_centroids(vectors: Any, groups: Iterable[Any]) -> tuple[np.ndarray, np.ndarray]:
-    """For each unit row, the group of rows whose mean is nearest, and the cosine with that."""
-    cosines = vectors @ unit(np.array([rows.sum(axis=0) for rows in groups])).T
-    return cosines.argmax(axis=1), cosines.max(axis=1)

@@ -47,6 +47,7 @@ def copy_wordnet(corpora: Path) -> None:
 def compile_data(corpora: Path) -> None:
     from polyseme.encoders.static import build_vectors
     from polyseme.lexicon.compiling import compile_draft
+    from polyseme.lexicon.files import build_english
     from polyseme.lexicon.formats import wndb
     from polyseme.lexicon.formats.source import Source
     from polyseme.lexicon.headwords import build_phrases
@@ -63,6 +64,7 @@ def compile_data(corpora: Path) -> None:
         "license": "https://wordnet.princeton.edu/license-and-commercial-use",
     }
     compile_draft(draft).save(WORDNET_PATH)
+    build_english()
     build_lemma_table(wordnet())
     build_characters()
     build_phrases()
@@ -74,19 +76,19 @@ def compile_data(corpora: Path) -> None:
 
 def compile_measures(counts: Path) -> None:
     """Without the folder of counts, WordNet's own serve."""
-    from polyseme.lexicon import wordnet
-    from polyseme.measures.bundled import bundled_path
+    from polyseme.lexicon import english, wordnet
+    from polyseme.lexicon.derived import prebuild
     from polyseme.measures.glosses import compile_glosses
     from polyseme.measures.information import COUNTS_FILE, InformationContent
     from polyseme.measures.taxonomy import compile_taxonomy
     from polyseme.measures.vectors import compile_opposites
 
-    compile_taxonomy(wordnet()).save(bundled_path("taxonomy"))
-    compile_glosses(wordnet()).save(bundled_path("glosses"))
-    compile_opposites(wordnet()).save(bundled_path("opposites"))
+    for lexicon in (wordnet(), english()):
+        prebuild("taxonomy", lexicon, compile_taxonomy)
+        prebuild("glosses", lexicon, compile_glosses)
+        prebuild("opposites", lexicon, compile_opposites)
     if (counts / COUNTS_FILE).is_file():
-        content = InformationContent.load(counts / COUNTS_FILE)
+        content = InformationContent.load(counts / COUNTS_FILE, wordnet())
     else:
         content = InformationContent.from_tagged_counts(wordnet())
-    bundled_path("information").unlink(missing_ok=True)
-    content.save(bundled_path("information"))
+    prebuild("information", wordnet(), lambda _: content.as_store())

@@ -57,11 +57,12 @@ class Store:
         cls,
         kind: str,
         version: int,
-        columns: Mapping[str, Column],
+        columns: Mapping[str, "Column | Store"],
         meta: Mapping[str, Any] | None = None,
     ) -> Self:
         """A store in memory. `meta` is anything that JSON can hold."""
         data = bytearray()
+        inner = {name: one._manifest for name, one in columns.items() if isinstance(one, Store)}
         arrays = {}
         for name, array in _flattened(columns):
             data += bytes(-len(data) % _ALIGNMENT)
@@ -74,6 +75,7 @@ class Store:
             "meta": dict(meta or {}),
             "size": len(data),
             "arrays": arrays,
+            **({"stores": inner} if inner else {}),
         }
         return cls(json.loads(json.dumps(manifest)), memoryview(data).toreadonly(), None)
 
@@ -140,6 +142,14 @@ class Store:
     def strings(self, name: str) -> Strings:
         return Strings(*(self.array(f"{name}.{part}") for part in range(3)))
 
+    def store(self, name: str) -> "Store":
+        """One that was given as a column. It checks its own arrays."""
+        _, (size,), offset, _ = self._manifest["arrays"][name]
+        return Store(self._manifest["stores"][name], self._data[offset : offset + size], None)
+
+    def with_meta(self, **changes: Any) -> "Store":
+        return Store(self._manifest | {"meta": self.meta | changes}, self._data, None)
+
     def __reduce__(self) -> tuple[Any, ...]:
         if self.path:
             return Store.open, (self.path, self._manifest["kind"], self.version)
@@ -180,10 +190,12 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
         temporary.unlink(missing_ok=True)
 
 
-def _flattened(columns: Mapping[str, Column]) -> Iterator[tuple[str, np.ndarray]]:
+def _flattened(columns: Mapping[str, Column | Store]) -> Iterator[tuple[str, np.ndarray]]:
     for name, column in columns.items():
         if isinstance(column, np.ndarray):
             yield name, column
+        elif isinstance(column, Store):
+            yield name, np.frombuffer(column._data, np.uint8)
         else:
             parts = column.arrays if isinstance(column, Strings) else column
             yield from ((f"{name}.{number}", part) for number, part in enumerate(parts))

@@ -16,7 +16,11 @@ def test_add_list_use_export_remove(cli, records, written, tmp_path):
     source = written("Our terms.csv", TERMS)
     assert records("lexicon", "add", source)[0]["name"] == "our-terms"
     source.unlink()
-    assert [row["name"] for row in records("lexicon", "list")] == ["wordnet", "our-terms"]
+    assert [row["name"] for row in records("lexicon", "list")] == [
+        "english",
+        "wordnet",
+        "our-terms",
+    ]
     assert records("define", "SLAs", "--lexicon", "Our-Terms")[0]["synset"] == "sla.u.01"
     assert cli("lexicon", "export", "our-terms", tmp_path / "s.txt").exit_code == 0
     assert (tmp_path / "s.txt").read_text() == "SLA, service level agreement\n"

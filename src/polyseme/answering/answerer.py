@@ -74,7 +74,7 @@ class Answerer:
         self.language = words.language.code
         own = [] if lexicon is None else [Matcher(lexicon)]
         own += [words.dictionary] if words.dictionary else []
-        general = [Matcher()] if lexicon is None and self.language == "en" else []
+        general = [Matcher(wordnet())] if lexicon is None and self.language == "en" else []
         self._reader = UnitReader(words, wordnet() if general else lexicon)
         # In a general lexicon nearly any time is a kind of "day" or "time" in some sense.
         matchers = (own + general, own) if matching else ([], [])

@@ -13,6 +13,7 @@ import polyseme as ps
 from polyseme.errors import PolysemeWarning
 
 Command = Callable[..., None]
+Layers = str | tuple[str, ...] | None
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
 association = click.option(
@@ -40,9 +41,6 @@ jobs = click.option("--jobs", type=click.IntRange(min=1), help="Cores to use.  [
 language = click.option(
     "--language", default="en", show_default=True, metavar="CODE", help="The text's language."
 )
-lexicon = click.option(
-    "--lexicon", metavar="NAME|PATH", help="The lexicon to use.  [default: WordNet 3.0]"
-)
 paths = click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 pos = click.option(
     "--pos",
@@ -58,6 +56,20 @@ def word_lists(command: Command) -> Command:
     ):
         command = click.option(flag, metavar="FILE", help=help)(command)
     return command
+
+
+def layered(help: str, flag: str = "--lexicon") -> Callable[[Command], Command]:
+    """The command gets what `Lexicon.load` takes, or None."""
+    return click.option(
+        flag,
+        multiple=True,
+        metavar="NAME|PATH",
+        callback=lambda _, __, names: names[0] if len(names) == 1 else names or None,
+        help=help,
+    )
+
+
+lexicon = layered("The lexicon to use. If repeated, each lies over the next.  [default: english]")
 
 
 def text_columns(command: Command) -> Command:
@@ -154,7 +166,7 @@ def documents(
     )
 
 
-def open_lexicon(source: str | None, language: str | None = None) -> "ps.Lexicon":
+def open_lexicon(source: Layers, language: str | None = None) -> "ps.Lexicon":
     """The lexicon that --lexicon names, or else the one added for --language."""
     from polyseme.lexicon.registry import lexicon_for
 

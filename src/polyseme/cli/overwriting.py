@@ -15,9 +15,12 @@ from polyseme.errors import InputError
 force = click.option("--force", is_flag=True, help="Replace an output file that exists.")
 
 
-def check_outputs(outputs: list[str | None], inputs: list[str | None], *, force: bool) -> None:
+def check_outputs(
+    outputs: list[str | None], inputs: list[str | tuple[str, ...] | None], *, force: bool
+) -> None:
     """Refuse, before any work, an output that would cost the user a file, or that comes twice."""
-    read = [Path(name).expanduser() for name in inputs if name and name != "-"]
+    names = (name for one in inputs for name in (one if isinstance(one, tuple) else [one]))
+    read = [Path(name).expanduser() for name in names if name and name != "-"]
     written = [name for name in outputs if name and name != "-"]
     if len({Path(name).resolve() for name in written}) < len(written):
         raise InputError(f"{written[0]} is named for two outputs. Give each its own file.")

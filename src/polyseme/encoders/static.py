@@ -14,7 +14,9 @@ import numpy as np
 
 from polyseme.arrays import Strings
 from polyseme.encoders.encoder import Encoder
-from polyseme.lexicon import Lexicon, wordnet
+from polyseme.lexicon import Lexicon, english, wordnet
+from polyseme.lexicon.derived import derived, prebuild
+from polyseme.lexicon.patches import joined
 from polyseme.storage import BUILT_DATA, Column, Store, bundled
 from polyseme.text.languages import get_language
 from polyseme.vectors import quantized, unit
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from polyseme.text.doc import Doc, Spans
 
 WEIGHTS_KIND = "trained vectors"
+SENSES_KIND = "senses"
 
 _PATH, _KIND = BUILT_DATA / "vectors.store", "vectors"
 _COMMON_WORDS = 5000
@@ -76,28 +79,41 @@ class StaticEncoder(Encoder):
         return np.fromiter(map(self.store.strings("words").find, words), int)
 
     def _senses(self, lexicon: Lexicon) -> np.ndarray:
-        known = self.store.array("vectors")[-len(wordnet()) :]
-        if lexicon.has_princeton_synsets and len(lexicon) == len(known):  # OMW files may add some.
-            return known
-        counterparts = lexicon.counterparts()
-        glosses, others = unit(known[counterparts]), np.flatnonzero(counterparts < 0)
-        synsets = map(lexicon.synset, others.tolist())
-        glosses[others] = self.texts(
-            " ".join([*s.lemmas, s.definition, *s.examples]) for s in synsets
-        )
-        vectors = np.where(
-            counterparts[:, None] < 0, _smoothed(glosses, lexicon), known[counterparts]
-        )
-        vectors.flags.writeable = False
-        return vectors
+        if lexicon.has_princeton_synsets and len(lexicon) == len(
+            wordnet()
+        ):  # OMW files may add some.
+            return self.store.array("vectors")[-len(lexicon) :]
+        own = derived(SENSES_KIND, lexicon, self.compile_senses).array("vectors")
+        return own if lexicon.base is None else joined(self.senses(lexicon.base), own)
+
+    def compile_senses(self, lexicon: Lexicon) -> Store:
+        """The rows that its base lacks. A synset that WordNet has keeps WordNet's."""
+        if lexicon.base is None:
+            counterparts = lexicon.counterparts()
+            vectors, is_new = self.senses(wordnet())[counterparts], counterparts < 0
+        else:
+            known = self.senses(lexicon.base)
+            vectors = np.pad(known, ((0, len(lexicon) - len(known)), (0, 0)))
+            is_new = np.arange(len(lexicon)) >= len(known)
+        new = np.flatnonzero(is_new)
+        synsets = map(lexicon.synset, new.tolist())
+        glosses = self.texts(" ".join([*s.lemmas, s.definition, *s.examples]) for s in synsets)
+        vectors[new] = _smoothed(glosses, new, vectors, lexicon)
+        first = 0 if lexicon.base is None else len(lexicon.base)
+        return Store.of(SENSES_KIND, 1, {"vectors": vectors[first:]})
 
 
-def _smoothed(glosses: np.ndarray, lexicon: Lexicon) -> np.ndarray:
-    """Twice, add to each synset the direction in which its neighbours lie."""
-    links = lexicon.graph(*_NEIGHBOURS).matrix(len(lexicon), np.float32)
+def _smoothed(
+    glosses: np.ndarray, new: np.ndarray, known: np.ndarray, lexicon: Lexicon
+) -> np.ndarray:
+    """Twice, add to each of the `new` synsets the direction in which its neighbours lie."""
+    links = lexicon.graph(*_NEIGHBOURS).take(new)
+    old = np.setdiff1d(links.values, new)
+    matrix = links.matrix(len(lexicon), np.float32)
+    among_new, pull = matrix[:, new], matrix[:, old] @ unit(known[old])
     vectors = unit(glosses)
     for _ in range(2):
-        vectors = unit(vectors + 0.7 * unit(links @ vectors))
+        vectors = unit(vectors + 0.7 * unit(among_new @ vectors + pull))
     return quantized(vectors)
 
 
@@ -106,7 +122,8 @@ def build_vectors(weights: Path) -> None:
     trained = Store.open(weights, WEIGHTS_KIND, 1)
     words = Strings.of(trained.strings("words"), searchable=True)
     word_vectors, word_weights = trained.array("word_vectors"), trained.array("word_weights")
-    senses = _smoothed(trained.array("glosses"), wordnet())
+    glosses = trained.array("glosses")
+    senses = _smoothed(glosses, np.arange(len(glosses)), glosses, wordnet())
     columns: dict[str, Column] = {
         "vectors": np.concatenate([word_vectors, senses]),
         "weights": np.pad(word_weights, (0, len(senses)), constant_values=1),
@@ -116,6 +133,7 @@ def build_vectors(weights: Path) -> None:
     }
     Store.of(_KIND, 1, columns).save(_PATH)
     bundled.cache_clear()
+    prebuild(SENSES_KIND, english(), StaticEncoder().compile_senses)
 
 
 def _form_rows(words: Strings, first_synset_row: int) -> np.ndarray:

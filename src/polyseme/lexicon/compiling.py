@@ -81,6 +81,8 @@ def compile_draft(draft: Draft) -> Store:
     }
     if any(numbering.senses["ids"]):
         columns["sense_ids"] = Strings.of(numbering.senses["ids"])
+    if not np.isnan(shares := np.array(numbering.senses["share"], np.float32)).all():
+        columns["sense_shares"] = shares
     return Store.of(
         KIND, VERSION, columns, meta | ({"princeton": True} if draft.is_princeton else {})
     )
@@ -157,7 +159,7 @@ def _form_columns(draft: Draft, numbering: _Numbering) -> dict[str, Column]:
     counts = np.bincount(numbering.sense_words, senses["count"]).astype(np.int64)
     is_common = [not lemma[:1].isupper() for lemma in senses["lemma"]]
     is_name = np.bincount(numbering.sense_words, is_common) == 0
-    words = set(zip(lemmas, poses, strict=True))
+    words = {*zip(lemmas, poses, strict=True), *draft.known_words}
     inflect = language.inflector(_inflections(draft, numbering, language), words)
     rows = list(map(inflect, lemmas, poses, is_name.tolist()))
     spellings = list(chain.from_iterable(rows))

@@ -1,5 +1,6 @@
 """A lexicon as a reader finds it in a file, before it is compiled into arrays."""
 
+import math
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -26,6 +27,8 @@ class DraftSense:
     roots: Sequence[str] = ()
     ids: str = ""
     """In WN-LMF, its id and its entry's, with a space between."""
+    share: float = math.nan
+    """An estimate of the part of its word's uses that have this sense."""
 
 
 @dataclass(slots=True)
@@ -42,6 +45,8 @@ class DraftSynset:
     name: str = ""
     """Left empty, it is made from the first lemma, as in `bank.n.01`."""
     translations: Sequence[str] = ()
+    base: int = -1
+    """In a layer, the synset of the base that this one stands for."""
 
 
 Link = tuple[str, str, str, int, int]
@@ -68,6 +73,8 @@ class Draft:
     synsets: list[DraftSynset] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     inflections: list[Inflection] = field(default_factory=list)
+    known_words: set[tuple[str, str]] = field(default_factory=set)
+    """In a layer, folded lemmas of the base with their parts of speech, which guide inflection."""
     about: dict[str, str] = field(default_factory=dict)
     """Its label, version, licence and the like."""
     format: str = ""

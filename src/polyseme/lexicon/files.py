@@ -36,12 +36,16 @@ from polyseme.lexicon.formats import (
     prolog,
     roget,
     solr,
+    supplement,
     wndb,
 )
 from polyseme.lexicon.formats.glossary import COLUMNS
 from polyseme.lexicon.formats.source import Source
+from polyseme.lexicon.interlingual import draft_of
+from polyseme.lexicon.layers import compile_layer
 from polyseme.lexicon.layout import Tables
-from polyseme.storage import Store, replacing
+from polyseme.lexicon.stores import ENGLISH_PATH, princeton, tables_of
+from polyseme.storage import PACKAGE_DATA, Store, replacing
 
 _READERS: dict[str, Callable[[Source], Draft]] = {
     "wndb": wndb.read,
@@ -55,7 +59,10 @@ _READERS: dict[str, Callable[[Source], Draft]] = {
     "prolog": prolog.read,
     "glossary": glossary.read,
     "dictionary": dictionary.read,
+    "supplement": supplement.read,
 }
+_IN_ANY_LANGUAGE = ("glossary", "solr", "dictionary")
+"""As layers, these are in their base's language."""
 _EXPORTS = {".xml": "lmf", ".txt": "solr"} | {
     f".{kind}": kind for kind in ("csv", "tsv", "json", "xlsx")
 }
@@ -84,7 +91,27 @@ def compile_source(source: Source, format: str | None) -> Store:
         raise InputError(f'There is no format "{format}". Use one of {", ".join(_READERS)}.')
     with _collector_paused(), _unpacked(source) as path:
         file = replace(source, path=_lexicon_in(path))
-        return _checked(_READERS[format or _format_of(file.path)](file), source)
+        format = format or _format_of(file.path)
+        if source.base and not source.language and format in _IN_ANY_LANGUAGE:
+            file = replace(file, language=source.base.language)
+        return _checked(_READERS[format](file), source)
+
+
+def compile_over(layer: Tables, base: Tables) -> Store:
+    """Lay what a compiled lexicon has of its own over another."""
+    with _collector_paused():
+        draft = draft_of(layer, with_words=True, only=_own_synsets(layer))
+        return compile_layer(draft, base, f"{draft.name} + {base.name}")
+
+
+def build_english() -> None:
+    """The build hook calls this."""
+    draft = supplement.read(Source(PACKAGE_DATA / "supplement", "english", base=princeton()))
+    draft.about = {
+        "label": "WordNet 3.0 with present-day senses",
+        "license": "WordNet 3.0's, CC BY 4.0 and MIT",
+    }
+    compile_layer(draft, princeton(), "english").save(ENGLISH_PATH)
 
 
 def compile_records(records: Iterable[Mapping[str, Any]], source: Source) -> Store:
@@ -114,10 +141,22 @@ def _checked(draft: Draft, source: Source) -> Store:
         raise InputError(
             f"{source.path} has no words in the {draft.format} format. Check the file."
         )
-    store = compile_draft(draft)
+    base = source.base
+    store = (
+        compile_layer(draft, base, f"{draft.name} + {base.name}") if base else compile_draft(draft)
+    )
     if draft.format != "mythes" and draft.links:  # Its links are our guesses, not the file's facts.
-        report_cycles(draft, Tables(store))
+        report_cycles(draft, tables_of(store))
     return store
+
+
+def _own_synsets(tables: Tables) -> list[int] | None:
+    """Those that a layer adds, or adds to. None stands for all."""
+    if not tables.base:
+        return None
+    columns = ("synset_senses", "synset_links", "examples", "definitions")
+    changed = {row for name in columns for row in tables.store.array(f"{name}_replaced").tolist()}
+    return [*sorted(changed), *range(len(tables.base.synset_pos), len(tables.synset_pos))]
 
 
 @contextmanager
@@ -156,7 +195,7 @@ def _collector_paused() -> Iterator[None]:
 
 def _lexicon_in(path: Path) -> Path:
     """The lexicon in a folder, as makers pack them: WordNet's files, or one file and its notes."""
-    if not path.is_dir():
+    if not path.is_dir() or _is_supplement(path):
         return path
     files = sorted(file for depth in ("*", "*/*", "*/*/*") for file in path.glob(depth))
     found = [file.parent for file in files if file.name == "data.noun"]
@@ -172,7 +211,14 @@ def _lexicon_in(path: Path) -> Path:
     return found[0]
 
 
+def _is_supplement(path: Path) -> bool:
+    files = [file for file in path.iterdir() if file.name[0] != "."] if path.is_dir() else [path]
+    return bool(files) and all(file.suffix == ".toml" for file in files)
+
+
 def _format_of(path: Path) -> str:
+    if _is_supplement(path):
+        return "supplement"
     suffix = format_suffix(path)
     if path.is_dir() or (
         path.name.startswith(("data.", "index.")) and suffix[1:] in wndb.SUFFIXES.values()

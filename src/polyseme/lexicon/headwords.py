@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from polyseme.arrays import Ragged
-from polyseme.lexicon.lexicon import Lexicon, wordnet
+from polyseme.lexicon.lexicon import Lexicon, english
 from polyseme.storage import BUILT_DATA, Column, Store, bundled
 from polyseme.text.doc import Doc
 from polyseme.text.folding import fold
@@ -38,14 +38,18 @@ class Headwords:
 
     def phrases(self, doc: Doc) -> Matches:
         """Every listed phrase, with its form. "Co-operate" is one if "cooperate" is listed."""
-        found = self._matcher(doc)
-        if not doc.hyphenated:
+        found, *others = (matcher(doc) for matcher in self._matchers)
+        added = [match for more in others for match in np.transpose(more).tolist()]
+        added += ((first, last, self.word(word)) for first, last, word in doc.hyphenated)
+        if not added:
             return found
         spans = set(zip(found.firsts.tolist(), found.lasts.tolist(), strict=True))
-        solid = ((a, b, self.word(word)) for a, b, word in doc.hyphenated if (a, b) not in spans)
-        if not (added := [match for match in solid if match[2] >= 0]):
+        new = {
+            (a, b): (a, b, form) for a, b, form in added[::-1] if form >= 0 and (a, b) not in spans
+        }
+        if not new:
             return found
-        columns = np.hstack([found, np.array(added, np.int32).T])
+        columns = np.hstack([found, np.array(list(new.values()), np.int32).T])
         return Matches(*np.ascontiguousarray(columns[:, np.lexsort(columns[1::-1])]))
 
     def cut(self, doc: Doc) -> Doc:
@@ -64,17 +68,22 @@ class Headwords:
         return Ragged.grouped(known[rows.owners()], rows.values, len(words))
 
     @cached_property
-    def _matcher(self) -> PhraseMatcher:
-        if self.lexicon.is_bundled and self._only is None:
-            store = bundled(_PATH, _KIND)
-            return PhraseMatcher(self.language, store.strings("keys"), store.array("values"))
-        return self._compile()
+    def _matchers(self) -> list[PhraseMatcher]:
+        """The prebuilt one for the bundled layers, and one for the forms after theirs."""
+        known = [layer for layer in self.lexicon.layers if english().includes(layer)]
+        if not known or self._only is not None:
+            return [self._compile(0)]
+        store, size = bundled(_PATH, _KIND), len(known[0].tables.forms)
+        values = np.where(store.array("values") < size, store.array("values"), np.int32(-1))
+        prebuilt = PhraseMatcher(self.language, store.strings("keys"), values)
+        return [prebuilt] if known[0] is self.lexicon else [prebuilt, self._compile(size)]
 
-    def _compile(self) -> PhraseMatcher:
-        is_spaced = self.language.is_spaced
+    def _compile(self, first: int) -> PhraseMatcher:
+        is_spaced, forms = self.language.is_spaced, self.lexicon.tables.forms
+        later = map(forms.__getitem__, range(first, len(forms))) if first else forms
         listed = {
             form: number
-            for number, form in enumerate(self.lexicon.tables.forms)
+            for number, form in enumerate(later, first)
             if not (form.isalpha() and (is_spaced or form.isascii())) and self._is_wanted(number)
         }
         return PhraseMatcher.of(self.language, list(listed), list(listed.values()))
@@ -110,7 +119,7 @@ def headwords(lexicon: Lexicon) -> Headwords:
 
 
 def build_phrases() -> None:
-    """The build hook calls this."""
-    matcher = Headwords(wordnet())._compile()
+    """The build hook calls this. WordNet's forms are the first of these."""
+    matcher = Headwords(english())._compile(0)
     columns: dict[str, Column] = {"keys": matcher.keys, "values": matcher.values}
     Store.of(_KIND, 1, columns).save(_PATH)

@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from itertools import repeat
 
 import numpy as np
 
+from polyseme.arrays import Strings
 from polyseme.lexicon.draft import WHOLE, Draft, DraftSense, DraftSynset
 from polyseme.lexicon.layout import PARTS_OF_SPEECH, Tables, items_of
 from polyseme.lexicon.stores import princeton
@@ -72,7 +74,7 @@ def put_on_princeton(draft: Draft, *, is_ranked: bool = False) -> None:
     then by the English ones.
     """
     tables = princeton()
-    synsets = _wordless(tables)
+    synsets = _wordless(tables, _every(tables))
     vacant = {synset.ili: number for number, synset in enumerate(synsets)}
     counts = tables.synset_counts().astype(int).tolist()
     for own in draft.synsets:
@@ -95,56 +97,74 @@ def put_on_princeton(draft: Draft, *, is_ranked: bool = False) -> None:
     ]
 
 
-def draft_of(tables: Tables, *, with_words: bool) -> Draft:
-    """A compiled lexicon as a draft again, so that an extension can add to it."""
-    synsets, names, ids = _wordless(tables), tables.relations, list(tables.ids)
-    draft = Draft(tables.name, tables.language, synsets)
-    direct, lexical = tables.synset_links, tables.sense_links
+def draft_of(tables: Tables, *, with_words: bool, only: Iterable[int] | None = None) -> Draft:
+    """A compiled lexicon as a draft again, or `only` some synsets and the links among them."""
+    chosen = _every(tables) if only is None else np.array(list(only), np.int32)
+    synsets, names = _wordless(tables, chosen), tables.relations
+    name = tables.name.removesuffix(f" + {tables.base.name}") if tables.base else tables.name
+    draft = Draft(name, tables.language, synsets, format=tables.format)
+    ids = {number: synset.id for number, synset in zip(chosen.tolist(), synsets, strict=True)}
+    direct, members = tables.synset_links.take(chosen), tables.synset_senses.take(chosen)
     draft.links = [
         (ids[source], names[relation], ids[target], WHOLE, WHOLE)
-        for source, relation, target in np.c_[direct.owners(), direct.values].tolist()
+        for source, relation, target in np.c_[chosen[direct.owners()], direct.values].tolist()
+        if target in ids
     ]
-    owners, places = tables.sense_synsets.tolist(), [WHOLE] * len(tables.sense_synsets)
+    owners, places = tables.sense_synsets.data, defaultdict(lambda: WHOLE)
     if with_words:
-        senses, starts = _senses(tables), tables.sense_starts.tolist()
-        for synset, lemmas, start, end in zip(
-            synsets, tables.lemmas, starts, starts[1:], strict=False
-        ):
-            numbers = {senses[number].lemma: number for number in range(start, end)}
+        senses, starts = _senses(tables, members.values), members.starts.tolist()
+        rows = zip(synsets, _rows(tables.lemmas, chosen), starts, starts[1:], strict=False)
+        for synset, lemmas, start, end in rows:
+            own = {senses[place].lemma: place for place in range(start, end)}
             for lemma in items_of(lemmas):  # "earth" beside "Earth" is a lemma and no sense.
-                if lemma in numbers:
-                    places[numbers[lemma]] = len(synset.senses)
-                synset.senses.append(
-                    senses[numbers[lemma]] if lemma in numbers else DraftSense(lemma)
-                )
+                if lemma in own:
+                    places[members.values.item(own[lemma])] = len(synset.senses)
+                synset.senses.append(senses[own[lemma]] if lemma in own else DraftSense(lemma))
+    lexical = tables.sense_links.take(members.values)
     draft.links += (
         (ids[owners[source]], names[relation], ids[owners[target]], places[source], places[target])
-        for source, relation, target in np.c_[lexical.owners(), lexical.values].tolist()
+        for source, relation, target in np.c_[
+            members.values[lexical.owners()], lexical.values
+        ].tolist()
+        if owners[target] in ids
     )
     return draft
 
 
-def _senses(tables: Tables) -> list[DraftSense]:
+def _every(tables: Tables) -> np.ndarray:
+    return np.arange(len(tables.synset_pos), dtype=np.int32)
+
+
+def _rows(column: Strings, numbers: np.ndarray) -> Iterable[str]:
+    """Reading a whole column is the quicker way to much of it."""
+    texts = list(column) if 4 * len(numbers) > len(column) else column
+    return map(texts.__getitem__, numbers.tolist())
+
+
+def _senses(tables: Tables, numbers: np.ndarray) -> list[DraftSense]:
     ranked, ranks = tables.word_senses, np.zeros(len(tables.sense_synsets), np.int32)
     ranks[ranked.values] = np.arange(len(ranks)) - ranked.starts[ranked.owners()] + 1
-    lists = (
-        map(items_of, c) for c in (tables.sense_frames, tables.sense_forms, tables.sense_roots)
+    texts = (_rows(column, numbers) for column in (tables.sense_lemmas, tables.sense_keys))
+    columns = tables.sense_frames, tables.sense_forms, tables.sense_roots
+    lists = (map(items_of, _rows(column, numbers)) for column in columns)
+    ids = _rows(tables.sense_ids, numbers) if "sense_ids" in tables.store else repeat("")
+    counts, places, shares = (
+        column[numbers].tolist() for column in (tables.sense_counts, ranks, tables.sense_shares)
     )
-    ids = tables.sense_ids if "sense_ids" in tables.store else repeat("")
-    counts = tables.sense_counts.tolist()
-    return list(
-        map(DraftSense, tables.sense_lemmas, tables.sense_keys, counts, ranks.tolist(), *lists, ids)
-    )
+    return list(map(DraftSense, *texts, counts, places, *lists, ids, shares))
 
 
-def _wordless(tables: Tables) -> list[DraftSynset]:
+def _wordless(tables: Tables, numbers: np.ndarray) -> list[DraftSynset]:
     poses = np.where(tables.satellites, "s", np.array(list(PARTS_OF_SPEECH))[tables.synset_pos])
-    lexnames = np.array(tables.lexnames, object)[tables.synset_lexnames]
-    glosses = tables.definitions, map(items_of, tables.examples)
+    lexnames = np.array(tables.lexnames, object)[tables.synset_lexnames[numbers]]
+    columns = tables.ids, tables.definitions, tables.examples, tables.ilis, tables.names
     rows = zip(
-        tables.ids, poses.tolist(), *glosses, lexnames, tables.ilis, tables.names, strict=True
+        poses[numbers].tolist(), lexnames, *(_rows(c, numbers) for c in columns), strict=True
     )
-    return [DraftSynset(id, pos, [], *rest) for id, pos, *rest in rows]
+    return [
+        DraftSynset(id, pos, [], definition, items_of(examples), lexname, ili, name)
+        for pos, lexname, id, definition, examples, ili, name in rows
+    ]
 
 
 def _most_keyed(keys: list[str], tables: Tables) -> tuple[int, int]:

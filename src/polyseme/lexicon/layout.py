@@ -2,21 +2,26 @@
 
 A *word* is a lemma in lower case with one part of speech. A *sense* pairs a word with a synset. A
 *form* is a folded spelling, inflected or not, of one or more words.
+
+The store of a *layer* has only the rows that it adds to its base or replaces there.
 """
 
 import re
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 import numpy as np
 
 from polyseme.arrays import Ragged, Strings
 from polyseme.errors import InputError
-from polyseme.storage import Column, Store
+from polyseme.lexicon.patches import NO_ROWS, PatchedStrings, joined, patched
+from polyseme.storage import Store
 from polyseme.text.folding import fold
 
 KIND = "lexicon"
 VERSION = 1
+LAYERS_VERSION = 2
+FORMAT_OF_LAYERS = "layers"
 
 PARTS_OF_SPEECH = "nvaru"
 """A part of speech is stored as its place in this string. `u` is unknown or other."""
@@ -106,32 +111,27 @@ class _Column(Generic[Value]):
     """Reads the column of its own name when it is first used."""
 
     def __init__(self, kind: type[Value]) -> None:
-        self._reader = {np.ndarray: "array", Ragged: "ragged", Strings: "strings"}[kind]
+        self._kind: type[Value] = kind
 
     def __set_name__(self, owner: type, name: str) -> None:
         self._name = name
 
     def __get__(self, tables: "Tables", owner: type) -> Value:
-        column = vars(tables)[self._name] = getattr(tables.store, self._reader)(self._name)
+        column = vars(tables)[self._name] = tables._read(self._name, self._kind)
         return column
 
 
 class Tables:
     """A lexicon as read-only arrays, for code that works on numbers and not on handles."""
 
-    def __init__(self, store: Store) -> None:
-        self.store = store
+    def __init__(self, store: Store, base: "Tables | None" = None) -> None:
+        self.store, self.base = store, base
         self.name: str = store.meta["name"]
         self.language: str = store.meta["language"]
         self.format: str = store.meta["format"]
         self.about: dict[str, str] = store.meta["about"]
         self.relations: tuple[str, ...] = tuple(store.meta["relations"])
         self.lexnames: tuple[str, ...] = tuple(store.meta["lexnames"])
-
-    def columns(self) -> dict[str, Column]:
-        kinds = (_Column, cached_property)
-        names = (name for name, value in vars(Tables).items() if isinstance(value, kinds))
-        return {name: getattr(self, name) for name in names if name in self.store}
 
     def synset_counts(self) -> np.ndarray:
         """For each synset, the sum of its senses' counts."""
@@ -148,9 +148,20 @@ class Tables:
     synset_pos = _Column(np.ndarray)
     satellites = _Column(np.ndarray)
     synset_lexnames = _Column(np.ndarray)
-    sense_starts = _Column(np.ndarray)
     synset_links = _Column(Ragged)
     """Each value is a pair: the relation's place in `relations`, and the target."""
+
+    @cached_property
+    def synset_senses(self) -> Ragged:
+        if self.base:
+            return self._read("synset_senses", Ragged)
+        starts = self.store.array("sense_starts")
+        return Ragged(starts, joined(np.arange(starts[-1], dtype=np.int32)))
+
+    @property
+    def sense_starts(self) -> np.ndarray:
+        """Without a layer, a synset's senses have the numbers from its start to the next one's."""
+        return self.synset_senses.starts
 
     # By sense
     sense_lemmas = _Column(Strings)
@@ -165,6 +176,13 @@ class Tables:
     sense_ids = _Column(Strings)
     """Only from WN-LMF: the sense's id and its entry's, with a space between, for extensions."""
 
+    @cached_property
+    def sense_shares(self) -> np.ndarray:
+        """The part of its word's uses that the supplement gives a sense, or else NaN."""
+        if "sense_shares" in self.store:
+            return self._read("sense_shares", np.ndarray)
+        return joined(np.full(len(self.sense_words), np.nan, np.float32))
+
     # By word
     word_lemmas = _Column(Strings)
     word_pos = _Column(np.ndarray)
@@ -174,7 +192,7 @@ class Tables:
     # By form
     @cached_property
     def forms(self) -> Strings:
-        return self._refolded or self.store.strings("forms")
+        return self._refolded or self._read("forms", Strings)
 
     @cached_property
     def form_words(self) -> Ragged:
@@ -184,18 +202,30 @@ class Tables:
     def form_synsets(self) -> Ragged:
         return self._by_form("form_synsets")
 
+    def _read(self, name: str, kind: type[Value]) -> Value:
+        store = self.store
+        own: Any = {np.ndarray: store.array, Ragged: store.ragged, Strings: store.strings}[kind](
+            name
+        )
+        if self.base is None:
+            return own
+        old = getattr(self.base, name)
+        replaced = store.array(f"{name}_replaced") if f"{name}_replaced" in store else NO_ROWS
+        join: Any = patched if kind is Ragged else PatchedStrings
+        return cast(Value, joined(old, own)) if kind is np.ndarray else join(old, own, replaced)
+
     @cached_property
     def _refolded(self) -> Strings | None:
         """The forms as `fold` now gives them, if that differs. Other stores know their numbers."""
         forms = self.store.strings("forms")
         utf8 = forms.arrays[1]
-        if utf8.max(initial=0) < 0xCC or not _UNFOLDED.search(utf8.data):
+        if self.base or utf8.max(initial=0) < 0xCC or not _UNFOLDED.search(utf8.data):
             return None
         return Strings.of(map(fold, forms), searchable=True)
 
     def _by_form(self, column: str) -> Ragged:
         """Of forms that have become equal, the first is the one found, so it gets all the rows."""
-        rows = self.store.ragged(column)
+        rows = self._read(column, Ragged)
         if not (forms := self._refolded):
             return rows
         merged: list[dict[int, None]] = [{} for _ in range(len(forms))]

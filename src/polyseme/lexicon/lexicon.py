@@ -7,11 +7,12 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, total_ordering
 from itertools import chain
+from math import isnan
 from pathlib import Path
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -36,6 +37,8 @@ from polyseme.lexicon.stores import (
     name_of,
     open_store,
     princeton,
+    supplemented,
+    tables_of,
 )
 from polyseme.notebook import Table, card
 from polyseme.storage import Store
@@ -45,22 +48,37 @@ from polyseme.text.languages import any_language
 
 _NAME = re.compile(r"(.+)[.#]([nvasru])[.#](\d{1,4})")
 
+LexiconSource: TypeAlias = (
+    "str | os.PathLike[str] | Lexicon | Sequence[str | os.PathLike[str] | Lexicon]"
+)
+"""A lexicon, its name or its path, or several of those, of which each lies over the next."""
 Related = TypeVar("Related", bound="_Row")
 
 
 class Lexicon:
     """Words, their senses and the relations between them. Immutable, so threads can share one."""
 
-    def __init__(self, store: Store) -> None:
-        self.tables = tables = Tables(store)
+    def __init__(self, store: Store | Tables) -> None:
+        self.tables = tables = store if isinstance(store, Tables) else tables_of(store)
         self.name, self.language, self.format = tables.name, tables.language, tables.format
         self.about, self.relations, self.lexnames = tables.about, tables.relations, tables.lexnames
-        self.fingerprint = store.fingerprint
+        self.fingerprint = tables.store.fingerprint
+        self.base = None if tables.base is None else _opened(tables.base)
+        """The lexicon that this one is a layer over. Its synsets and senses keep their numbers."""
         self._counterparts: dict[int, np.ndarray] = {}
 
     @property
+    def layers(self) -> list[Lexicon]:
+        """Itself, its base, and so on down."""
+        return [self] if self.base is None else [self, *self.base.layers]
+
+    def includes(self, other: Lexicon) -> bool:
+        """Whether it is the other, or lies over it."""
+        return any(layer.fingerprint == other.fingerprint for layer in self.layers)
+
+    @property
     def is_bundled(self) -> bool:
-        """Whether it is the WordNet 3.0 that comes with the package."""
+        """Whether it is exactly WordNet 3.0, as it comes with the package."""
         return self.fingerprint == wordnet().fingerprint
 
     @property
@@ -71,11 +89,13 @@ class Lexicon:
     @property
     def is_wordnet(self) -> bool:
         """Whether its synsets can have counterparts in other wordnets."""
-        return self.format in ("wndb", "lmf", "omw")
+        return self.layers[-1].format in ("wndb", "lmf", "omw")
 
     @cached_property
     def is_linked(self) -> bool:
         """Whether it is a wordnet whose synsets are mostly Princeton's too."""
+        if self.base is not None:
+            return self.base.is_linked
         if self.has_princeton_synsets:
             return True
         return self.is_wordnet and bool(np.mean(self.counterparts() >= 0) > 0.5)
@@ -94,7 +114,7 @@ class Lexicon:
     @classmethod
     def load(
         cls,
-        source: str | os.PathLike[str],
+        source: LexiconSource,
         *,
         name: str | None = None,
         format: str | None = None,
@@ -105,26 +125,33 @@ class Lexicon:
     ) -> Lexicon:
         """Open an added lexicon by its name, or a file or folder in any supported format.
 
-        The options say what a file does not, and mean nothing to a compiled lexicon.
+        Of a list, each is laid over the next. The options say what a file does not, and mean
+        nothing to a compiled lexicon.
         """
-        path = Path(source).expanduser()
-        if isinstance(source, str) and not path.is_file():
-            if source.lower() == BUNDLED:
-                return wordnet()
-            path = added_path(source) or path
-        if not os.fspath(source) or not path.exists():
-            hint = did_you_mean(str(source), [BUNDLED, *added_names()])
-            hint = hint or " Check the path, or see `polyseme lexicon list`."
-            raise NotFoundError(f'There is no file or added lexicon "{source}".{hint}')
-        if is_store(path):
-            return cls(open_store(path))
+        sources = source if isinstance(source, list | tuple) else [source]
+        if not sources:
+            raise InputError("The list of lexicons is empty. Name at least one.")
+        lexicon: Lexicon | None = None
+        for found in reversed(list(map(_located, sources))):
+            if isinstance(found, Lexicon) and (lexicon is None or found.includes(lexicon)):
+                lexicon = found
+                continue
+            from polyseme.lexicon.files import compile_over, compile_source
+            from polyseme.lexicon.formats.source import Source
 
-        from polyseme.lexicon.files import compile_source
-        from polyseme.lexicon.formats.source import Source
-
-        name, language = name or name_of(path), language and language_code(language)
-        file = Source(path, name, language, encoding, word_column, definition_column)
-        return cls(compile_source(file, format))
+            if isinstance(found, Lexicon):
+                assert lexicon is not None
+                for layer in reversed(found.layers):
+                    if not lexicon.includes(layer):
+                        lexicon = cls(compile_over(layer.tables, lexicon.tables))
+                continue
+            base = None if lexicon is None else lexicon.tables
+            code = language_code(language) if language else None
+            columns = word_column, definition_column
+            file = Source(found, name or name_of(found), code, encoding, *columns, base)
+            lexicon = cls(compile_source(file, format))
+        assert lexicon is not None
+        return lexicon
 
     @classmethod
     def from_records(
@@ -230,7 +257,7 @@ class Lexicon:
     def synset_number(self, name: str | int | Synset) -> int:
         """The `index` of `synset(name)`, or -1."""
         if isinstance(name, Synset):
-            return name.index if name.lexicon.fingerprint == self.fingerprint else -1
+            return name.index if self.includes(name._home) else -1
         if not isinstance(name, str):
             return int(name) if isinstance(name, int | np.integer) and 0 <= name < len(self) else -1
         tables, tidy = self.tables, "_".join(name.lower().split()).removeprefix("ili:")
@@ -277,10 +304,21 @@ class Lexicon:
         """
         other = wordnet() if other is None else other
         if other.fingerprint not in self._counterparts:
-            numbers = counterparts(self.tables, other.tables)
+            if shared := self.shared_synsets(other):
+                numbers = np.arange(len(self), dtype=np.int32)
+                numbers[shared:] = -1
+            else:
+                numbers = counterparts(self.tables, other.tables)
             numbers.flags.writeable = False
             self._counterparts[other.fingerprint] = numbers
         return self._counterparts[other.fingerprint]
+
+    def shared_synsets(self, other: Lexicon) -> int:
+        """How many of its first synsets are the other's first ones too."""
+        if common := [layer for layer in self.layers if other.includes(layer)]:
+            return len(common[0])
+        roots = self.layers[-1], other.layers[-1]
+        return len(wordnet()) if all(root.has_princeton_synsets for root in roots) else 0
 
     def _near_names(self, name: str) -> str:
         word = re.split(r"%|\.[a-z]\.\d|\.[a-z]$", name)[0]
@@ -299,7 +337,9 @@ class Lexicon:
         return f"<Lexicon {self.name}: {len(self):,} synsets>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return (wordnet, ()) if self is wordnet() else (Lexicon, (self.tables.store,))
+        if self is wordnet() or self is english():
+            return wordnet if self is wordnet() else english, ()
+        return Lexicon, (self.tables.store,)
 
 
 def _relation(name: str) -> Callable[[Related], list[Related]]:
@@ -350,11 +390,22 @@ class _Row:
     def _targets(self, relation: str) -> list[int]:
         raise NotImplementedError
 
+    @property
+    def _home(self) -> Lexicon:
+        """The layer that brought it in."""
+        lexicon = self.lexicon
+        while lexicon.base is not None and self.index < self._count_in(lexicon.base):
+            lexicon = lexicon.base
+        return lexicon
+
+    def _count_in(self, lexicon: Lexicon) -> int:
+        return len(lexicon)
+
     def __eq__(self, other: object) -> bool:
         return (
             isinstance(other, type(self))
             and self.index == other.index
-            and self.lexicon.fingerprint == other.lexicon.fingerprint
+            and (self.lexicon is other.lexicon or self._home.fingerprint == other._home.fingerprint)
         )
 
     def __lt__(self, other: Self) -> bool:
@@ -429,8 +480,8 @@ class Synset(_Row):
 
     @property
     def senses(self) -> list[Sense]:
-        start, end = self.lexicon.tables.sense_starts[self.index : self.index + 2].tolist()
-        return [Sense(self.lexicon, number) for number in range(start, end)]
+        numbers = self.lexicon.tables.synset_senses.row(self.index).tolist()
+        return [Sense(self.lexicon, number) for number in numbers]
 
     @property
     def count(self) -> int:
@@ -443,7 +494,7 @@ class Synset(_Row):
         return list(dict.fromkeys(frame for sense in self.senses for frame in sense.frames))
 
     def counterpart(self, lexicon: Lexicon | None = None) -> Synset | None:
-        """The same meaning in another wordnet, by default the bundled one, if it is there."""
+        """The same meaning in another wordnet, by default WordNet 3.0, if it is there."""
         lexicon = wordnet() if lexicon is None else lexicon
         number = int(self.lexicon.counterparts(lexicon)[self.index])
         return Synset(lexicon, number) if number >= 0 else None
@@ -526,10 +577,9 @@ class Synset(_Row):
         tables, names = self.lexicon.tables, self.lexicon.relations
         links = tables.synset_links.row(self.index).tolist()
         if through_senses:
-            starts, values = tables.sense_links
-            first, last = starts[tables.sense_starts[self.index : self.index + 2]]
             synsets = tables.sense_synsets.data
-            links += ((number, synsets[sense]) for number, sense in values[first:last].tolist())
+            for own in tables.synset_senses.row(self.index).tolist():
+                links += ((n, synsets[sense]) for n, sense in tables.sense_links.row(own).tolist())
         return [(names[number], target) for number, target in links if names[number] in relations]
 
     def __repr__(self) -> str:
@@ -565,6 +615,12 @@ class Sense(_Row):
         return int(self.lexicon.tables.sense_counts[self.index])
 
     @property
+    def share(self) -> float | None:
+        """For a sense of the supplement, an estimate of the part of its word's uses that it has."""
+        share = self.lexicon.tables.sense_shares.item(self.index)
+        return None if isnan(share) else round(share, 6)
+
+    @property
     def frames(self) -> list[str]:
         """A verb's sentence frames, such as "Somebody ----s something"."""
         return items_of(self.lexicon.tables.sense_frames[self.index])
@@ -583,6 +639,9 @@ class Sense(_Row):
         links = self.lexicon.tables.sense_links.row(self.index).tolist()
         return [target for number, target in links if self.lexicon.relations[number] == relation]
 
+    def _count_in(self, lexicon: Lexicon) -> int:
+        return len(lexicon.tables.sense_words)
+
     def __repr__(self) -> str:
         return f"Sense({self.lemma!r}, {self.synset.name!r})"
 
@@ -590,4 +649,36 @@ class Sense(_Row):
 @cache
 def wordnet() -> Lexicon:
     """Princeton WordNet 3.0, which comes with the package."""
-    return Lexicon(princeton().store)
+    return Lexicon(princeton())
+
+
+@cache
+def english() -> Lexicon:
+    """The default lexicon: WordNet 3.0, and over it present-day words and senses."""
+    return Lexicon(supplemented())
+
+
+def _opened(tables: Tables) -> Lexicon:
+    """Each bundled lexicon is one object, which keeps what has been worked out for it."""
+    if tables.store.fingerprint == princeton().store.fingerprint:
+        return wordnet()
+    is_english = tables.base is not None and tables is supplemented()
+    return english() if is_english else Lexicon(tables)
+
+
+def _located(source: str | os.PathLike[str] | Lexicon) -> Lexicon | Path:
+    """A compiled lexicon, or else the file or folder to compile."""
+    if isinstance(source, Lexicon):
+        return source
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"A lexicon must be a name, a path or a Lexicon, not {source!r:.60}.")
+    path = Path(source).expanduser()
+    if isinstance(source, str) and not path.is_file():
+        if source.lower() in BUNDLED:
+            return english() if source.lower() == "english" else wordnet()
+        path = added_path(source) or path
+    if not os.fspath(source) or not path.exists():
+        hint = did_you_mean(str(source), [*BUNDLED, *added_names()])
+        hint = hint or " Check the path, or see `polyseme lexicon list`."
+        raise NotFoundError(f'There is no file or added lexicon "{source}".{hint}')
+    return _opened(tables_of(open_store(path))) if is_store(path) else path

@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from polyseme.errors import InputError, NotFoundError, did_you_mean
-from polyseme.lexicon.layout import KIND, VERSION
-from polyseme.lexicon.lexicon import Lexicon, wordnet
+from polyseme.lexicon.lexicon import Lexicon, LexiconSource, english
 from polyseme.lexicon.stores import (
     BUNDLED,
     NAME,
@@ -18,7 +17,6 @@ from polyseme.lexicon.stores import (
     open_store,
     path_for,
 )
-from polyseme.storage import Store
 from polyseme.text.codes import language_code
 
 MIRROR_VARIABLE = "POLYSEME_OMW_URL"
@@ -67,7 +65,7 @@ DOWNLOADS = {
 
 
 def add_lexicon(
-    source: str | os.PathLike[str] | Lexicon,
+    source: LexiconSource,
     name: str | None = None,
     *,
     replace: bool = False,
@@ -78,12 +76,13 @@ def add_lexicon(
     The name is by default the file's. The `options` are those of `Lexicon.load`.
     """
     if name is None:
-        given = source.name if isinstance(source, Lexicon) else name_of(Path(source))
+        top = source[0] if isinstance(source, list | tuple) and source else source
+        given = name_of(Path(top)) if isinstance(top, str | os.PathLike) else Lexicon.load(top).name
         name = re.sub(r"[^\w.+-]+", "-", given).strip(".+-")[:60]
     path = _vacant_path(name, replace=replace)
-    if not isinstance(source, Lexicon):
-        source = Lexicon.load(source, name=path.stem, **options)
-    _renamed(source, path.stem).save(path)
+    Lexicon.load(source, name=path.stem, **options).tables.store.with_meta(name=path.stem).save(
+        path
+    )
     return Lexicon(open_store(path))
 
 
@@ -128,14 +127,12 @@ def added_lexicons(language: str | None = None) -> dict[str, Lexicon]:
     return {name: found for name, found in lexicons.items() if code in (None, found.language)}
 
 
-def lexicon_for(lexicon: str | os.PathLike[str] | Lexicon | None, language: str | None) -> Lexicon:
+def lexicon_for(lexicon: "LexiconSource | None", language: str | None) -> Lexicon:
     """The lexicon that is named, or else the one added for the language."""
-    if isinstance(lexicon, Lexicon):
-        return lexicon
     if lexicon is not None:
         return Lexicon.load(lexicon, language=language)
-    if (code := language_code(language or "en")) == "en":
-        return wordnet()
+    if (code := language_code(language or english().language)) == english().language:
+        return english()
     added = added_lexicons(code)
     wordnets = {name: found for name, found in added.items() if found.is_wordnet}
     if len(choices := wordnets or added) == 1:
@@ -150,7 +147,7 @@ def lexicon_for(lexicon: str | os.PathLike[str] | Lexicon | None, language: str 
 
 def remove_lexicon(name: str) -> None:
     """Delete the compiled copy. The file that it was made from is left alone."""
-    if name.lower() == BUNDLED:
+    if name.lower() in BUNDLED:
         raise InputError(f'"{name}" comes with the package, and cannot be removed.')
     if (path := added_path(name)) is None:
         hint = did_you_mean(name, added_names()) or " `polyseme lexicon list` shows them."
@@ -160,20 +157,13 @@ def remove_lexicon(name: str) -> None:
 
 def _vacant_path(name: str, *, replace: bool) -> Path:
     """Where a new lexicon of this name would go."""
-    if not NAME.fullmatch(name) or name.lower() == BUNDLED:
+    if not NAME.fullmatch(name) or name.lower() in BUNDLED:
         raise InputError(
             f'"{name}" cannot name a lexicon. Give another `name=`: up to 60 letters, digits, '
-            f'hyphens and dots, and not "{BUNDLED}".'
+            f"hyphens and dots, and neither {' nor '.join(BUNDLED)}."
         )
     if not replace and added_path(name):
         raise InputError(
             f'There is a lexicon "{name}" already. Give `replace=True`, or another `name=`.'
         )
     return path_for(name)
-
-
-def _renamed(lexicon: Lexicon, name: str) -> Store:
-    store = lexicon.tables.store
-    if lexicon.name == name:
-        return store
-    return Store.of(KIND, VERSION, lexicon.tables.columns(), store.meta | {"name": name})

@@ -1,4 +1,4 @@
-"""Where compiled lexicons lie: WordNet in the package, and each added one in a file of its name."""
+"""Where compiled lexicons lie: two in the package, and each added one in a file of its name."""
 
 import os
 import re
@@ -7,12 +7,13 @@ from functools import cache
 from pathlib import Path
 
 from polyseme.errors import PolysemeWarning, StoreError
-from polyseme.lexicon.layout import KIND, VERSION, Tables
+from polyseme.lexicon.layout import FORMAT_OF_LAYERS, KIND, LAYERS_VERSION, Tables
 from polyseme.storage import BUILT_DATA, MAGIC, Store, bundled
 
 WORDNET_PATH = BUILT_DATA / "wordnet.store"
-BUNDLED = "wordnet"
-"""The name under which `Lexicon.load` finds the WordNet that comes with the package."""
+ENGLISH_PATH = BUILT_DATA / "english.store"
+BUNDLED = ("english", "wordnet")
+"""The names of the lexicons that come with the package."""
 HOME_VARIABLE = "POLYSEME_HOME"
 NAME = re.compile(r"\w[\w.+-]{0,59}")
 
@@ -20,7 +21,7 @@ _SUFFIXES = re.compile(r"(?:\.(?:tar|[a-z][a-z0-9]{1,5}))?(?:\.(?:gz|xz|bz2|dz))
 
 
 def open_store(path: Path) -> Store:
-    return Store.open(path, KIND, VERSION)
+    return Store.open(path, KIND, LAYERS_VERSION)
 
 
 def is_store(path: Path) -> bool:
@@ -34,6 +35,21 @@ def is_store(path: Path) -> bool:
 def princeton() -> Tables:
     """WordNet 3.0, which comes with the package."""
     return Tables(bundled(WORDNET_PATH, KIND))
+
+
+@cache
+def supplemented() -> Tables:
+    """WordNet 3.0 under the supplement."""
+    return Tables(bundled(ENGLISH_PATH, KIND), princeton())
+
+
+def tables_of(store: Store) -> Tables:
+    """A layer holds a copy of its base, unless that is WordNet 3.0."""
+    if store.meta["format"] != FORMAT_OF_LAYERS:
+        return Tables(store)
+    if store.fingerprint == supplemented().store.fingerprint:
+        return supplemented()
+    return Tables(store, tables_of(store.store("base")) if "base" in store else princeton())
 
 
 def added_stores() -> dict[str, Store]:

@@ -11,9 +11,10 @@ import numpy as np
 
 from polyseme.arrays import Ragged
 from polyseme.errors import NotFoundError, did_you_mean
+from polyseme.lexicon.derived import derived
 from polyseme.lexicon.draft import distinct
 from polyseme.lexicon.lexicon import Lexicon, Synset, wordnet
-from polyseme.storage import BUILT_DATA, bundled
+from polyseme.storage import BUILT_DATA, Store, bundled
 from polyseme.text.folding import fold
 
 KIND = "thesaurus"
@@ -71,6 +72,10 @@ class Thesaurus:
     def from_lexicon(cls, lexicon: Lexicon) -> "Thesaurus":
         """A wordnet gets the default categories. Any other has its own, or one for each synset."""
         tables = lexicon.tables
+        if lexicon.base is not None and lexicon.is_wordnet:
+            below = cls.from_lexicon(lexicon.base)
+            own = derived(KIND, lexicon, _inherited_categories).array("synset_categories")
+            return cls(lexicon, below.names, np.r_[below.synset_categories, own])
         if lexicon.is_wordnet and (same := lexicon.counterparts()).max() >= 0:
             default = _default()
             return cls(lexicon, default.names, np.r_[default.synset_categories, np.int32(-1)][same])
@@ -155,6 +160,16 @@ class Category:
 
     def __str__(self) -> str:
         return self.name
+
+
+def _inherited_categories(lexicon: Lexicon) -> Store:
+    """Each synset of a layer has the category of its nearest ancestor in the base, or none."""
+    assert lexicon.base is not None
+    known, own = Thesaurus.from_lexicon(lexicon.base).synset_categories, []
+    for number in range(len(known), len(lexicon)):
+        above = (step.synset.index for step in Synset(lexicon, number).walk("hypernyms"))
+        own.append(next((known[index] for index in above if index < len(known)), -1))
+    return Store.of(KIND, 1, {"synset_categories": np.array(own, np.int32)})
 
 
 @cache

@@ -9,7 +9,7 @@ import numpy as np
 from polyseme.arrays import Ragged
 from polyseme.errors import LimitError, listing
 from polyseme.lattice import MAX_CONCEPTS, Context, Lattice
-from polyseme.lexicon import Lexicon, wordnet
+from polyseme.lexicon import Lexicon, english
 from polyseme.lexicon.draft import Draft, DraftSense
 from polyseme.matching.matcher import Matcher, matcher_of, term_list
 from polyseme.matching.synonymy import Synonymy
@@ -32,7 +32,7 @@ def word_context(
 
     Synonyms would not put animal above dog, so a named word also has all that narrower ones have.
     """
-    synonymy = _synonymy(wordnet() if lexicon is None else lexicon, pos, transitive)
+    synonymy = _synonymy(english() if lexicon is None else lexicon, pos, transitive)
     numbers = np.arange(len(synonymy.words)) if words is None else _numbers(synonymy, words, pos)
     objects, rows = synonymy.names(numbers), synonymy.rows(numbers)
     if words is not None and (matcher := matcher_of(lexicon, pos, False, transitive)).has_hierarchy:

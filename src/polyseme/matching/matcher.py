@@ -12,7 +12,7 @@ from polyseme.batching import packed
 from polyseme.columns import is_missing, present, rows_of
 from polyseme.encoders import get_encoder
 from polyseme.errors import InputError, LimitError, PolysemeWarning, listing
-from polyseme.lexicon import Lexicon, Synset, wordnet
+from polyseme.lexicon import Lexicon, Synset, english
 from polyseme.matching.hierarchy import Hierarchy
 from polyseme.matching.relations import (
     BROADER,
@@ -61,7 +61,7 @@ class Matcher:
         all_senses: bool = False,
         transitive: bool = False,
     ) -> None:
-        self.lexicon = wordnet() if lexicon is None else lexicon
+        self.lexicon = english() if lexicon is None else lexicon
         self.has_hierarchy = not transitive and bool(taxonomy_of(self.lexicon).distances.any())
         self._comparer: Comparer = (
             Hierarchy(self.lexicon, get_encoder(), pos, all_senses)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from math import log
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,7 +11,7 @@ import numpy as np
 from polyseme.arrays import Ragged, group_maxima
 from polyseme.encoders import Encoder
 from polyseme.errors import LimitError
-from polyseme.lexicon import Lexicon
+from polyseme.lexicon import Lexicon, wordnet
 from polyseme.lexicon.headwords import headwords
 from polyseme.lexicon.layout import pos_number
 from polyseme.vectors import SCALE
@@ -147,10 +147,10 @@ class SensePriors:
                 f"A context has at most {MAX_CONTEXT:,} characters. Give one paragraph."
             )
         lexicon, weights = self._lexicon, self._weights
-        mentions = _mentions(lexicon, context) if lexicon.is_bundled else {}
+        mentions = _mentions(lexicon, context) if lexicon.includes(wordnet()) else {}
         for place, word in enumerate(words):
             if spans := [mentions[n] for n in lexicon.word_numbers(word) if n in mentions]:
-                ranked = _tagger().rank(context, *min(spans))
+                ranked = _tagger(lexicon).rank(context, *min(spans))
                 confidences = {sense.synset.index: sense.confidence for sense in reversed(ranked)}
                 own = slice(*senses.starts[place : place + 2])
                 chances = [confidences.get(synset, 0) for synset in senses.values[own].tolist()]
@@ -159,11 +159,11 @@ class SensePriors:
         return priors + weights.topic * (self.vectors[senses.values] @ topic)
 
 
-@cache
-def _tagger() -> "Tagger":
+@lru_cache(maxsize=4)
+def _tagger(lexicon: Lexicon) -> "Tagger":
     from polyseme.tagging import Tagger  # Only a context needs it.
 
-    return Tagger()
+    return Tagger(lexicon=lexicon)
 
 
 def _mentions(lexicon: Lexicon, context: str) -> dict[int, tuple[int, int]]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from polyseme.encoders import Encoder, get_encoder
 from polyseme.errors import InputError
-from polyseme.lexicon import Lexicon, Synset, wordnet
+from polyseme.lexicon import Lexicon, Synset, english
 from polyseme.measures.lookup import SenseLookup
 from polyseme.vectors import unit
 
@@ -30,7 +30,7 @@ def sense_families(
     from scipy.cluster.hierarchy import fcluster, linkage
     from scipy.spatial.distance import squareform
 
-    lexicon = wordnet() if lexicon is None else lexicon
+    lexicon = english() if lexicon is None else lexicon
     if not -1 <= threshold <= 1:
         raise InputError(f"The threshold is a cosine, from -1 to 1, and cannot be {threshold}.")
     synsets = lexicon.synsets(word, pos)

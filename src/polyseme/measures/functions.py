@@ -34,7 +34,7 @@ class Options(TypedDict, total=False):
     pos: str | None
     """Use only the senses of words that have this part of speech."""
     lexicon: Lexicon | None
-    """By default that of the first synset given, or else the bundled WordNet."""
+    """By default that of the first synset given, or else `english()`."""
     other_lexicon: Lexicon | None
     """Where the second side's words are found, if not in `lexicon`."""
     ic: InformationContent | None
@@ -203,7 +203,12 @@ def scorer_of(measure: str, options: Options, a: object = None, b: object = None
 
         options["profiles"] = Profiles.open(profiles)
     elif options.get("lexicon") is None and isinstance(a, _OF_A_LEXICON):
-        options["lexicon"] = a.lexicon
+        is_wider = (
+            isinstance(b, _OF_A_LEXICON)
+            and b.lexicon is not a.lexicon
+            and b.lexicon.includes(a.lexicon)
+        )
+        options["lexicon"] = b.lexicon if is_wider else a.lexicon  # type: ignore[attr-defined]
     elif options.get("lexicon") is None and isinstance(b, _OF_A_LEXICON):
         options["lexicon"] = b.lexicon
     return _scorer(measure, **options)  # type: ignore[arg-type]

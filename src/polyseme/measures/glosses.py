@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache, cached_property, lru_cache
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +10,8 @@ import numpy as np
 from polyseme.arrays import Ragged, Strings
 from polyseme.kernels import kernel
 from polyseme.lexicon import Lexicon
-from polyseme.measures.bundled import bundled_table
+from polyseme.lexicon.derived import derived
+from polyseme.lexicon.patches import PatchedStrings, patched
 from polyseme.measures.joins import JoinMeasure, join_block, join_pair, join_pairs
 from polyseme.measures.lookup import SenseBatch
 from polyseme.parameters import fitted
@@ -96,8 +98,13 @@ def _extended_glosses(lexicon: Lexicon, weights: GlossWeights) -> Any:
 
 @lru_cache(maxsize=8)
 def own_glosses(lexicon: Lexicon) -> GlossBags:
-    store = bundled_table("glosses", lexicon) or compile_glosses(lexicon)
-    return GlossBags(store.ragged("definitions"), store.ragged("examples"), store.strings("words"))
+    store = derived("glosses", lexicon, compile_glosses)
+    own = GlossBags(store.ragged("definitions"), store.ragged("examples"), store.strings("words"))
+    if lexicon.base is None:
+        return own
+    old = own_glosses(lexicon.base)
+    bags = patched(old.definitions, own.definitions), patched(old.examples, own.examples)
+    return GlossBags(*bags, PatchedStrings(old.words, own.words))
 
 
 def gloss_bags(
@@ -113,7 +120,7 @@ def gloss_bags(
         found = np.array([number(strings[n]) for n in used.tolist()], np.int64)[places]
         owners = first + doc.owners[tokens].astype(np.int64)
         rows.append(np.unique((owners << 32 | found)[found >= 0]))
-    cells = np.concatenate(rows)
+    cells = np.concatenate([np.empty(0, np.int64), *rows])
     bags = Ragged.grouped(cells >> 32, cells.astype(np.int32), len(texts))
     halves = map(bags.take, np.split(np.arange(len(texts)), [len(definitions)]))
     return GlossBags(next(halves), next(halves), Strings.of([*numbers][1:], searchable=True))
@@ -125,16 +132,23 @@ def gloss_word(word: str, lexicon: Lexicon) -> str:
 
 
 def compile_glosses(lexicon: Lexicon) -> Store:
-    """A single letter or digit is no word."""
+    """A single letter or digit is no word. A layer's new words are numbered after its base's."""
 
     def key(word: str) -> str:
         return "" if len(word) < 2 and word.isascii() else gloss_word(word.lower(), lexicon)
 
     tables, language = lexicon.tables, any_language(lexicon.gloss_language)
-    definitions = list(map(" ".join, zip(tables.lemmas, tables.definitions, strict=True)))
-    return Store.of(
-        "glosses", 1, gloss_bags(language, definitions, list(tables.examples), key)._asdict()
-    )
+    rows = range(0 if lexicon.base is None else len(lexicon.base), len(lexicon))
+    definitions = [f"{tables.lemmas[row]} {tables.definitions[row]}" for row in rows]
+    bags = gloss_bags(language, definitions, [tables.examples[row] for row in rows], key)
+    if lexicon.base is not None:
+        known = own_glosses(lexicon.base).words
+        numbers = np.fromiter(map(known.find, bags.words), np.int32, len(bags.words))
+        new = list(compress(bags.words, numbers < 0))
+        numbers[numbers < 0] = len(known) + np.arange(len(new))
+        renumbered = (Ragged(starts, numbers[words]) for starts, words in bags[:2])
+        bags = GlossBags(next(renumbered), next(renumbered), Strings.of(new, searchable=True))
+    return Store.of("glosses", 1, bags._asdict())
 
 
 @kernel

@@ -11,10 +11,10 @@ import numpy as np
 from polyseme.batching import packed
 from polyseme.columns import filled
 from polyseme.errors import InputError, NotFoundError, PolysemeError
-from polyseme.lexicon import Lexicon, Synset, wordnet
+from polyseme.lexicon import Lexicon, Synset, english
+from polyseme.lexicon.derived import derived
 from polyseme.lexicon.headwords import headwords
 from polyseme.lexicon.layout import PARTS_OF_SPEECH
-from polyseme.measures.bundled import bundled_table
 from polyseme.measures.taxonomy import taxonomy_of
 from polyseme.progress import progress
 from polyseme.storage import MAGIC, Store
@@ -41,7 +41,7 @@ class InformationContent:
         cls, texts: Iterable[str], lexicon: Lexicon | None = None, *, smoothing: float = 1.0
     ) -> Self:
         """Count raw texts. Each use of a word or phrase is shared equally among its synsets."""
-        lexicon = wordnet() if lexicon is None else lexicon
+        lexicon = english() if lexicon is None else lexicon
         uses = _count_forms([texts] if isinstance(texts, str) else filled(texts), lexicon)
         if not uses:
             raise InputError(f"The corpus has no word of {lexicon.name}. Check its language.")
@@ -59,7 +59,7 @@ class InformationContent:
         smoothing: float = 1.0,
     ) -> Self:
         """Use how often each synset is met, as in a tagged corpus."""
-        lexicon = wordnet() if lexicon is None else lexicon
+        lexicon = english() if lexicon is None else lexicon
         own = np.zeros(len(lexicon))
         for synset, count in counts.items():
             if not 0 <= count < np.inf:
@@ -75,23 +75,28 @@ class InformationContent:
     @classmethod
     def load(cls, path: str | os.PathLike[str], lexicon: Lexicon | None = None) -> Self:
         """Open what `save` wrote, or a file of WordNet::Similarity such as `ic-brown.dat`."""
-        path, lexicon = Path(path), wordnet() if lexicon is None else lexicon
+        path, lexicon = Path(path), english() if lexicon is None else lexicon
         if not path.is_file():
             raise NotFoundError(f"There is no file of information content at {path}.")
         if not path.read_bytes().startswith(MAGIC):
-            return cls._from_standard_file(path, lexicon)
+            return information_of(lexicon, cls._from_standard_file(path, lexicon.layers[-1]))
         store = Store.open(path, KIND, 1)
-        if store.meta["synsets"] != _inventory(lexicon):
+        inventories = [store.meta["synsets"], *store.meta.get("bases", ())]
+        if (values := _carried_over(store.array("values"), inventories, lexicon)) is None:
             raise InputError(
                 f"{path} was counted for {store.meta['lexicon']}, not for {lexicon.name}. "
                 "Use that lexicon, or count again."
             )
-        return cls(store.array("values"), lexicon)
+        return cls(values, lexicon)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         self.check_replaceable(path)
-        meta = {"lexicon": self.lexicon.name, "synsets": _inventory(self.lexicon)}
-        Store.of(KIND, 1, {"values": self.values}, meta).save(path)
+        self.as_store().save(path)
+
+    def as_store(self) -> Store:
+        own, *bases = map(_inventory, self.lexicon.layers)
+        meta = {"lexicon": self.lexicon.name, "synsets": own, "bases": bases}
+        return Store.of(KIND, 1, {"values": self.values}, meta)
 
     @staticmethod
     def check_replaceable(path: str | os.PathLike[str]) -> None:
@@ -151,17 +156,41 @@ class InformationContent:
 
 def information_of(lexicon: Lexicon, given: InformationContent | None) -> InformationContent:
     """What is given, if it fits the lexicon. By default the bundled one, or the lexicon's own."""
-    if given is None and (store := bundled_table(KIND, lexicon)):
-        return InformationContent(store.array("values"), lexicon)
+    if given is None and lexicon.base is not None:
+        given = information_of(lexicon.layers[-1], None)
     if given is None:
-        return InformationContent.from_tagged_counts(lexicon)
+        store = derived(
+            KIND, lexicon, lambda one: InformationContent.from_tagged_counts(one).as_store()
+        )
+        return InformationContent(store.array("values"), lexicon)
     if not isinstance(given, InformationContent):
         raise InputError("ic must be an InformationContent: see InformationContent.load.")
-    if _inventory(lexicon) != _inventory(given.lexicon):
+    inventories = list(map(_inventory, given.lexicon.layers))
+    if (values := _carried_over(given.values, inventories, lexicon)) is None:
         raise InputError(
             f"The information content is for {given.lexicon.name}, not {lexicon.name}."
         )
-    return given
+    return given if values is given.values else InformationContent(values, lexicon)
+
+
+def _carried_over(
+    values: np.ndarray, inventories: list[int | str], lexicon: Lexicon
+) -> np.ndarray | None:
+    """The values of the layers that both have. A further synset is as rare as the rarest."""
+    shared = [layer for layer in lexicon.layers if _inventory(layer) in inventories]
+    if not shared:
+        return None
+    if shared[0] is lexicon and _inventory(lexicon) == inventories[0]:
+        return values
+    size, pos, roots = len(shared[0]), lexicon.tables.synset_pos, len(PARTS_OF_SPEECH)
+    rarest = np.array([values[:size][pos[:size] == n].max(initial=0) for n in range(roots)])
+    rarest[rarest == 0] = rarest.max()
+    (starts, ancestors), whole = taxonomy_of(lexicon).ancestors, np.zeros(len(lexicon) + roots)
+    starts, ancestors = starts[size:-1] - starts[size], ancestors[starts[size] :]
+    below = np.bincount(ancestors, minlength=len(lexicon))[size : len(lexicon)]
+    whole[: len(lexicon)] = np.r_[values[:size], rarest[pos[size:]] - np.log(below)].clip(0)
+    whole[size : len(lexicon)] = np.maximum.reduceat(whole[ancestors], starts)
+    return whole
 
 
 def _content(counts: np.ndarray, totals: np.ndarray, lexicon: Lexicon) -> np.ndarray:

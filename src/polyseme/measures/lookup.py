@@ -102,7 +102,9 @@ class SenseLookup:
         self.source = source
         self.lexicon = lexicon
         self.pos = pos if pos is None else PARTS_OF_SPEECH[pos_number(pos)]
-        is_translation = source.has_princeton_synsets and source.language != wordnet().language
+        is_translation = (
+            source.layers[-1].has_princeton_synsets and source.language != wordnet().language
+        )
         self._sources = [source, wordnet()] if is_translation else [source]
 
     @cached_property
@@ -248,9 +250,7 @@ def word_not_found(word: str, lexicon: Lexicon, pos: str | None) -> NotFoundErro
 @lru_cache(maxsize=16)
 def counterparts(source: Lexicon, target: Lexicon) -> np.ndarray | None:
     """The target's index for each synset of the source, or None where they are the same."""
-    if source.fingerprint == target.fingerprint or (
-        source.has_princeton_synsets and target.has_princeton_synsets
-    ):
+    if len(source) == len(target) == source.shared_synsets(target):
         return None
     mapping = source.counterparts(target)
     if not (mapping >= 0).any():

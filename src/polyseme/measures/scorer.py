@@ -9,7 +9,7 @@ import numpy as np
 
 from polyseme.encoders import get_encoder
 from polyseme.errors import InputError
-from polyseme.lexicon import Lexicon, Synset, wordnet
+from polyseme.lexicon import Lexicon, Synset, english
 from polyseme.measures.catalogue import MEASURES, PROFILE_MEASURES, known_name
 from polyseme.measures.glosses import GlossOverlap
 from polyseme.measures.hierarchy import FORMULAS, RouteMeasure
@@ -122,7 +122,7 @@ class LexiconScorer(Scorer):
     ) -> None:
         if not all(isinstance(given, Lexicon | None) for given in (lexicon, other_lexicon)):
             raise InputError("A lexicon must be a Lexicon. Open one with Lexicon.load.")
-        lexicon = wordnet() if lexicon is None else lexicon
+        lexicon = english() if lexicon is None else lexicon
         other = lexicon if other_lexicon is None else other_lexicon
         named = _named_measure(measure, lexicon, ic)
         super().__init__(named, lexicon.language, jobs, are_alike=other is lexicon)

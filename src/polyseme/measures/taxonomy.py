@@ -7,28 +7,37 @@ import numpy as np
 from polyseme.arrays import Ragged
 from polyseme.errors import LimitError
 from polyseme.lexicon import Lexicon
+from polyseme.lexicon.derived import derived
 from polyseme.lexicon.layout import DOWNWARD, PARTS_OF_SPEECH, UPWARD
-from polyseme.measures.bundled import bundled_table
+from polyseme.lexicon.patches import joined, patched
 from polyseme.storage import Store
 
 MAX_DEPTH = 250
 MAX_ANCESTORS = 50_000_000
+
+_ROOTS = len(PARTS_OF_SPEECH)
 
 
 class Taxonomy:
     """Hypernyms and instance hypernyms, followed to the top. Loops are walked once.
 
     A part of speech whose hierarchy has several tops gets a virtual root above them, numbered
-    `len(lexicon)` plus the part of speech's number. One with no hierarchy gets none.
+    `len(lexicon)` plus the part of speech's number. One with no hierarchy gets none. A layer's
+    synsets that have no hypernym go below the top that its base has.
     """
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, base: "Taxonomy | None" = None) -> None:
         self.ancestors = store.ragged("ancestors")
         """For each synset: itself and all above it, in ascending order of index."""
         self.distances = store.array("distances")
         """The fewest steps up to each of `ancestors.values`."""
         self.depths = store.array("depths")
         """For each synset and virtual root: the nodes on its longest path to the top."""
+        if base and (added := len(self.ancestors.starts) - 1) < len(self.depths) - _ROOTS:
+            starts, nodes = base.ancestors
+            nodes = nodes + (nodes >= len(starts) - 1) * np.int32(added)  # Virtual roots come last.
+            self.ancestors = patched(Ragged(starts, nodes), self.ancestors)
+            self.distances = joined(base.distances, self.distances)
 
     @lru_cache(1 << 14)  # noqa: B019  # `taxonomy_of` keeps the instances anyway.
     def steps_up(self, synset: int) -> dict[int, int]:
@@ -61,16 +70,18 @@ class Taxonomy:
 
 @lru_cache(maxsize=8)
 def taxonomy_of(lexicon: Lexicon) -> Taxonomy:
-    return Taxonomy(bundled_table("taxonomy", lexicon) or compile_taxonomy(lexicon))
+    base = None if lexicon.base is None else taxonomy_of(lexicon.base)
+    return Taxonomy(derived("taxonomy", lexicon, compile_taxonomy), base)
 
 
 def compile_taxonomy(lexicon: Lexicon) -> Store:
+    """Of a layer, only its own rows, unless it puts something above a synset of its base."""
     from scipy.sparse import csr_array, eye_array
 
-    below, above, depths = _rooted_links(lexicon)
+    below, above, depths, first = _rooted_links(lexicon)
     size = len(depths)
     parents = csr_array((np.ones(len(below), bool), (below, above)), shape=(size, size))
-    frontier = eye_array(len(lexicon), size, dtype=bool, format="csr")
+    frontier = eye_array(len(lexicon) - first, size, k=first, dtype=bool, format="csr")
     nodes = frontier.astype(np.uint8)  # Counting nodes and not steps keeps zeros out of the table.
     for length in range(2, MAX_DEPTH + 3):
         frontier = (frontier @ parents) > nodes.astype(bool)
@@ -93,29 +104,40 @@ def compile_taxonomy(lexicon: Lexicon) -> Store:
     return Store.of("taxonomy", 1, columns)
 
 
-def _rooted_links(lexicon: Lexicon) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The lower and upper end of each link, virtual roots included, and each node's depth."""
+def _rooted_links(lexicon: Lexicon) -> tuple[np.ndarray, np.ndarray, np.ndarray, int]:
+    """Each link's ends, virtual roots included, each node's depth, and the first row to make."""
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import connected_components
 
     up, down = lexicon.graph(*UPWARD), lexicon.graph(*DOWNWARD)
     below, above = np.r_[up.owners(), down.values], np.r_[up.values, down.owners()]
-    size = len(lexicon) + len(PARTS_OF_SPEECH)
+    size, first, synset_pos = len(lexicon) + _ROOTS, 0, lexicon.tables.synset_pos
+    roots, old = len(lexicon) + np.arange(_ROOTS), 0
+    if lexicon.base is not None:
+        base, old = taxonomy_of(lexicon.base), len(lexicon.base)
+        steps = np.flatnonzero(base.distances == 1)
+        children, parents = base.ancestors.owners()[steps], base.ancestors.values[steps]
+        old_links = len(lexicon.base.graph(*UPWARD).values)
+        first = old if up.starts[old] == old_links else 0
+        parents = parents + (parents >= old) * (len(lexicon) - old)
+        below, above = np.r_[below, children], np.r_[above, parents]
+        for top in np.setdiff1d(parents[parents < old], children).tolist():
+            roots[synset_pos[top]] = top
     links = csr_array((np.ones(len(below), bool), (below, above)), shape=(size, size))
     # The synsets of a loop count as one node, so that it has a depth and can be a top.
     _, knots = connected_components(links, connection="strong")
     is_top = ~np.isin(knots, knots[below][knots[below] != knots[above]])[: len(lexicon)]
-    synset_pos = lexicon.tables.synset_pos
     for pos in np.unique(synset_pos[below]).tolist():
         tops = np.flatnonzero(is_top & (synset_pos == pos))
-        if len(np.unique(knots[tops])) > 1:
-            below, above = np.r_[below, tops], np.r_[above, np.full(len(tops), len(lexicon) + pos)]
+        if len(np.unique(knots[tops])) > 1 or len(lexicon) + pos in above:
+            tops = tops[tops >= old]
+            below, above = np.r_[below, tops], np.r_[above, np.full(len(tops), roots[pos])]
     leaves_knot = knots[below] != knots[above]
     lower, upper = knots[below][leaves_knot], knots[above][leaves_knot]
     depths = np.ones(size, np.int32)
     for _ in range(MAX_DEPTH):
         if (depths[lower] > depths[upper]).all():
-            return below, above, depths[knots]
+            return below, above, depths[knots], first
         np.maximum.at(depths, lower, depths[upper] + 1)
     raise _too_deep(lexicon)
 

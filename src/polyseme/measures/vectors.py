@@ -15,7 +15,8 @@ from polyseme.dense import dots
 from polyseme.encoders import Encoder
 from polyseme.kernels import inner, kernel
 from polyseme.lexicon import Lexicon, wordnet
-from polyseme.measures.bundled import bundled_table
+from polyseme.lexicon.derived import derived, prebuilt_path
+from polyseme.lexicon.patches import patched
 from polyseme.measures.glosses import gloss_word, own_glosses
 from polyseme.measures.hierarchy import RouteMeasure
 from polyseme.measures.lookup import SenseBatch
@@ -160,7 +161,16 @@ def _arrays(batch: SenseBatch) -> _Words:
 @lru_cache(maxsize=8)
 def _opposites(lexicon: Lexicon) -> Ragged:
     """For each synset, those opposed to it."""
-    return (bundled_table("opposites", lexicon) or compile_opposites(lexicon)).ragged("opposites")
+    base = lexicon.base
+    if base is None or prebuilt_path("opposites", lexicon) or _adds_antonyms(lexicon, base):
+        return derived("opposites", lexicon, compile_opposites).ragged("opposites")
+    return patched(_opposites(base), Ragged.of([()] * (len(lexicon) - len(base))))
+
+
+def _adds_antonyms(lexicon: Lexicon, base: Lexicon) -> bool:
+    own = (lexicon.tables.store.ragged(f"{kind}_links").values for kind in ("synset", "sense"))
+    is_listed = any(lexicon.relations.index("antonyms") in links[:, 0] for links in own)
+    return is_listed and len(lexicon.graph("antonyms").values) > len(base.graph("antonyms").values)
 
 
 def compile_opposites(lexicon: Lexicon) -> Store:

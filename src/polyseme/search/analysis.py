@@ -16,12 +16,11 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from polyseme.arrays import Ragged, starts_of
-from polyseme.documents.decoding import AnyPath
 from polyseme.documents.folder import Generation, inherit
 from polyseme.documents.store import Postings
 from polyseme.encoders import Encoder, get_encoder
 from polyseme.errors import InputError
-from polyseme.lexicon import Lexicon, added_lexicons
+from polyseme.lexicon import Lexicon, LexiconSource, added_lexicons, wordnet
 from polyseme.lexicon.analysis import WordList, rules_with, with_word_lists
 from polyseme.lexicon.registry import lexicon_for
 from polyseme.measures.taxonomy import taxonomy_of
@@ -71,7 +70,7 @@ class Analyzer:
         cls,
         last: Generation | None,
         code: str | None,
-        lexicon: Lexicon | AnyPath | None,
+        lexicon: "LexiconSource | None",
         words: WordList | None,
         stop_words: WordList | None,
     ) -> Self:
@@ -82,17 +81,15 @@ class Analyzer:
         if last and code == settings["language"]:
             words = settings.get("words") if words is None else words
             stop_words = settings.get("stop_words") if stop_words is None else stop_words
-            if lexicon is None and (last.path / _LEXICON).exists():
-                lexicon = last.path / _LEXICON
+            lexicon = _saved_lexicon(last, encoder) if lexicon is None else lexicon
         chosen = _lexicon_for(code, lexicon, encoder)
         return cls(with_word_lists(rules_with(code, chosen), words, stop_words), chosen, encoder)
 
     @classmethod
     def saved(cls, generation: Generation) -> Self:
-        settings, copy = generation.meta["settings"], generation.path / _LEXICON
+        settings = generation.meta["settings"]
         code, encoder = settings["language"], get_encoder(settings.get("encoder"))
-        bundled = lexicon_for(None, code) if encoder.reads(code) else None
-        lexicon = Lexicon.load(copy) if copy.exists() else bundled
+        lexicon = _saved_lexicon(generation, encoder)
         lists = {name: tuple(settings.get(name, ())) for name in ("words", "stop_words")}
         return cls(rules_with(code, lexicon).with_options(**lists), lexicon, encoder)
 
@@ -107,7 +104,7 @@ class Analyzer:
         }
 
     def save_lexicon(self, generation: Path, last: Path | None) -> None:
-        """Keep a copy of a user's lexicon, so that the index works wherever it is moved."""
+        """Keep a copy of any but WordNet 3.0, so that the index works wherever it is moved."""
         if last:
             inherit(last, generation, _LEXICON)
         elif self.lexicon and not self.lexicon.is_bundled:
@@ -225,13 +222,19 @@ def _release_marks(encoder: Encoder) -> dict[str, Any]:
     return {"analysis": ANALYSIS_VERSION, "vectors": encoder.fingerprint}
 
 
-def _lexicon_for(code: str, given: Lexicon | AnyPath | None, encoder: Encoder) -> Lexicon | None:
+def _saved_lexicon(generation: Generation, encoder: Encoder) -> Lexicon | None:
+    if (generation.path / _LEXICON).exists():
+        return Lexicon.load(generation.path / _LEXICON)
+    return wordnet() if encoder.reads(generation.meta["settings"]["language"]) else None
+
+
+def _lexicon_for(code: str, given: "LexiconSource | None", encoder: Encoder) -> Lexicon | None:
     if given is None and encoder.reads(code):
         return lexicon_for(None, code)
     if given is None:
         wordnets = (each for each in added_lexicons(code).values() if each.is_wordnet)
         return next(filter(_has_links, wordnets), None)
-    chosen = given if isinstance(given, Lexicon) else Lexicon.load(given)
+    chosen = Lexicon.load(given)
     if chosen.language != code:
         raise InputError(
             f'{chosen.name} is in "{chosen.language}", and the text in "{code}". Give `language=`.'

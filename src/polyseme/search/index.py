@@ -15,7 +15,7 @@ from polyseme.documents.folder import Generation
 from polyseme.documents.records import ColumnNames
 from polyseme.documents.store import ParagraphStore, Passage, all_of, field_key
 from polyseme.errors import InputError, NotFoundError, did_you_mean
-from polyseme.lexicon import Lexicon, Synset
+from polyseme.lexicon import Lexicon, LexiconSource, Synset
 from polyseme.lexicon.analysis import WordList
 from polyseme.parallel import Executor, Mapper
 from polyseme.search.analysis import Analyzer
@@ -66,7 +66,7 @@ class Index:
         out: AnyPath,
         *,
         language: str | None = None,
-        lexicon: Lexicon | AnyPath | None = None,
+        lexicon: "LexiconSource | None" = None,
         words: WordList | None = None,
         stop_words: WordList | None = None,
         encoding: str | None = None,
@@ -112,7 +112,7 @@ class Index:
         offset: int = 0,
         method: str = "meaning",
         sense: Synsets = None,
-        lexicon: Lexicon | AnyPath | None = None,
+        lexicon: "LexiconSource | None" = None,
         kind_of: Synsets = None,
         where: Mapping[str, Any] | None = None,
         language: str | None = None,
@@ -207,7 +207,7 @@ class Index:
             raise no_senses(self.language)
         return [self.lexicon.synset(name).index for name in names]
 
-    def _own_senses(self, lexicon: Lexicon | AnyPath, names: Synsets) -> OwnSenses:
+    def _own_senses(self, lexicon: LexiconSource, names: Synsets) -> OwnSenses:
         if not (names := _listed(names)):
             raise InputError("A lexicon only says what `sense=` means. Name one of its senses too.")
         return OwnSenses(lexicon, names, self.language, self._store)

@@ -13,11 +13,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from polyseme.arrays import Ragged
-from polyseme.documents.decoding import AnyPath
 from polyseme.documents.store import ParagraphStore
 from polyseme.encoders import Encoder
 from polyseme.errors import InputError, NotFoundError
-from polyseme.lexicon import Lexicon, Synset
+from polyseme.lexicon import Lexicon, LexiconSource, Synset, wordnet
 from polyseme.lexicon.registry import lexicon_for
 from polyseme.progress import progress
 from polyseme.text.doc import Doc
@@ -130,7 +129,7 @@ class CandidateSenses:
     """Each word stands for all the synsets that its lexicon gives it. Without one, it has none."""
 
     def __init__(self, language: Language, lexicon: Lexicon | None, encoder: Encoder) -> None:
-        self.inventory = lexicon_for(None, encoder.language.code)
+        self.inventory = wordnet()
         self._language, self._lexicon, self._encoder = language, lexicon, encoder
         self._candidates = lru_cache(1 << 18)(self._look_up)
         self._translator = TaggedSenses(self.inventory, encoder)
@@ -205,7 +204,7 @@ class OwnSenses:
 
     def __init__(
         self,
-        lexicon: Lexicon | AnyPath,
+        lexicon: LexiconSource,
         names: Iterable[str | Synset],
         language: str,
         store: ParagraphStore,

@@ -4,12 +4,13 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from polyseme.encoders import Encoder, get_encoder
-from polyseme.lexicon import Lexicon, wordnet
+from polyseme.lexicon import Lexicon, english, wordnet
+from polyseme.lexicon.derived import prebuild
 from polyseme.lexicon.draft import distinct
 from polyseme.lexicon.thesaurus import KIND, PATH, Thesaurus
 from polyseme.spaces.kmeans import fit_centres, nearest_centres
 from polyseme.storage import Store
-from polyseme.vectors import SCALE, quantized, unit
+from polyseme.vectors import SCALE, quantized, row_sums, unit
 
 CATEGORIES = 1000
 MOST_CATEGORIES = 2000
@@ -25,6 +26,16 @@ def build_thesaurus() -> None:
     thesaurus = _clustered(lexicon, get_encoder().senses(lexicon), sample)
     columns = {"synset_categories": thesaurus.synset_categories}
     Store.of(KIND, 1, columns, {"names": thesaurus.names}).save(PATH)
+    prebuild(KIND, english(), _nearest_categories)
+
+
+def _nearest_categories(lexicon: Lexicon) -> Store:
+    """The supplement's synsets join the categories whose members they lie nearest to."""
+    members, vectors = Thesaurus.load().members, get_encoder().senses(lexicon)
+    sums = row_sums(members, np.ones(len(members.values)), vectors[members.values])
+    centres = quantized(sums).astype(np.float32)
+    nearest = nearest_centres(vectors[len(wordnet()) :], centres)
+    return Store.of(KIND, 1, {"synset_categories": nearest.astype(np.int32)})
 
 
 def coarsened(thesaurus: Thesaurus, encoder: Encoder) -> Thesaurus:

@@ -123,6 +123,8 @@ class Linked:
 def _word_links(lexicon: Lexicon) -> np.ndarray:
     """For each of Princeton's words, the lexicon's of that lemma and part of speech, or -1."""
     theirs, ours = wordnet().tables, lexicon.tables
+    if lexicon.includes(wordnet()):
+        return np.arange(len(theirs.word_pos), dtype=np.int32)
     words = zip(ours.word_lemmas, ours.word_pos.tolist(), strict=True)
     numbers = {word: number for number, word in enumerate(words)}
     words = zip(theirs.word_lemmas, theirs.word_pos.tolist(), strict=True)
@@ -132,6 +134,8 @@ def _word_links(lexicon: Lexicon) -> np.ndarray:
 def _sense_links(lexicon: Lexicon, words: np.ndarray) -> np.ndarray:
     """For each of Princeton's senses, the lexicon's with its key, or else its word and meaning."""
     theirs, ours = wordnet().tables, lexicon.tables
+    if lexicon.includes(wordnet()):
+        return np.arange(len(theirs.sense_words), dtype=np.int32)
     numbers = {key: number for number, key in enumerate(ours.sense_keys)}
     senses = np.array([numbers.get(key, -1) for key in theirs.sense_keys], np.int32)
     unclaimed = np.setdiff1d(np.arange(len(ours.sense_words)), senses)

@@ -12,7 +12,7 @@ from polyseme import tagging
 from polyseme.columns import filled
 from polyseme.encoders import get_encoder
 from polyseme.errors import InputError, PolysemeWarning, did_you_mean
-from polyseme.lexicon import Lexicon
+from polyseme.lexicon import Lexicon, LexiconSource, english, wordnet
 from polyseme.lexicon.headwords import Headwords, headwords
 from polyseme.lexicon.registry import lexicon_for
 from polyseme.parallel import Executor, Mapper
@@ -55,7 +55,7 @@ class Tagger:
         self,
         method: str = "fast",
         *,
-        lexicon: Lexicon | str | PathLike[str] | None = None,
+        lexicon: "LexiconSource | None" = None,
         language: str | None = None,
         model: "tagging.Model | str | PathLike[str] | None" = None,
         profiles: "profiling.Profiles | str | PathLike[str] | None" = None,
@@ -299,7 +299,7 @@ def _method_name(method: str, has_model: bool, has_profiles: bool, priors: bool)
 
 
 def _lexicon_of(
-    given: Lexicon | str | PathLike[str] | None,
+    given: "LexiconSource | None",
     language: str | None,
     model: "tagging.Model | None",
     profiles: "profiling.Profiles | None",
@@ -309,6 +309,8 @@ def _lexicon_of(
         language = language or profiles.language
         given = profiles.inventory.bilingual if given is None else given
     lexicon = model.lexicon if model and given is None else lexicon_for(given, language)
+    if given is None and not model and lexicon is english():
+        lexicon = wordnet()
     if model and lexicon.fingerprint != model.lexicon.fingerprint:
         raise InputError(
             f"The model has the senses of {model.lexicon.name} as it was at training. "

@@ -23,7 +23,7 @@ from polyseme.documents.decoding import AnyPath
 from polyseme.documents.records import ColumnNames
 from polyseme.encoders import Encoder, get_encoder
 from polyseme.errors import InputError, LimitError, PolysemeWarning
-from polyseme.lexicon import Lexicon, wordnet
+from polyseme.lexicon import Lexicon, english
 from polyseme.lexicon.registry import lexicon_for
 from polyseme.lexicon.stores import name_of
 from polyseme.progress import progress
@@ -125,7 +125,7 @@ def _label(
         if (found := _located(e, language, spans, faults))
     ]
     if lexicon is None and located:
-        known = sum(wordnet().synset_number(example.sense) >= 0 for example in located)
+        known = sum(english().synset_number(example.sense) >= 0 for example in located)
         if 2 * known <= len(located):
             lexicon, located = _glossary(located, language, name)
     lexicon = lexicon_for(lexicon, language.code if located else None)

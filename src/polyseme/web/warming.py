@@ -17,7 +17,8 @@ _WORDS = 12
 
 
 def warm_up(workspace: Workspace) -> None:
-    jobs = [job for name in workspace.lexicons for job in _lexicon_jobs(workspace, name)]
+    """Only with the default lexicon: the others share its kernels, and may never be asked for."""
+    jobs = _lexicon_jobs(workspace, workspace.default)
     with notices.redirected(), notices.collected():
         for job in progress("Getting ready", [*jobs, *_corpus_jobs(workspace)], unit=" jobs"):
             # A lexicon that cannot do one of the jobs says why when it is asked to.

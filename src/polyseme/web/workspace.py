@@ -2,7 +2,7 @@
 
 from polyseme.documents.decoding import AnyPath
 from polyseme.errors import NotFoundError
-from polyseme.lexicon import Lexicon, added_lexicons, wordnet
+from polyseme.lexicon import Lexicon, added_lexicons, english
 from polyseme.lexicon.stores import BUNDLED
 from polyseme.search import Index
 from polyseme.spaces.profiles import Profiles
@@ -10,7 +10,7 @@ from polyseme.tagging import Tagger
 
 
 class Workspace:
-    """WordNet, the added lexicons, and a user's index and profiles. Threads can share one.
+    """The bundled and added lexicons, and a user's index and profiles. Threads can share one.
 
     `tagger` and its lexicon serve requests that name no lexicon. The default is the index's.
     """
@@ -24,11 +24,11 @@ class Workspace:
     ) -> None:
         self.index = index if isinstance(index, Index | None) else Index.open(index)
         self.profiles = None if profiles is None else Profiles.open(profiles)
-        self.lexicons = {BUNDLED: wordnet(), **added_lexicons()}
+        self.lexicons = {name: Lexicon.load(name) for name in BUNDLED} | added_lexicons()
         indexed_with = None if self.index is None else self.index.word_lexicon
         self.index_lexicon = None if indexed_with is None else self._offer(indexed_with)
         """The name of the lexicon that the index's words were looked up in, if any."""
-        tagger = Tagger(lexicon=indexed_with) if tagger is None else tagger
+        tagger = Tagger(lexicon=indexed_with or english()) if tagger is None else tagger
         self.default = self._offer(tagger.lexicon)
         """The name of the lexicon for requests that name none."""
         self._taggers = {self.default: tagger}

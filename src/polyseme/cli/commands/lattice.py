@@ -71,7 +71,7 @@ def lattice(
     format: str | None,
     max_concepts: int | None,
     pos: str | None,
-    lexicon: str | None,
+    lexicon: options.Layers,
     language: str,
     encoding: str | None,
     jobs: int | None,

@@ -24,20 +24,22 @@ def lexicon() -> None:
 @_name
 @click.option(
     "--format",
-    help="wndb, lmf, omw, roget, mythes, dictd, cedict, solr, prolog, glossary or dictionary.  "
+    help="wndb, lmf, omw, roget, mythes, dictd, cedict, solr, prolog, glossary, dictionary or "
+    "supplement.  "
     "[default: told from the file]",
 )
 @click.option("--language", metavar="CODE", help="Its language.  [default: the file's, or en]")
 @click.option("--word-column", metavar="HEADING", help="A glossary's column of words.")
 @click.option("--definition-column", metavar="HEADING", help="A glossary's column of definitions.")
+@options.layered("Lay it over this lexicon, such as english. May be repeated.", "--over")
 @options.encoding
 @_replace
 @options.as_json
-def add(path: str, as_json: bool, **settings: Any) -> None:
+def add(path: str, over: options.Layers, as_json: bool, **settings: Any) -> None:
     """Compile a lexicon's file or folder, and keep it under a name."""
     from polyseme.lexicon import add_lexicon
 
-    added = add_lexicon(path, **settings)
+    added = add_lexicon([path, *([over] if isinstance(over, str) else over or ())], **settings)
     output.print_records([added.summary()], _COLUMNS, as_json=as_json)
 
 
@@ -49,7 +51,8 @@ def list_(language: str | None, as_json: bool) -> None:
     from polyseme.lexicon import added_lexicons
     from polyseme.lexicon.stores import BUNDLED
 
-    bundled = {BUNDLED: ps.wordnet()} if language_code(language or "en") == "en" else {}
+    is_english = language_code(language or "en") == "en"
+    bundled = {name: ps.Lexicon.load(name) for name in BUNDLED if is_english}
     lexicons = bundled | added_lexicons(language)
     records = (found.summary() | {"name": name} for name, found in lexicons.items())
     output.print_records(records, _COLUMNS, as_json=as_json)

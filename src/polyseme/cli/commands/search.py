@@ -69,7 +69,7 @@ def index(as_json: bool, **settings: Any) -> None:
 @click.option(
     "--kind-of", multiple=True, metavar="SYNSET", help="Keep only hits with a kind of this."
 )
-@click.option("--lexicon", metavar="NAME|PATH", help="The lexicon of --sense, if not the index's.")
+@options.layered("The lexicon of --sense, if not the index's.")
 @click.option("--group", is_flag=True, help="Sort the hits by the senses induced from them.")
 @options.granularity
 @click.option("--where", multiple=True, metavar="FIELD=VALUE", help="Keep only such documents.")

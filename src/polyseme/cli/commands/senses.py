@@ -75,7 +75,7 @@ def senses(
     top: int,
     min_paragraphs: int,
     language: str | None,
-    lexicon: str | None,
+    lexicon: options.Layers,
     encoding: str | None,
     jobs: int | None,
     as_json: bool,

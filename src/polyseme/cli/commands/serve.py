@@ -5,15 +5,13 @@ import sys
 import click
 
 import polyseme as ps
-from polyseme.cli import output, waiting
+from polyseme.cli import options, output, waiting
 
 
 @click.command()
 @click.option("--index", metavar="DIR", help="An index, for the Senses and Search views.")
 @click.option("--profiles", metavar="DIR", help="Profiles, for the Word and Compare views.")
-@click.option(
-    "--lexicon", metavar="NAME|PATH", help="Start with this.  [default: the index's, or WordNet]"
-)
+@options.layered("Start with this lexicon.  [default: the index's, or english]")
 @click.option("--language", metavar="CODE", help="Start with the wordnet added for this language.")
 @click.option("--method", help="The tagging method.  [default: fast]")
 @click.option("--model", metavar="DIR", help="A model from `polyseme train`, to tag with.")
@@ -34,7 +32,7 @@ from polyseme.cli import output, waiting
 def serve(
     index: str | None,
     profiles: str | None,
-    lexicon: str | None,
+    lexicon: options.Layers,
     language: str | None,
     method: str | None,
     model: str | None,

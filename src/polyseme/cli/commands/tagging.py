@@ -170,10 +170,8 @@ def _print(tagged: "Iterable[Tagged]", form: str, header: list[str], alternative
 @click.command()
 @click.argument("paths", metavar="EXAMPLES...", nargs=-1, required=True)
 @click.option("--out", required=True, metavar="DIR", help="A new folder, or a model to replace.")
-@click.option(
-    "--lexicon",
-    metavar="NAME|PATH",
-    help="The lexicon whose senses the labels name.  [default: WordNet's, or the labels' own]",
+@options.layered(
+    "The lexicon whose senses the labels name.  [default: english, or the labels' own]"
 )
 @click.option("--language", metavar="CODE", help="The examples' language.  [default: en]")
 @click.option(

@@ -16,6 +16,7 @@ from polyseme.documents.tables import Table, read_tables, write_csv, write_workb
 from polyseme.errors import InputError, PolysemeWarning
 from polyseme.lexicon.draft import Draft, DraftSense, DraftSynset
 from polyseme.lexicon.formats.source import Source
+from polyseme.lexicon.layers import stand_in
 from polyseme.lexicon.layout import PARTS_OF_SPEECH, POS_NAMES, UPWARD, Tables, items_of
 from polyseme.lexicon.stores import princeton
 from polyseme.progress import progress
@@ -102,7 +103,7 @@ def _draft(tables: list[Table], source: Source) -> Draft:
         draft.language = source.language_given(*stated)
     is_defined = all(columns["definition"] is not None for _, columns, _ in sheets)
     _check(entries.values(), problems, has_definitions=is_defined)
-    _complete(draft, entries.values(), problems)
+    _complete(draft, entries.values(), problems, source.base)
     _report(problems)
     return draft
 
@@ -143,7 +144,9 @@ def _rows(
             raise InputError(f"{table.name}, row {row.line}: the word is missing. Fill it in.")
 
 
-def _complete(draft: Draft, entries: Collection[_Entry], problems: Problems) -> None:
+def _complete(
+    draft: Draft, entries: Collection[_Entry], problems: Problems, base: Tables | None
+) -> None:
     """Give the synsets their examples, names and hypernyms."""
     uses = Counter(entry.label for entry in entries)
     by_name: dict[str, DraftSynset] = {}
@@ -157,12 +160,40 @@ def _complete(draft: Draft, entries: Collection[_Entry], problems: Problems) -> 
         for name in (synset.name, label):
             by_name.setdefault(name.casefold(), synset)
     by_word = {fold(s.lemma): synset for synset in reversed(draft.synsets) for s in synset.senses}
+    borrowed: dict[int, DraftSynset] = {}
     for entry in entries:
         for name in entry.broader:
-            if above := by_name.get(name.casefold()) or by_word.get(fold(name)):
-                draft.link(entry.synset, "hypernyms", above)
-            else:
+            above = by_name.get(name.casefold()) or by_word.get(fold(name))
+            if base and not above and (number := _synset_in(base, name, entry.synset.pos)) >= 0:
+                above = borrowed.setdefault(number, stand_in(base, number))
+            if not above:
                 problems["the broader term has no entry"].append(entry.row)
+                continue
+            draft.link(entry.synset, "hypernyms", above)
+    draft.synsets += borrowed.values()
+    if base:
+        _inherit_pos(draft)
+
+
+def _synset_in(base: Tables, name: str, pos: str) -> int:
+    """The synset with this name, or else the word's first in this part of speech, or -1."""
+    if (number := base.names.find(name.lower())) >= 0 or (form := base.forms.find(fold(name))) < 0:
+        return number
+    synsets = base.form_synsets.row(form).tolist()
+    return next((n for n in synsets if pos in ("u", PARTS_OF_SPEECH[base.synset_pos[n]])), -1)
+
+
+def _inherit_pos(draft: Draft) -> None:
+    """What is a kind of a noun is a noun."""
+    synsets, below = {synset.id: synset for synset in draft.synsets}, defaultdict(list)
+    for source, _, target, *_ in draft.links:
+        below[target].append(synsets[source])
+    known = [synset for synset in draft.synsets if synset.pos != "u"]
+    for above in known:
+        for synset in below[above.id]:
+            if synset.pos == "u":
+                synset.pos = above.pos
+                known.append(synset)
 
 
 def _check(entries: Iterable[_Entry], problems: Problems, *, has_definitions: bool) -> None:

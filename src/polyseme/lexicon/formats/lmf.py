@@ -18,14 +18,18 @@ from polyseme.lexicon.formats import omw
 from polyseme.lexicon.formats.source import Source
 from polyseme.lexicon.interlingual import draft_of, put_on_princeton, synset_at_offset
 from polyseme.lexicon.layout import DOWNWARD, PARTS_OF_SPEECH, UPWARD, Tables, items_of
-from polyseme.lexicon.stores import added_stores, princeton
+from polyseme.lexicon.stores import added_stores, princeton, tables_of
 from polyseme.progress import progress
 from polyseme.text.codes import language_code
+from polyseme.text.folding import fold
 
 _ABOUT = ("id", "label", "version", "license", "url", "email", "citation")
 _POS = {pos: pos for pos in "nvasr"}
 # Open English WordNet spells a sense key into an id: oewn-good__5.00.00.nice.00.
 _KEY_IN_ID = re.compile(r"(\d)\.(\d\d)\.(\d\d)\.(.*)\.(\d*)")
+_USUAL_ID = re.compile(r"(.+?)(?:-\d{8})?-[nvasr]")
+"""Of an entry or a sense, after the lexicon's id: dog-n, dog-02084071-n."""
+_REFERRING = ("id", "synset", "target")
 _PRINCETON = ("omw-en", "omw-en30", "wn30", "pwn30", "eng-30")
 _AFTER_COMMON_WORDS = 1000
 _AFTER_THE_BASE = 10_000
@@ -104,7 +108,8 @@ class _Placed:
 def read(source: Source) -> Draft:
     """Every lexicon and extension of a file as one, or those in the language that is asked for."""
     draft, is_ranked = _Reader(source).read()
-    if draft.language != "en" and not any(link[1] in UPWARD + DOWNWARD for link in draft.links):
+    is_foreign = draft.language != princeton().language and not source.base
+    if is_foreign and not any(link[1] in UPWARD + DOWNWARD for link in draft.links):
         # A translation of Princeton's wordnet, which leaves the relations to the original.
         shared = sum(bool(s.ili) and princeton().ilis.find(s.ili) >= 0 for s in draft.synsets)
         if 2 * shared > len(draft.synsets):
@@ -113,13 +118,20 @@ def read(source: Source) -> Draft:
 
 
 def _stored_base(source: Source, id: str, version: str) -> Tables:
-    """The added lexicon of this id or name, in this version if there are several, or WordNet."""
+    """The lexicon of this id or name: one below, an added one (in this version) or WordNet."""
+    below = source.base
+    while below and id not in (below.about.get("id"), below.name):
+        below = below.base
+    if below:
+        return below
     stores = added_stores()
     found = [
         s for name, s in stores.items() if s.meta["about"].get("id") == id or name == id.lower()
     ]
     if found:
-        return Tables(max(found, key=lambda store: store.meta["about"].get("version") == version))
+        return tables_of(
+            max(found, key=lambda store: store.meta["about"].get("version") == version)
+        )
     if id in _PRINCETON or (id in ("wn", "pwn", "wordnet") and version == "3.0"):
         return princeton()
     raise NotFoundError(
@@ -214,7 +226,8 @@ class _Reader:
 
     def _add_base(self, id: str, tables: Tables) -> None:
         """Take in a compiled lexicon. Where it has no ids, they are those that OMW would give."""
-        base = draft_of(tables, with_words=tables.language == self._draft.language)
+        only = self._mentioned(id, tables) if self._source.base else None
+        base = draft_of(tables, with_words=tables.language == self._draft.language, only=only)
         self._bases.append(tables)
         self._draft.links += base.links
         for synset in base.synsets:
@@ -227,6 +240,20 @@ class _Reader:
                 if entry_id not in self._entries:
                     self._entries[entry_id] = _Entry(entry_id, sense.lemma, synset.pos)
                 self._entries[entry_id].senses.append(sense)
+
+    def _mentioned(self, id: str, tables: Tables) -> list[int]:
+        """The synsets that the file may refer to, which are all that a layer needs of its base."""
+        ids: set[str] = set()
+        self._events.parse(lambda _, given: ids.update(given.get(key, "") for key in _REFERRING))
+        synsets = [tables.ids.find(one) for one in ids] + [synset_at_offset(tables, i) for i in ids]
+        senses = [tables.sense_keys.find(one) for one in ids if one]
+        if "sense_ids" in tables.store:
+            senses += (n for n, own in enumerate(tables.sense_ids) if ids.intersection(own.split()))
+        for parts in filter(None, (_USUAL_ID.fullmatch(i.removeprefix(f"{id}-")) for i in ids)):
+            if (form := tables.forms.find(fold(parts[1]))) >= 0:
+                synsets += tables.form_synsets.row(form).tolist()
+        synsets += tables.sense_synsets[[sense for sense in senses if sense >= 0]].tolist()
+        return sorted(set(synsets) - {-1})
 
     def _synset_id(self, id: str) -> str:
         """The id under which a synset is held, which for one of a base may be spelled otherwise."""
@@ -553,7 +580,7 @@ def _entries(
 
 def _members(tables: Tables, prefix: str, synset: int) -> dict[str, tuple[str, bool]]:
     """Each lemma of a synset by its id, and whether it is the spelling of one of the senses."""
-    senses = range(*tables.sense_starts[synset : synset + 2].tolist())
+    senses = tables.synset_senses.row(synset).tolist()
     ids = {tables.sense_lemmas[sense]: f"{prefix}.sense{sense}" for sense in senses}
     return {
         ids.get(lemma, f"{prefix}.spelling{synset}.{place}"): (lemma, lemma in ids)

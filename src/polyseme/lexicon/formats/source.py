@@ -10,6 +10,7 @@ from typing import IO
 from polyseme.documents.decoding import decode_stream, open_bytes, open_metered, split_lines
 from polyseme.documents.limits import BLOCK, Counted
 from polyseme.errors import InputError, LimitError
+from polyseme.lexicon.layout import Tables
 from polyseme.progress import progress
 from polyseme.text.codes import language_code
 
@@ -26,6 +27,8 @@ class Source:
     encoding: str | None = None
     word_column: str | None = None
     definition_column: str | None = None
+    base: Tables | None = None
+    """The lexicon that it will lie over."""
 
     @contextmanager
     def opened(self) -> Iterator[IO[bytes]]:

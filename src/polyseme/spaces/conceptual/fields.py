@@ -287,7 +287,9 @@ def _derived_traits(
     blocks, names = [reached, fields], [*tables.names, *(f"field: {n}" for n in thesaurus.names)]
     if not above.nnz:
         blocks.append(
-            Ragged(tables.sense_starts, tables.sense_words).matrix(len(tables.word_pos), bool)
+            Ragged(tables.sense_starts, tables.sense_words[tables.synset_senses.values]).matrix(
+                len(tables.word_pos), bool
+            )
         )
         names += (f"word: {lemma}" for lemma in tables.word_lemmas)
     traits = hstack(blocks, format="csr")
@@ -317,8 +319,8 @@ def _in_own_words(thesaurus: Thesaurus, is_used: np.ndarray) -> Thesaurus:
     tidy = get_language(lexicon.language).tidy
     for synset in sorted(np.flatnonzero(is_used).tolist(), key=rank):
         if len(words := chosen[fields[synset]]) < _WORDS_A_NAME:
-            first, last = tables.sense_starts[synset : synset + 2]
-            lemma = tables.sense_lemmas[first + ambiguities[first:last].argmin()]
+            senses = tables.synset_senses.row(synset)
+            lemma = tables.sense_lemmas[senses[ambiguities[senses].argmin()]]
             words[" ".join(map(tidy, lemma.split("_")))] = None
     return Thesaurus(lexicon, distinct(map(", ".join, chosen)), fields)
 

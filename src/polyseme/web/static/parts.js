@@ -63,7 +63,7 @@ export const welcome = (title, text, ...children) =>
 /** Links to try, each a label and a state. They are English, so they open WordNet. */
 export const examples = (view, states) =>
   element("p.chips", null,
-    Object.entries(states).map(([label, state]) => link(".chip", view, { ...state, lexicon: "wordnet" }, label)));
+    Object.entries(states).map(([label, state]) => link(".chip", view, { ...state, lexicon: "english" }, label)));
 
 /** Fill a node when its content comes, or with the reason why it did not. */
 export const filled = (node, coming) =>

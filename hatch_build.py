@@ -1,14 +1,18 @@
-"""The build hook: compiles WordNet 3.0, and what derives from it, into the package."""
+"""The build hook: compiles WordNet 3.0, what derives from it, and the kernels into the package."""
 
 import hashlib
+import json
 import os
+import subprocess
 import sys
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+from packaging.specifiers import SpecifierSet
 
+SOURCE = Path(__file__).parent / "src"
 WEIGHTS = Path(__file__).parent / "weights"
 WORDNET_VARIABLE = "POLYSEME_WORDNET"
 WORDNET_FILES = [
@@ -22,11 +26,12 @@ WORDNET_SHA256 = "aec155b85b91d7659521e4e36d156bab88849e8cd424a2fe6e365a29c21ede
 
 class WordNetHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        root = Path(self.root)
-        sys.path.insert(0, str(root / "src"))
-        corpora = root / "build" / "nltk_data" / "corpora"
+        sys.path.insert(0, str(SOURCE))
+        corpora = Path(self.root) / "build" / "nltk_data" / "corpora"
         copy_wordnet(corpora)
         compile_data(corpora)
+        required = self.metadata.core.dependencies_complex.values()
+        compile_kernels(next(each.specifier for each in required if each.name == "numba"))
 
 
 def copy_wordnet(corpora: Path) -> None:
@@ -72,6 +77,27 @@ def compile_data(corpora: Path) -> None:
     compile_measures(corpora / "wordnet_ic")
     build_inventory()
     build_thesaurus()
+
+
+def compile_kernels(numba_versions: SpecifierSet) -> None:
+    """With the Numba that will load them, since no other can.
+
+    pip builds with the newest that is allowed, but keeps an older one that is installed already.
+    """
+    python = [sys.executable, "-E", "-P", "-c"]  # With -E it is outside pip's isolation.
+
+    def run(paths: list[str]) -> subprocess.CompletedProcess[bytes]:
+        code = "from polyseme.kernels.precompiling import fill_package; fill_package()"
+        return subprocess.run([*python, f"import sys; sys.path[:] = {paths!r}; {code}"])
+
+    own = json.loads(
+        subprocess.check_output([*python, "import json,sys; print(json.dumps(sys.path))"])
+    )
+    installed = next(iter(metadata.distributions(name="numba", path=own)), None)
+    is_kept = installed is not None and installed.version in numba_versions
+    # What is installed may not work until pip has upgraded what it needs.
+    if not is_kept or run([str(SOURCE), *own, *sys.path]).returncode:
+        run([str(SOURCE), *sys.path]).check_returncode()
 
 
 def compile_measures(counts: Path) -> None:

@@ -7,6 +7,7 @@ from hypothesis import settings
 
 import polyseme as ps
 from polyseme.cli import main
+from polyseme.kernels import UNDECLARED
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -16,6 +17,14 @@ settings.load_profile("seeded")
 def home(tmp_path_factory, monkeypatch):
     """No test sees, or changes, the lexicons that the user has added."""
     monkeypatch.setenv("POLYSEME_HOME", str(tmp_path_factory.mktemp("home")))
+
+
+@pytest.fixture(autouse=True, scope="session")
+def declared_calls():
+    """The install compiles only declared signatures, so no call may need another."""
+    yield
+    calls = sorted(f"{name}{types}" for name, types in UNDECLARED if name.startswith("polyseme."))
+    assert not calls, "Cast the arguments, or declare their types:\n" + "\n".join(calls)
 
 
 @pytest.fixture(scope="session")

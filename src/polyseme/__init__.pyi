@@ -14,6 +14,7 @@ from .errors import PolysemeWarning as PolysemeWarning
 from .errors import StoreError as StoreError
 from .induction import departures as departures
 from .induction import induce as induce
+from .kernels.precompiling import compile_kernels as compile_kernels
 from .keywords import extract_keywords as extract_keywords
 from .keywords import index_texts as index_texts
 from .lattice import Context as Context

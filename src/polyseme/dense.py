@@ -7,6 +7,7 @@ else is in its batch.
 import numpy as np
 
 from polyseme.kernels import inner, kernel
+from polyseme.kernels.signatures import Float32Rows, Float32s, Int8Rows, Int32s
 
 BLOCK = 4
 """`dense` works on this many rows, and outputs, at a time. Both counts must be multiples of it."""
@@ -46,7 +47,7 @@ def dense(inputs: np.ndarray, stride: int, weights: np.ndarray, out: np.ndarray)
 
 @kernel
 def layer(
-    inputs: np.ndarray, stride: int, weights: np.ndarray, bias: np.ndarray, rows: int
+    inputs: Float32s, stride: int, weights: Float32Rows, bias: Float32s, rows: int
 ) -> np.ndarray:
     out = np.empty((rows, len(bias)), np.float32)
     for row in range(rows):
@@ -76,7 +77,9 @@ def softmax(values: np.ndarray, start: int, end: int) -> None:
 
 
 @kernel
-def dots(first: np.ndarray, left: np.ndarray, second: np.ndarray, right: np.ndarray) -> np.ndarray:
+def dots(
+    first: Float32Rows | Int8Rows, left: Int32s, second: Float32Rows, right: Int32s
+) -> np.ndarray:
     """That of each `first[left[i]]`, which may be int8, with `second[right[i]]`."""
     products = np.empty(len(left), np.float32)
     for pair in range(len(left)):

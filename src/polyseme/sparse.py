@@ -6,8 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from polyseme.arrays import Ragged, starts_of
+from polyseme.kernels.signatures import Float32s, Int32s
 
-Rows = tuple[np.ndarray, np.ndarray, np.ndarray]
+Rows = tuple[Int32s, Int32s, Float32s]
 """A sparse matrix for a kernel: where each row starts, the columns, and the values."""
 
 

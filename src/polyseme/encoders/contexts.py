@@ -6,13 +6,14 @@ through one hidden layer, which asks for a meaning: a query.
 """
 
 from functools import cache
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from polyseme.dense import layer, padded, rectify, softmax
 from polyseme.encoders.word_vectors import TokenVectors, token_vectors
-from polyseme.kernels import inner, kernel
+from polyseme.kernels import inner, kernel, subroutine
+from polyseme.kernels.signatures import Array, Float32Rows, Float32s, Int32s
 from polyseme.text.doc import Spans
 from polyseme.text.languages.en.syntax import syntax_of
 from polyseme.weights import FAST_WEIGHTS, read_arrays
@@ -33,25 +34,25 @@ _STRETCH, _TOPIC_REACH = 16, 14
 class Contexts(NamedTuple):
     """The columns of some `Spans`, and a row for each."""
 
-    firsts: np.ndarray
-    lasts: np.ndarray
-    openings: np.ndarray
-    closings: np.ndarray
-    vectors: np.ndarray
+    firsts: Int32s
+    lasts: Int32s
+    openings: Int32s
+    closings: Int32s
+    vectors: Annotated[np.ndarray, Array("float32", 3, "C")]
     """Unit vectors by `OWN`, `LOCAL` and `TOPIC`."""
-    breadths: np.ndarray
+    breadths: Float32s
     """How much text the topic rests on."""
 
 
 class QueryNetwork(NamedTuple):
-    attention: np.ndarray
-    attention_bias: np.ndarray
+    attention: Float32Rows
+    attention_bias: Float32s
     """From a token's state: its appeal to each head of each part of speech, then its own heads'
     liking for each of their `CHOICES`."""
-    hidden: np.ndarray
-    hidden_bias: np.ndarray
-    query: np.ndarray
-    query_bias: np.ndarray
+    hidden: Float32Rows
+    hidden_bias: Float32s
+    query: Float32Rows
+    query_bias: Float32s
 
 
 def contexts_of(spans: Spans) -> Contexts:
@@ -72,12 +73,12 @@ def _network() -> QueryNetwork:
 
 @kernel
 def _sums(
-    text_starts: np.ndarray,
+    text_starts: Int32s,
     tokens: TokenVectors,
-    firsts: np.ndarray,
-    lasts: np.ndarray,
-    openings: np.ndarray,
-    closings: np.ndarray,
+    firsts: Int32s,
+    lasts: Int32s,
+    openings: Int32s,
+    closings: Int32s,
 ) -> tuple[np.ndarray, np.ndarray]:
     vectors, weights, words = tokens
     stretches, topics, breadths = _topics(text_starts, vectors, weights)
@@ -98,7 +99,7 @@ def _sums(
     return found, breadths[stretches[firsts]]
 
 
-@kernel
+@subroutine
 def _topics(
     text_starts: np.ndarray, vectors: np.ndarray, weights: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -143,9 +144,9 @@ def _normalize(vectors: np.ndarray, row: int) -> None:
 
 @kernel
 def _ask(
-    vectors: np.ndarray,
-    states: np.ndarray,
-    pos: np.ndarray,
+    vectors: Float32Rows,
+    states: Float32Rows,
+    pos: Int32s,
     contexts: Contexts,
     network: QueryNetwork,
 ) -> np.ndarray:

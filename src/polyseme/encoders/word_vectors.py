@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.kernels import inner, kernel
+from polyseme.kernels.signatures import Float32Rows, Float32s, Int8Rows, Int32s
 from polyseme.storage import BUILT_DATA, bundled
 from polyseme.text.characters import CASE, NUMBER
 from polyseme.text.doc import Doc
@@ -20,8 +21,8 @@ _PIECED_WEIGHT = 0.5
 class WordVectors(NamedTuple):
     """`vectors` has a row for each word, then for each piece, then for each synset of WordNet."""
 
-    vectors: np.ndarray
-    weights: np.ndarray
+    vectors: Int8Rows
+    weights: Float32s
     """How much each row says about its text: little for a common word."""
     words: Table
     """Commonest first."""
@@ -29,10 +30,10 @@ class WordVectors(NamedTuple):
 
 
 class TokenVectors(NamedTuple):
-    vectors: np.ndarray
+    vectors: Float32Rows
     """Unit rows, or zeros."""
-    weights: np.ndarray
-    rows: np.ndarray
+    weights: Float32s
+    rows: Int32s
     """In `WordVectors`, or -1."""
 
 
@@ -92,7 +93,7 @@ def _add_pieces(
 
 
 @kernel
-def _sums(tokens: Tokens, rows: np.ndarray, tables: WordVectors) -> np.ndarray:
+def _sums(tokens: Tokens, rows: Int32s, tables: WordVectors) -> np.ndarray:
     sums = np.zeros((len(tokens.text_starts) - 1, tables.vectors.shape[1]), np.float32)
     vector = np.empty(sums.shape[1], np.float32)
     for text in range(len(sums)):
@@ -104,7 +105,7 @@ def _sums(tokens: Tokens, rows: np.ndarray, tables: WordVectors) -> np.ndarray:
 
 
 @kernel
-def _token_vectors(tokens: Tokens, rows: np.ndarray, tables: WordVectors) -> TokenVectors:
+def _token_vectors(tokens: Tokens, rows: Int32s, tables: WordVectors) -> TokenVectors:
     vectors = np.empty((len(rows), tables.vectors.shape[1]), np.float32)
     weights = np.empty(len(rows), np.float32)
     for token, row in enumerate(rows):

@@ -7,7 +7,7 @@ become roots. A root's frame takes the root's paragraphs, and with them every se
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import count, islice
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -18,6 +18,7 @@ from polyseme.induction.features import FeatureSpace
 from polyseme.induction.linkage import merge
 from polyseme.induction.similarity import renumbered
 from polyseme.kernels import kernel
+from polyseme.kernels.signatures import Float32Rows, Int32s, Int64s, RaggedInt32s
 from polyseme.lattice import Context, Lattice
 
 _MOST_SETS = 12_000
@@ -120,7 +121,9 @@ def _mine(items: csr_array) -> Lattice:
 
 
 @kernel
-def _cohesions(extents: Ragged, similarity: np.ndarray) -> np.ndarray:
+def _cohesions(
+    extents: Annotated[Ragged, Int64s, Int32s] | RaggedInt32s, similarity: Float32Rows
+) -> np.ndarray:
     """The mean similarity of each set's paragraphs."""
     cohesions = np.zeros(len(extents.starts) - 1)
     for closed in range(len(cohesions)):
@@ -134,7 +137,7 @@ def _cohesions(extents: Ragged, similarity: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _claim(roots: np.ndarray, extents: Ragged, count: int) -> np.ndarray:
+def _claim(roots: Int64s, extents: Annotated[Ragged, Int64s, Int32s], count: int) -> np.ndarray:
     """A label for each paragraph: its root's, or else one of its own."""
     labels = np.arange(count)
     for root in roots:

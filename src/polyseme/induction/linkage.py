@@ -6,6 +6,7 @@ import numpy as np
 
 from polyseme.induction.similarity import membership
 from polyseme.kernels import inner, kernel
+from polyseme.kernels.signatures import Float32Rows, Float32s
 
 _FULL_SIZE = 500
 """Among more paragraphs than this, a group's pull goes by its share, and no longer by its size."""
@@ -47,12 +48,12 @@ class Evidence(NamedTuple):
     Without word vectors, all but the first have no columns.
     """
 
-    cosines: np.ndarray
+    cosines: Float32Rows
     """To each other row, before smoothing."""
-    synset_cosines: np.ndarray
-    probabilities: np.ndarray
+    synset_cosines: Float32Rows
+    probabilities: Float32Rows
     """A column for each synset that the tagger's lexicon has for the word."""
-    names: np.ndarray
+    names: Float32Rows
     """A single column."""
 
     def summed(self, labels: np.ndarray) -> Self:
@@ -98,7 +99,7 @@ def _block_sums(table: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
 @kernel
 def _merge(
-    sums: np.ndarray, sizes: np.ndarray, evidence: Evidence, linkage: Linkage
+    sums: Float32Rows, sizes: Float32s, evidence: Evidence, linkage: Linkage
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each group remembers its best partner, so that a step seldom reads more than one row.
 

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 
 from polyseme.arrays import Ragged
 from polyseme.kernels import kernel
+from polyseme.kernels.signatures import Float32Rows, Float32s, RaggedInt32s
 
 _NEIGHBOURS, _NEAREST = 10, 3
 _SPREAD = 0.55
@@ -120,7 +121,7 @@ def compare(vectors: ContextVectors, smoothing: Smoothing) -> Similarities:
 
 @kernel
 def _products(
-    terms: Ragged, term_weights: np.ndarray, postings: Ragged, posting_weights: np.ndarray
+    terms: RaggedInt32s, term_weights: Float32s, postings: RaggedInt32s, posting_weights: Float32s
 ) -> np.ndarray:
     """A sparse matrix times its transpose. SciPy would build the dense result as a sparse one."""
     count = len(terms.starts) - 1
@@ -134,7 +135,7 @@ def _products(
 
 
 @kernel
-def _nearest(cosines: np.ndarray, top: int) -> tuple[np.ndarray, np.ndarray]:
+def _nearest(cosines: Float32Rows, top: int) -> tuple[np.ndarray, np.ndarray]:
     """Each row's nearest others with a positive cosine, best first, and those cosines or 0."""
     count = len(cosines)
     others, best = np.zeros((count, top), np.int64), np.zeros((count, top), np.float32)

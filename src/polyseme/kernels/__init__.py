@@ -7,15 +7,16 @@ compiles each one ahead, and `cache` keeps the code. Numba is imported on the fi
 import logging
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache as once
 from functools import partial, update_wrapper
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
+from polyseme.interrupts import uninterrupted
 from polyseme.kernels import cache
-from polyseme.kernels.interrupts import uninterrupted
-from polyseme.kernels.signatures import Signature, accepts, signature_of, signatures
+from polyseme.kernels.signatures import Signature, accepts, declared_signatures, signature_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -71,7 +72,9 @@ class Kernel:
             from polyseme.kernels import compiler
 
             given = signature_of(arguments)
-            signature = next((s for s in signatures(self.py_func) if accepts(s, given)), given)
+            signature = next(
+                (s for s in declared_signatures(self.py_func) if accepts(s, given)), given
+            )
             if signature is given:
                 UNDECLARED.add((self.name, given))
             if signature not in self._loaded:
@@ -88,7 +91,10 @@ class Kernel:
     def compile(self, signature: Signature) -> bytes:
         from polyseme.kernels import compiler
 
-        cache.write(self, signature, code := compiler.build(self, signature))
+        code = compiler.build(self, signature)
+        if folder := cache.writable_folder():
+            with suppress(OSError):  # A full disk need not stop the job.
+                cache.write(self, signature, code, folder)
         return code
 
     def __reduce__(self) -> str:

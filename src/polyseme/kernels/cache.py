@@ -7,11 +7,12 @@ import hashlib
 import os
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from enum import Enum
 from functools import cache
 from pathlib import Path
-from types import CodeType
+from types import CodeType, ModuleType
 from typing import Any, Protocol
 
 import numpy as np
@@ -41,10 +42,9 @@ def read(kernel: Compilable, signature: Any) -> bytes | None:
     return None
 
 
-def write(kernel: Compilable, signature: Any, code: bytes) -> None:
-    if folder := writable_folder():
-        with suppress(OSError), replacing(folder / file_name(kernel, signature)) as file:
-            file.write(_digest(code) + code)
+def write(kernel: Compilable, signature: Any, code: bytes, folder: Path) -> None:
+    with replacing(folder / file_name(kernel, signature)) as file:
+        file.write(_digest(code) + code)
 
 
 def writable_folder() -> Path | None:
@@ -85,9 +85,17 @@ def _target() -> tuple[Any, ...]:
 @cache
 def _source(kernel: Compilable) -> bytes:
     function = kernel.py_func
-    uses = (_described(function.__globals__.get(name)) for name in _names(function.__code__))
+    uses = _members(function.__globals__, list(_names(function.__code__)))
     own = kernel.name, kernel.allocates, _described(function.__code__), function.__defaults__
     return _digest(repr([*own, *uses]).encode())
+
+
+def _members(space: Mapping[str, Any], names: list[str]) -> Iterator[Any]:
+    """Those that the code names, also as attributes of a module or a class."""
+    for name in filter(space.__contains__, names):
+        yield _described(value := space[name])
+        if isinstance(value, ModuleType | type) and value is not np:
+            yield from _members(vars(value), [other for other in names if other != name])
 
 
 def _names(code: CodeType) -> Iterator[str]:
@@ -104,8 +112,9 @@ def _described(value: Any) -> Any:
         return list(map(_described, value if isinstance(value, tuple) else sorted(value)))
     if isinstance(value, np.ndarray):
         return value.dtype.str, value.shape, _digest(value.tobytes())
-    if isinstance(value, int | float | str | bytes | np.generic | None):
+    if isinstance(value, int | float | str | bytes | np.generic | np.dtype | Enum | None):
         return value
     if isinstance(value, type):
-        return value.__module__, value.__qualname__, getattr(value, "_fields", ())
+        layout = getattr(value, "_fields", ()), getattr(value, "_field_defaults", ())
+        return value.__module__, value.__qualname__, layout
     return _source(value) if hasattr(value, "allocates") else getattr(value, "__name__", None)

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 from zlib import crc32
 
-import llvmlite
+import llvmlite.binding
 import numba
 import numpy as np
 from numba import types
@@ -22,7 +22,7 @@ from numba.core import serialize
 from numba.core.compiler import CompileResult
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
-from numba.core.runtime import rtsys
+from numba.core.runtime import _nrt_python
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import typeof_impl
 
@@ -56,18 +56,31 @@ def build(kernel: Compilable, signature: Signature) -> bytes:
     dispatcher = numba.njit(_nrt=kernel.allocates, **_OPTIONS)(kernel.py_func)
     arguments = tuple(map(_numba_type, signature))
     dispatcher.compile(arguments)
-    return serialize.dumps(dispatcher.overloads[arguments]._replace(type_annotation="")._reduce())
+    compiled = dispatcher.overloads[arguments]._replace(type_annotation="")
+    (name, kind, (machine_code, _)), *rest, environments = compiled._reduce()
+    # Nothing will link to it, so of its bitcode the loader needs only the entry's name.
+    entry = f'define void @"{compiled.fndesc.llvm_cpython_wrapper_name}"() {{ ret void }}'
+    library = name, kind, (machine_code, llvmlite.binding.parse_assembly(entry).as_bitcode())
+    # An environment imports its module, and some of Numba's import half of SciPy.
+    return serialize.dumps((library, *rest, [each for each in environments if each.consts]))
 
 
 def load(code: bytes) -> tuple[Callable[..., Any], bool]:
     """A function that trusts its arguments' types, and whether it gives more than numbers."""
     with global_compiler_lock:
-        rtsys.initialize(context := cpu_target.target_context)
-        compiled = CompileResult._rebuild(context, *pickle.loads(code))
+        _name_runtime()
+        compiled = CompileResult._rebuild(cpu_target.target_context, *pickle.loads(code))
     result = compiled.signature.return_type
     parts = result if isinstance(result, types.Tuple | types.UniTuple) else [result]
     is_plain = all(isinstance(p, types.Number | types.Boolean | types.NoneType) for p in parts)
     return compiled.entry_point, not is_plain
+
+
+@cache
+def _name_runtime() -> None:
+    """Numba's own way also compiles the rest of its runtime, which each kernel has a copy of."""
+    for name, address in _nrt_python.c_helpers.items():
+        llvmlite.binding.add_symbol(name if name.startswith("_") else f"NRT_{name}", address)
 
 
 @cache

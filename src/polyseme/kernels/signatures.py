@@ -12,6 +12,8 @@ from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin, get_
 
 import numpy as np
 
+from polyseme.arrays import Ragged
+
 
 class Array(NamedTuple):
     dtype: str
@@ -48,12 +50,13 @@ UInt8Rows = Annotated[np.ndarray, Array("uint8", 2)]
 UInt64Rows = Annotated[np.ndarray, Array("uint64", 2)]
 Float32Rows = Annotated[np.ndarray, Array("float32", 2)]
 Float64Rows = Annotated[np.ndarray, Array("float64", 2)]
+RaggedInt32s = Annotated[Ragged, Int32s, Int32s]
 
 _SCALARS = {int: "int64", float: "float64", bool: "bool"}
 
 
 @cache
-def signatures(function: Callable[..., Any]) -> list[Signature]:
+def declared_signatures(function: Callable[..., Any]) -> list[Signature]:
     """Those that its annotations declare. A bare `ndarray` declares none."""
     hints = get_type_hints(function, include_extras=True)
     hints.pop("return", None)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.arrays import Ragged, starts_of
-from polyseme.kernels import kernel
+from polyseme.kernels import kernel, subroutine
+from polyseme.kernels.signatures import Int32s, Int64s, UInt8Rows
 from polyseme.lattice.lcm import Tree, as_array, sort
 from polyseme.parallel import ordered_map
 from polyseme.progress import progress
@@ -22,11 +23,11 @@ _CROSSES_PER_RUN = 1 << 22
 class Columns(NamedTuple):
     """Each attribute's objects as a list, and for the common attributes also as a bitmap."""
 
-    starts: np.ndarray
-    rows: np.ndarray
-    bitmap_numbers: np.ndarray
+    starts: Int64s
+    rows: Int32s
+    bitmap_numbers: Int64s
     """-1 for an attribute that has none."""
-    bitmaps: np.ndarray
+    bitmaps: UInt8Rows
 
 
 def columns_of(columns: Ragged, height: int) -> Columns:
@@ -104,9 +105,7 @@ def intent_sizes(tree: Tree) -> np.ndarray:
 
 
 @kernel
-def _fill_intents(
-    tree: Tree, starts: np.ndarray, values: np.ndarray, first: int, last: int
-) -> None:
+def _fill_intents(tree: Tree, starts: Int64s, values: Int32s, first: int, last: int) -> None:
     for concept in range(first, last):
         parent, end = tree.parents[concept], starts[concept]
         if concept:
@@ -120,9 +119,7 @@ def _fill_intents(
 
 
 @kernel
-def _fill_extents(
-    tree: Tree, columns: Columns, first: int, starts: np.ndarray, values: np.ndarray
-) -> None:
+def _fill_extents(tree: Tree, columns: Columns, first: int, starts: Int64s, values: Int32s) -> None:
     """An extent is what its parent's shares with the column of its first gain."""
     parents, supports, gain_starts, gains = tree
     column_starts, column_rows, bitmap_numbers, bitmaps = columns
@@ -154,7 +151,7 @@ def _fill_extents(
             values[end + at] = row
 
 
-@kernel
+@subroutine
 def _intersect(few: np.ndarray, many: np.ndarray, out: np.ndarray) -> int:
     """Write what two sorted arrays share to `out`, which may be one of them. Gives the count."""
     if len(few) > len(many):
@@ -176,7 +173,7 @@ def _intersect(few: np.ndarray, many: np.ndarray, out: np.ndarray) -> int:
 
 
 @kernel
-def _sums(starts: np.ndarray, objects: np.ndarray, keys: np.ndarray) -> np.ndarray:
+def _sums(starts: Int64s, objects: Int32s, keys: Int64s) -> np.ndarray:
     sums = np.empty(len(starts) - 1, np.int64)
     for number in range(len(sums)):
         total = 0
@@ -187,7 +184,7 @@ def _sums(starts: np.ndarray, objects: np.ndarray, keys: np.ndarray) -> np.ndarr
 
 
 @kernel
-def _hash_table(sums: np.ndarray) -> np.ndarray:
+def _hash_table(sums: Int64s) -> np.ndarray:
     size = 2
     while size < 2 * len(sums):
         size *= 2
@@ -202,17 +199,17 @@ def _hash_table(sums: np.ndarray) -> np.ndarray:
 
 @kernel
 def _covers(
-    starts: np.ndarray,
-    cells: np.ndarray,
-    extent_starts: np.ndarray,
-    objects: np.ndarray,
+    starts: Int64s,
+    cells: Int32s,
+    extent_starts: Int64s,
+    objects: Int32s,
     first: int,
     width: int,
     min_support: int,
-    keys: np.ndarray,
-    sums: np.ndarray,
-    slots: np.ndarray,
-    sizes: np.ndarray,
+    keys: Int64s,
+    sums: Int64s,
+    slots: Int32s,
+    sizes: Int32s,
 ) -> np.ndarray:
     counts, totals = np.zeros(width, np.int32), np.zeros(width, np.int64)
     seen = np.empty(width + 1, np.int32)

@@ -14,8 +14,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.kernels import kernel, wide
+from polyseme.kernels import kernel, subroutine, wide
 from polyseme.kernels.compiler import trailing_zeros
+from polyseme.kernels.signatures import Int32s, Int64s, UInt32s
 
 _MAX_CANDIDATES = 62
 """The candidates are the low bits of a row's first word, clear of the sign."""
@@ -27,29 +28,29 @@ _GAINS_PER_CONCEPT = 20
 class Tree(NamedTuple):
     """The concepts, the top first and each after all that are above it."""
 
-    parents: np.ndarray
+    parents: Int32s
     """A concept above each one; -1 for the top."""
-    supports: np.ndarray
-    gain_starts: np.ndarray
-    gains: np.ndarray
+    supports: Int32s
+    gain_starts: Int64s
+    gains: Int32s
     """The attributes that each has and its parent lacks. The first alone decides its extent."""
 
 
 class Database(NamedTuple):
     """A conditional database. Places are unsigned, which spares Numba's test of their sign."""
 
-    starts: np.ndarray
-    cells: np.ndarray
-    column_starts: np.ndarray
-    column_rows: np.ndarray
+    starts: UInt32s
+    cells: UInt32s
+    column_starts: UInt32s
+    column_rows: UInt32s
     """The rows of each candidate."""
-    names: np.ndarray
+    names: Int32s
     """Each attribute's number in the context."""
-    signatures: np.ndarray
+    signatures: Int64s
     """Each attribute's rows as bits, if there are at most 64."""
 
 
-@kernel
+@subroutine
 def _project(
     starts: np.ndarray,
     cells: np.ndarray,
@@ -90,7 +91,7 @@ def _project(
 
 @kernel
 def root_database(
-    starts: np.ndarray, cells: np.ndarray, width: int, min_support: int
+    starts: Int64s, cells: Int32s, width: int, min_support: int
 ) -> tuple[Database, np.ndarray, int]:
     """From rows that may repeat attributes. Also gives all supports, and the longest row's size."""
     height, end, longest = len(starts) - 1, 0, 0
@@ -125,7 +126,7 @@ def mine_branches(
     first: int,
     last: int,
     min_support: int,
-    found: np.ndarray,
+    found: Int64s,
     part: int,
     limit: int,
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -211,7 +212,7 @@ def mine_branches(
     return as_array(tree), as_array(gains)
 
 
-@kernel
+@subroutine
 def sort(values: np.ndarray, start: int, end: int) -> None:
     """Shell's sort, in place. Numba's own takes seconds to compile and is slow on short runs."""
     gap = 1
@@ -227,7 +228,7 @@ def sort(values: np.ndarray, start: int, end: int) -> None:
         gap //= 3
 
 
-@kernel
+@subroutine
 def _count(
     starts: np.ndarray,
     cells: np.ndarray,
@@ -256,7 +257,7 @@ def _count(
     return frequent
 
 
-@kernel
+@subroutine
 def _is_shadowed(
     starts: np.ndarray, cells: np.ndarray, signatures: np.ndarray, added: int, row: int
 ) -> bool:
@@ -267,7 +268,7 @@ def _is_shadowed(
     return False
 
 
-@kernel
+@subroutine
 def _fill_masks(
     bits: np.ndarray, starts: np.ndarray, cells: np.ndarray, rows: np.ndarray, places: np.ndarray
 ) -> None:
@@ -279,7 +280,7 @@ def _fill_masks(
             bits[max(place, 0) >> 6, number] |= np.int64(place >= 0) << (place & 63)
 
 
-@kernel
+@subroutine
 def as_array(values: list[np.int32]) -> np.ndarray:
     array = np.empty(len(values), np.int32)
     for at, value in enumerate(values):
@@ -287,7 +288,7 @@ def as_array(values: list[np.int32]) -> np.ndarray:
     return array
 
 
-@kernel
+@subroutine
 def _arena_size(rows: int, candidates: int) -> int:
     """The rows that a search can hold at once. Each level has one candidate fewer."""
     size = rows + 1
@@ -296,7 +297,7 @@ def _arena_size(rows: int, candidates: int) -> int:
     return size
 
 
-@kernel
+@subroutine
 def _mine_masks(
     bits: np.ndarray,
     rows: int,
@@ -375,7 +376,7 @@ def _mine_masks(
             pending, frequent, intent = below, 0, closure
 
 
-@kernel
+@subroutine
 def _merge(
     bits: np.ndarray,
     weights: np.ndarray,

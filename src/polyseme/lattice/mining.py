@@ -9,6 +9,7 @@ import numpy as np
 from polyseme.arrays import Ragged, starts_of
 from polyseme.errors import LimitError
 from polyseme.kernels import kernel
+from polyseme.kernels.signatures import Int32s, Int64s
 from polyseme.lattice.derivation import columns_of, edges_of, extents_of, intent_sizes, intents_of
 from polyseme.lattice.incidence import Incidence
 from polyseme.lattice.lcm import Database, Tree, mine_branches, root_database
@@ -169,10 +170,10 @@ def _on_threads(
 
 @kernel
 def _joined(
-    numbers: np.ndarray,
-    gains: np.ndarray,
-    sizes: np.ndarray,
-    counts: np.ndarray,
+    numbers: Int32s,
+    gains: Int32s,
+    sizes: Int64s,
+    counts: Int32s,
     height: int,
     has_empty_bottom: bool,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:

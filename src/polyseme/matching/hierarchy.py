@@ -9,7 +9,8 @@ import numpy as np
 from polyseme.arrays import Ragged, starts_of
 from polyseme.encoders import Encoder
 from polyseme.errors import listing
-from polyseme.kernels import kernel
+from polyseme.kernels import kernel, subroutine
+from polyseme.kernels.signatures import Int8Rows, Int32s, Int64s
 from polyseme.lexicon import Lexicon
 from polyseme.matching.priors import MatchWeights, SensePriors, WeightedSenses
 from polyseme.matching.relations import (
@@ -38,14 +39,14 @@ _combined = kernel(relation_of)
 class PartialOrder(NamedTuple):
     """Which synsets are above which."""
 
-    starts: np.ndarray
-    ancestors: np.ndarray
-    heads: np.ndarray
+    starts: Int32s
+    ancestors: Int32s
+    heads: Int32s
     """For a satellite adjective, the adjective that it is a shade of. Otherwise -1."""
-    clusters: np.ndarray
+    clusters: Int32s
     """Its head again, unless that only lists things that exclude each other, such as numbers."""
-    fork_starts: np.ndarray
-    forks: np.ndarray
+    fork_starts: Int32s
+    forks: Int32s
     """The synsets with several parents below each synset, ascending. Only they can be shared."""
 
 
@@ -179,10 +180,10 @@ def _order_of(lexicon: Lexicon) -> PartialOrder:
 def _compare_senses(
     weights: MatchWeights,
     order: PartialOrder,
-    vectors: np.ndarray,
+    vectors: Int8Rows,
     senses: WeightedSenses,
-    left: np.ndarray,
-    right: np.ndarray,
+    left: Int64s,
+    right: Int64s,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """For each pair: the likeliest senses' relation, the whole words', a score, and the senses."""
     likeliest = np.empty(len(left), np.int8)
@@ -236,7 +237,7 @@ def _compare_senses(
     return likeliest, strict, scores, chosen
 
 
-@kernel
+@subroutine
 def _logit(
     weights: MatchWeights,
     relation: int,
@@ -257,7 +258,7 @@ def _logit(
     return both + max(link, 0.0)
 
 
-@kernel
+@subroutine
 def _relation(order: PartialOrder, a: int, b: int) -> int:
     one, two = order.fork_starts[a], order.fork_starts[b]
     a_within_b, b_within_a, share = _is_within(order, a, b), _is_within(order, b, a), False
@@ -269,7 +270,7 @@ def _relation(order: PartialOrder, a: int, b: int) -> int:
     return _combined(a_within_b, b_within_a, share)
 
 
-@kernel
+@subroutine
 def _is_within(order: PartialOrder, a: int, b: int) -> bool:
     found = order.heads[a] == b
     for at in range(order.starts[a], order.starts[a + 1]):

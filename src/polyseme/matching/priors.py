@@ -11,6 +11,7 @@ import numpy as np
 from polyseme.arrays import Ragged, group_maxima
 from polyseme.encoders import Encoder
 from polyseme.errors import LimitError
+from polyseme.kernels.signatures import Bools, Float32Rows, Float64s, Int32s
 from polyseme.lexicon import Lexicon, wordnet
 from polyseme.lexicon.headwords import headwords
 from polyseme.lexicon.layout import pos_number
@@ -54,15 +55,15 @@ class MatchWeights(NamedTuple):
 class WeightedSenses(NamedTuple):
     """The synsets of some words."""
 
-    starts: np.ndarray
-    synsets: np.ndarray
-    log_priors: np.ndarray
+    starts: Int32s
+    synsets: Int32s
+    log_priors: Float64s
     """The log of each one's likelihood, beside that of its word's likeliest."""
-    is_usual: np.ndarray
+    is_usual: Bools
     """Whether each has the part of speech of its word's likeliest."""
-    ambiguity: np.ndarray
+    ambiguity: Float64s
     """For each word, the log of the sum of those likelihoods."""
-    vectors: np.ndarray
+    vectors: Float32Rows
     """For each word, a unit vector."""
 
 

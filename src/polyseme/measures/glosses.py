@@ -9,6 +9,7 @@ import numpy as np
 
 from polyseme.arrays import Ragged, Strings
 from polyseme.kernels import kernel
+from polyseme.kernels.signatures import Float64s, Int32s
 from polyseme.lexicon import Lexicon
 from polyseme.lexicon.derived import derived
 from polyseme.lexicon.patches import PatchedStrings, patched
@@ -153,13 +154,13 @@ def compile_glosses(lexicon: Lexicon) -> Store:
 
 @kernel
 def _best_overlaps(
-    starts: np.ndarray,
-    words: np.ndarray,
-    weights: np.ndarray,
-    word_starts: np.ndarray,
-    word_synsets: np.ndarray,
-    word_weights: np.ndarray,
-    senses: np.ndarray,
+    starts: Int32s,
+    words: Int32s,
+    weights: Float64s,
+    word_starts: Int32s,
+    word_synsets: Int32s,
+    word_weights: Float64s,
+    senses: Int32s,
 ) -> np.ndarray:
     """For every synset, its greatest overlap with one of the senses."""
     best, overlaps = np.zeros(len(starts) - 1, np.float32), np.zeros(len(starts) - 1, np.float32)

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from polyseme.kernels import kernel
+from polyseme.kernels.signatures import Float64s, Int32s
 from polyseme.lexicon import Lexicon
 from polyseme.measures.joins import JoinMeasure, join_block, join_pair, join_pairs
 from polyseme.measures.lookup import SenseBatch
@@ -105,7 +106,7 @@ class RouteMeasure(JoinMeasure):
 
 @kernel
 def _cheapest_routes(
-    starts: np.ndarray, keys: np.ndarray, values: np.ndarray, key_count: int, few: np.ndarray
+    starts: Int32s, keys: Int32s, values: Float64s, key_count: int, few: Int32s
 ) -> np.ndarray:
     """For every row, its least sum with any of a `few` rows."""
     least = np.full(key_count, np.inf)

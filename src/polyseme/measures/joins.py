@@ -10,6 +10,7 @@ from abc import abstractmethod
 import numpy as np
 
 from polyseme.kernels import kernel
+from polyseme.kernels.signatures import Float32Rows, Float64s, Int32s, Int64s
 from polyseme.measures.lookup import SenseBatch
 from polyseme.measures.measure import Measure, Scored
 
@@ -41,7 +42,7 @@ class JoinMeasure(Measure):
 
 @kernel
 def join_pair(
-    starts: np.ndarray, keys: np.ndarray, values: np.ndarray, overlap: bool, a: int, b: int
+    starts: Int32s, keys: Int32s, values: Float64s, overlap: bool, a: int, b: int
 ) -> float:
     result = 0.0 if overlap else np.inf
     left, right = starts[a], starts[b]
@@ -62,12 +63,12 @@ def join_pair(
 
 @kernel
 def join_pairs(
-    starts: np.ndarray,
-    keys: np.ndarray,
-    values: np.ndarray,
+    starts: Int32s,
+    keys: Int32s,
+    values: Float64s,
     overlap: bool,
-    left: np.ndarray,
-    right: np.ndarray,
+    left: Int32s,
+    right: Int32s,
 ) -> np.ndarray:
     results = np.empty(len(left))
     for pair in range(len(left)):
@@ -78,13 +79,13 @@ def join_pairs(
 
 @kernel
 def join_block(
-    starts: np.ndarray,
-    keys: np.ndarray,
-    values: np.ndarray,
+    starts: Int32s,
+    keys: Int32s,
+    values: Float64s,
     overlap: bool,
     key_count: int,
-    many: np.ndarray,
-    few: np.ndarray,
+    many: Int32s,
+    few: Int32s,
 ) -> np.ndarray:
     """Join each of `many` rows with each of a `few`.
 
@@ -127,12 +128,12 @@ def join_block(
 
 @kernel
 def _every_sense_pair(
-    our_starts: np.ndarray,
-    our_senses: np.ndarray,
-    their_starts: np.ndarray,
-    their_senses: np.ndarray,
-    left: np.ndarray,
-    right: np.ndarray,
+    our_starts: Int32s,
+    our_senses: Int32s,
+    their_starts: Int32s,
+    their_senses: Int32s,
+    left: Int32s,
+    right: Int32s,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Where those of each pair of words start, and the two synsets of each."""
     starts = np.zeros(len(left) + 1, np.int64)
@@ -152,7 +153,7 @@ def _every_sense_pair(
 
 @kernel
 def _best_sense_pairs(
-    scores: np.ndarray, a: np.ndarray, b: np.ndarray, starts: np.ndarray
+    scores: Float64s, a: Int32s, b: Int32s, starts: Int64s
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Among equal scores the first wins, which is that of the commonest senses."""
     count = len(starts) - 1
@@ -168,9 +169,7 @@ def _best_sense_pairs(
 
 
 @kernel
-def _best_of_groups(
-    scores: np.ndarray, row_starts: np.ndarray, column_starts: np.ndarray
-) -> np.ndarray:
+def _best_of_groups(scores: Float32Rows, row_starts: Int32s, column_starts: Int32s) -> np.ndarray:
     best = np.empty((len(row_starts) - 1, len(column_starts) - 1), np.float32)
     for row in range(best.shape[0]):
         for column in range(best.shape[1]):

@@ -14,6 +14,7 @@ from polyseme.arrays import Ragged, group_maxima
 from polyseme.dense import dots
 from polyseme.encoders import Encoder
 from polyseme.kernels import inner, kernel
+from polyseme.kernels.signatures import Float32Rows, Float64s, Int8Rows, Int32s, UInt8s
 from polyseme.lexicon import Lexicon, wordnet
 from polyseme.lexicon.derived import derived, prebuilt_path
 from polyseme.lexicon.patches import patched
@@ -51,20 +52,20 @@ class VectorWeights(NamedTuple):
 class _Model(NamedTuple):
     """What the kernels read. It is flat, since Numba is slow to type a nested tuple."""
 
-    senses: np.ndarray
-    pos: np.ndarray
-    ancestor_starts: np.ndarray
-    ancestors: np.ndarray
-    distances: np.ndarray
-    depths: np.ndarray
-    opposite_starts: np.ndarray
-    opposites: np.ndarray
+    senses: Int8Rows
+    pos: UInt8s
+    ancestor_starts: Int32s
+    ancestors: Int32s
+    distances: UInt8s
+    depths: Int32s
+    opposite_starts: Int32s
+    opposites: Int32s
     best_pair_share: float
     hierarchy_share: float
     opposite_factor: float
 
 
-_Words = tuple[Any, ...]
+_Words = tuple[Int32s, Int32s, Float64s, Float32Rows]
 """Where each word's senses start, their synsets, their weights, and the words' vectors."""
 
 
@@ -228,7 +229,7 @@ def _texts_by_word(encoder: Encoder) -> list[tuple[np.ndarray, Ragged]]:
 
 @kernel
 def _weighted_sums(
-    senses: np.ndarray, starts: np.ndarray, synsets: np.ndarray, weights: np.ndarray
+    senses: Int8Rows, starts: Int32s, synsets: Int32s, weights: Float64s
 ) -> np.ndarray:
     sums = np.zeros((len(starts) - 1, senses.shape[1]), np.float32)
     for row in range(len(sums)):
@@ -240,9 +241,7 @@ def _weighted_sums(
 
 
 @kernel
-def _sampled_sums(
-    vectors: np.ndarray, starts: np.ndarray, postings: np.ndarray, words: np.ndarray
-) -> np.ndarray:
+def _sampled_sums(vectors: Int8Rows, starts: Int32s, postings: Int32s, words: Int32s) -> np.ndarray:
     """The sum of the vectors that use each word. A word of -1 has none."""
     sums = np.zeros((len(words), vectors.shape[1]), np.float32)
     for row, word in enumerate(words):
@@ -275,7 +274,7 @@ def _synset_pair(model: _Model, a: int, b: int) -> float:
 
 
 @kernel
-def _synset_pairs(model: _Model, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+def _synset_pairs(model: _Model, left: Int32s, right: Int32s) -> np.ndarray:
     """A short loop for each table lets the processor fetch several pairs' rows at once."""
     cosines, scores = np.empty(len(left)), np.empty(len(left))
     for pair in range(len(left)):
@@ -290,7 +289,7 @@ def _synset_pairs(model: _Model, left: np.ndarray, right: np.ndarray) -> np.ndar
 
 @kernel
 def _word_pairs(
-    model: _Model, first: _Words, second: _Words, left: np.ndarray, right: np.ndarray
+    model: _Model, first: _Words, second: _Words, left: Int32s, right: Int32s
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The score of each `left[i]` of `first` with `right[i]` of `second`, and the best senses."""
     scores = np.empty(len(left))
@@ -320,9 +319,9 @@ def _word_block(
     model: _Model,
     many: _Words,
     few: _Words,
-    wholes: np.ndarray,
-    cosines: np.ndarray,
-    routes: np.ndarray,
+    wholes: Float32Rows,
+    cosines: Float32Rows,
+    routes: Float32Rows,
     is_grouped: bool,
 ) -> np.ndarray:
     """As `_word_pairs` for each of `many` with each of a `few`. It overwrites `wholes`.

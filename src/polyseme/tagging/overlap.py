@@ -13,6 +13,7 @@ from scipy.sparse import csr_array
 
 from polyseme.arrays import Ragged
 from polyseme.kernels import kernel
+from polyseme.kernels.signatures import Float32Rows, Float32s, Int32Rows, Int32s, RaggedInt32s
 from polyseme.lexicon import Lexicon, wordnet
 from polyseme.lexicon.headwords import headwords
 from polyseme.measures.glosses import GlossBags, gloss_bags, own_glosses
@@ -139,17 +140,17 @@ class Overlap:
 
 @kernel
 def _cosines(
-    bounds: np.ndarray,
-    rows: np.ndarray,
-    targets: np.ndarray,
-    neighbours: np.ndarray,
-    weights: np.ndarray,
-    words: Ragged,
-    word_weights: np.ndarray,
-    glosses: Ragged,
-    gloss_weights: np.ndarray,
+    bounds: Int32s,
+    rows: Int32s,
+    targets: Int32s,
+    neighbours: Int32Rows,
+    weights: Float32Rows,
+    words: RaggedInt32s,
+    word_weights: Float32s,
+    glosses: RaggedInt32s,
+    gloss_weights: Float32s,
     max_idf: float,
-    context: np.ndarray,
+    context: Float32s,
 ) -> np.ndarray:
     """`context` is room for one weight a term, and is left all zeros.
 

@@ -14,6 +14,7 @@ import numpy as np
 
 from polyseme import notebook
 from polyseme.kernels import kernel
+from polyseme.kernels.signatures import Float32s, Int32s
 from polyseme.lexicon import Lexicon, Sense, Synset
 from polyseme.tagging.candidates import Candidates, Mark
 from polyseme.tagging.coarse import LABELS, family, supersense
@@ -257,7 +258,7 @@ def decide(
 
 @kernel
 def _best(
-    bounds: np.ndarray, probabilities: np.ndarray, certainties: np.ndarray
+    bounds: Int32s, probabilities: Float32s, certainties: Float32s
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each word's first best candidate, and every probability scaled by its word's certainty."""
     best, scaled = bounds[:-1].copy(), np.empty_like(probabilities)

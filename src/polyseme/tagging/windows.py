@@ -13,6 +13,7 @@ from polyseme.arrays import Ragged
 from polyseme.dense import dots
 from polyseme.encoders import Encoder
 from polyseme.kernels import kernel
+from polyseme.kernels.signatures import Float32Rows, Int32Rows, Int32s, Int64s
 from polyseme.lexicon import Lexicon
 from polyseme.tagging.candidates import Candidates
 from polyseme.text.languages import Language
@@ -48,7 +49,7 @@ class Windows(NamedTuple):
         """That of each candidate's gloss and its word's window, or 0 if the word is no target."""
         places = Ragged(found.bounds, np.arange(len(found.senses))).take(self.targets)
         synsets = lexicon.tables.sense_synsets[found.senses[places.values]]
-        glosses, rows = encoder.glosses(lexicon, synsets), np.arange(len(synsets))
+        glosses, rows = encoder.glosses(lexicon, synsets), np.arange(len(synsets), dtype=np.int32)
         cosines = np.zeros(len(found.senses), np.float32)
         cosines[places.values] = dots(glosses, rows, self.vectors(encoder), places.owners())
         return cosines / SCALE
@@ -81,12 +82,12 @@ def _stem(language: Language, word: str) -> int:
 
 @kernel
 def _neighbours(
-    tokens: np.ndarray,
-    stems: np.ndarray,
-    texts: np.ndarray,
-    sentences: np.ndarray,
-    firsts: np.ndarray,
-    lasts: np.ndarray,
+    tokens: Int32s,
+    stems: Int64s,
+    texts: Int32s,
+    sentences: Int64s,
+    firsts: Int32s,
+    lasts: Int32s,
 ) -> tuple[np.ndarray, np.ndarray]:
     neighbours = np.zeros((len(firsts), 2 * _REACH), np.int32)
     weights = np.zeros((len(firsts), 2 * _REACH), np.float32)
@@ -108,7 +109,7 @@ def _neighbours(
 
 
 @kernel
-def _weighted_sums(neighbours: np.ndarray, weights: np.ndarray, words: np.ndarray) -> np.ndarray:
+def _weighted_sums(neighbours: Int32Rows, weights: Float32Rows, words: Float32Rows) -> np.ndarray:
     sums = np.zeros((len(neighbours), words.shape[1]), np.float32)
     for target in range(len(sums)):
         for place in range(neighbours.shape[1]):

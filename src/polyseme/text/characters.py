@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.arrays import Strings
+from polyseme.kernels.signatures import Int32s, UInt8s
 from polyseme.storage import BUILT_DATA, Store, bundled
 from polyseme.text.folding import fold, without_accents
 
@@ -50,10 +51,10 @@ _CATEGORIES = {"Lu": UPPER, "Lt": UPPER, "Nd": DIGIT, "Nl": LOWER, "Cc": SPACE, 
 
 
 class Characters(NamedTuple):
-    classes: np.ndarray
+    classes: UInt8s
     """By code point."""
-    key_starts: np.ndarray
-    key_bytes: np.ndarray
+    key_starts: Int32s
+    key_bytes: UInt8s
     """Each character folded and without accents, in UTF-8."""
 
 

@@ -5,8 +5,9 @@ import zlib
 import numpy as np
 
 from polyseme.kernels import inner, kernel, wide
+from polyseme.kernels.signatures import Int32s, UInt8s
 
-Table = tuple[np.ndarray, np.ndarray, np.ndarray]
+Table = tuple[Int32s, UInt8s, Int32s]
 """The `arrays` of a `Strings`."""
 
 _LONGEST_PIECE = 18
@@ -41,7 +42,7 @@ def find(table: Table, keys: np.ndarray, start: int, end: int) -> int:
 
 
 @kernel
-def find_all(table: Table, keys: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+def find_all(table: Table, keys: UInt8s, starts: Int32s, ends: Int32s) -> np.ndarray:
     numbers = np.empty(len(starts), np.int32)
     for place in range(len(starts)):
         numbers[place] = find(table, keys, starts[place], ends[place])

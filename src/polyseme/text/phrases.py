@@ -8,6 +8,7 @@ import numpy as np
 
 from polyseme.arrays import Ragged, Strings
 from polyseme.kernels import kernel, wide
+from polyseme.kernels.signatures import Int32s, UInt8s
 from polyseme.progress import progress
 from polyseme.text.characters import AFTER_HEADING, OPENS_SENTENCE
 from polyseme.text.doc import Doc
@@ -22,13 +23,13 @@ Key = Callable[[str], str] | None
 class Matches(NamedTuple):
     """Ordered by first token, and then by last."""
 
-    firsts: np.ndarray
-    lasts: np.ndarray
-    values: np.ndarray
+    firsts: Int32s
+    lasts: Int32s
+    values: Int32s
 
     def longest(self) -> "Matches":
         """From left to right, the longest that do not overlap."""
-        kept = _longest(self.firsts, self.lasts)
+        kept = _longest(*(np.ascontiguousarray(ends, np.int32) for ends in self[:2]))
         return Matches._make(column[kept] for column in self)
 
 
@@ -99,11 +100,11 @@ def _beginnings(language: Language, phrases: Sequence[str], key: Key) -> Iterato
 @kernel
 def _match(
     table: Table,
-    values: np.ndarray,
-    shapes: np.ndarray,
-    keys: np.ndarray,
-    starts: np.ndarray,
-    ends: np.ndarray,
+    values: Int32s,
+    shapes: UInt8s,
+    keys: UInt8s,
+    starts: Int32s,
+    ends: Int32s,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     matches = [(0, 0, 0) for _ in range(0)]
     for first in range(len(shapes)):
@@ -125,7 +126,7 @@ def _match(
 
 
 @kernel
-def _longest(firsts: np.ndarray, lasts: np.ndarray) -> np.ndarray:
+def _longest(firsts: Int32s, lasts: Int32s) -> np.ndarray:
     is_kept, free = np.zeros(len(firsts), np.bool_), 0
     for match, first in enumerate(firsts):
         if first >= free and (match + 1 == len(firsts) or firsts[match + 1] > first):

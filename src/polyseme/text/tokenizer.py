@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.kernels import inner, kernel, wide
+from polyseme.kernels import inner, kernel, subroutine, wide
+from polyseme.kernels.signatures import Int32s, Int64Rows, Int64s, UInt8s, UInt32s
 from polyseme.text.characters import (
     AFTER_HEADING,
     APOSTROPHE,
@@ -69,28 +70,28 @@ class Rules(NamedTuple):
 
 
 class Tokens(NamedTuple):
-    text_starts: np.ndarray
+    text_starts: Int32s
     """The first token of each text, and the number of tokens."""
-    starts: np.ndarray
-    ends: np.ndarray
+    starts: Int32s
+    ends: Int32s
     """In code points from the start of the token's own text."""
-    shapes: np.ndarray
-    keys: np.ndarray
+    shapes: UInt8s
+    keys: UInt8s
     """The texts as `fold` gives them, in UTF-8, so that any run of tokens is a key to look up."""
-    key_starts: np.ndarray
-    key_ends: np.ndarray
+    key_starts: Int32s
+    key_ends: Int32s
     """A hyphen inside a word has an empty key."""
-    codes: np.ndarray
+    codes: UInt32s
     """The code points of the edited texts."""
-    code_starts: np.ndarray
-    code_ends: np.ndarray
+    code_starts: Int32s
+    code_ends: Int32s
 
     def key(self, token: int) -> str:
         return self.keys[self.key_starts[token] : self.key_ends[token]].tobytes().decode()
 
 
 @kernel
-def tokenize(written: np.ndarray, offsets: np.ndarray, edits: np.ndarray, rules: Rules) -> Tokens:
+def tokenize(written: UInt32s, offsets: Int64s, edits: Int64Rows, rules: Rules) -> Tokens:
     """`written` has the code points of the padded texts, which start at `offsets`."""
     codes, kinds, places = _edited(written, edits, rules.characters.classes)
     size, bounds = len(codes), np.searchsorted(places[0, : len(codes)], offsets)
@@ -187,7 +188,7 @@ def tokenize(written: np.ndarray, offsets: np.ndarray, edits: np.ndarray, rules:
     )
 
 
-@kernel
+@subroutine
 def _edited(
     written: np.ndarray, edits: np.ndarray, classes: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -333,9 +334,7 @@ def _case(kinds: np.ndarray, start: int, end: int) -> int:
 
 
 @kernel
-def distinct(
-    codes: np.ndarray, starts: np.ndarray, ends: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
+def distinct(codes: UInt32s, starts: Int32s, ends: Int32s) -> tuple[np.ndarray, np.ndarray]:
     """Each span's number among the distinct ones, and those, a line each.
 
     They are told apart by a 64-bit FNV-1a hash.

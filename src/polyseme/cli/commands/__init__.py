@@ -6,6 +6,7 @@ import click
 
 _TOPICS = {
     "analyze": ["analyze"],
+    "compiling": ["compile"],
     "evaluate": ["evaluate"],
     "keywords": ["keywords", "fields"],
     "lattice": ["lattice"],

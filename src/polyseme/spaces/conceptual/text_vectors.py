@@ -10,6 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from polyseme.kernels import inner, kernel
+from polyseme.kernels.signatures import Float32Rows
 from polyseme.progress import progress
 from polyseme.spaces.learned import shared_columns
 from polyseme.sparse import Rows
@@ -30,7 +31,7 @@ _AXES_AT_ONCE = 128
 
 @kernel
 def select_meanings(
-    texts: Rows, priors: Rows, meanings: Rows, blends: Rows, vectors: np.ndarray
+    texts: Rows, priors: Rows, meanings: Rows, blends: Rows, vectors: Float32Rows
 ) -> tuple[np.ndarray, np.ndarray]:
     """Fill in each text's vector. Give each of its terms a meaning, and its cosine with the text.
 

@@ -10,6 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from polyseme.kernels import inner, kernel
+from polyseme.kernels.signatures import Float32Rows, Int32s
 from polyseme.parallel import ordered_map
 from polyseme.progress import progress
 from polyseme.spaces.profiles.inventory import profile_parameters
@@ -101,7 +102,7 @@ def summed(evidence: np.ndarray, words: np.ndarray, start: int, end: int, catego
 
 
 @kernel
-def _credit(pairs: Rows, shares: Rows, out: np.ndarray) -> None:
+def _credit(pairs: Rows, shares: Rows, out: Float32Rows) -> None:
     (starts, words, counts), (share_starts, categories, weights) = pairs, shares
     for row in range(len(out)):
         for cell in range(starts[row], starts[row + 1]):
@@ -155,7 +156,7 @@ def prepared(strengths: csr_array, distance: str) -> Rows:
 
 
 @kernel
-def closeness(profiles: Rows, distance: int, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+def closeness(profiles: Rows, distance: int, left: Int32s, right: Int32s) -> np.ndarray:
     """Of rows `left[i]` and `right[i]`, by a place in `DISTANCES`. NaN if either is empty."""
     starts, columns, values = profiles
     scores = np.empty(len(left), np.float32)
@@ -192,7 +193,7 @@ def _shared(distance: int, p: float, q: float) -> float:
 
 @kernel
 def closest(
-    matrix: np.ndarray, first: Rows, second: Rows, left: np.ndarray, right: np.ndarray
+    matrix: Float32Rows, first: Rows, second: Rows, left: Int32s, right: Int32s
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For each pair of rows, its best cell of `matrix` times both weights; and that cell, or -1."""
     scores = np.empty(len(left), np.float32)

@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 
 from polyseme.arrays import starts_of
 from polyseme.kernels import kernel
+from polyseme.kernels.signatures import Int8Rows, Int32s, UInt16s, UInt32s
 from polyseme.spaces.profiles.association import summed
 from polyseme.spaces.profiles.inventory import spellings_of
 from polyseme.sparse import Rows
@@ -79,7 +80,7 @@ def totals(parts: Iterable[tuple[Counts, ...]]) -> list[Counts]:
 
 @kernel
 def _neighbour_keys(
-    rows: np.ndarray, columns: np.ndarray, text_starts: np.ndarray, first: int, last: int
+    rows: UInt16s, columns: UInt16s, text_starts: Int32s, first: int, last: int
 ) -> np.ndarray:
     keys, size = np.empty(len(rows) * (last - first + 1), np.uint32), 0
     for text in range(len(text_starts) - 1):
@@ -93,7 +94,7 @@ def _neighbour_keys(
 
 
 @kernel
-def _runs(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _runs(keys: UInt32s) -> tuple[np.ndarray, np.ndarray]:
     size = min(len(keys), 1)
     for place in range(1, len(keys)):
         size += keys[place] != keys[place - 1]
@@ -109,7 +110,7 @@ def _runs(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 @kernel
 def _merged(
-    keys: np.ndarray, values: np.ndarray, more_keys: np.ndarray, more_values: np.ndarray
+    keys: UInt32s, values: UInt32s, more_keys: UInt32s, more_values: UInt32s
 ) -> tuple[np.ndarray, np.ndarray]:
     """The loop has no branch, since which side comes next cannot be foreseen."""
     room = len(keys) + len(more_keys)
@@ -202,7 +203,7 @@ def _content(parts: list[Part], numbering: Numbering) -> tuple[np.ndarray, np.nd
 
 @kernel
 def _choose(
-    words: np.ndarray, text_starts: np.ndarray, window: int, priors: Rows, evidence: np.ndarray
+    words: UInt16s, text_starts: Int32s, window: int, priors: Rows, evidence: Int8Rows
 ) -> np.ndarray:
     starts, categories, head_starts = priors
     chosen = np.empty(len(words), np.uint16)

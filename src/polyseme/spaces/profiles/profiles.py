@@ -10,6 +10,7 @@ from polyseme.arrays import Ragged
 from polyseme.documents.decoding import AnyPath
 from polyseme.errors import InputError, NotFoundError, did_you_mean
 from polyseme.kernels import kernel
+from polyseme.kernels.signatures import Int8Rows, Int64Rows, Int64s, UInt16s
 from polyseme.lexicon import Category, Synset, Thesaurus
 from polyseme.lexicon.folders import FolderFormat
 from polyseme.notebook import Table
@@ -272,11 +273,11 @@ def around(windows: np.ndarray, tokens: np.ndarray) -> Ragged:
 
 @kernel
 def _fits(
-    evidence: np.ndarray,
-    words: np.ndarray,
-    windows: np.ndarray,
-    cells: np.ndarray,
-    categories: np.ndarray,
+    evidence: Int8Rows,
+    words: UInt16s,
+    windows: Int64Rows,
+    cells: Int64s,
+    categories: Int64s,
 ) -> np.ndarray:
     fits = np.empty(len(categories), np.int64)
     for span in range(len(windows)):

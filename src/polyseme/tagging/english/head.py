@@ -15,6 +15,15 @@ from polyseme.encoders.contexts import LOCAL_REACH, Contexts, contexts_of
 from polyseme.encoders.static import StaticEncoder
 from polyseme.encoders.word_vectors import TokenVectors, token_vectors
 from polyseme.kernels import kernel
+from polyseme.kernels.signatures import (
+    Float32Rows,
+    Float32s,
+    Int8Rows,
+    Int32s,
+    Int64s,
+    UInt8s,
+    UInt16s,
+)
 from polyseme.lexicon import wordnet
 from polyseme.tagging.candidates import Candidates
 from polyseme.tagging.english.finder import EnglishCandidates
@@ -41,13 +50,13 @@ _VOTES = {"fast": {"static": 1.0}, "accurate": {"english": 0.8, "static": 0.2}}
 
 
 class Head(NamedTuple):
-    embeddings: np.ndarray
-    embedding_rows: np.ndarray
+    embeddings: Float32Rows
+    embedding_rows: UInt16s
     """What training learned of each synset's contexts. Row 0 stands for those that it never saw."""
-    kind_embeddings: np.ndarray
-    hidden: np.ndarray
-    hidden_bias: np.ndarray
-    output: np.ndarray
+    kind_embeddings: Float32Rows
+    hidden: Float32Rows
+    hidden_bias: Float32s
+    output: Float32s
     """Weights of the features, then of the hidden units."""
 
 
@@ -95,15 +104,15 @@ def _encoder(name: str) -> tuple[StaticEncoder, Head]:
 
 @kernel
 def _gather(
-    shapes: np.ndarray,
+    shapes: UInt8s,
     words: TokenVectors,
-    forms: np.ndarray,
+    forms: Int32s,
     targets: Targets,
-    ambiguous: np.ndarray,
-    counts: np.ndarray,
+    ambiguous: Int64s,
+    counts: Int32s,
     contexts: Contexts,
-    queries: np.ndarray,
-    glosses: np.ndarray,
+    queries: Float32Rows,
+    glosses: Int8Rows,
     inventory: Inventory,
 ) -> np.ndarray:
     size, bounds, usages = glosses.shape[1], targets.bounds, inventory.usages
@@ -178,10 +187,10 @@ def _gather(
 
 @kernel
 def _score(
-    features: np.ndarray,
-    queries: np.ndarray,
+    features: Float32Rows,
+    queries: Float32Rows,
     targets: Targets,
-    ambiguous: np.ndarray,
+    ambiguous: Int64s,
     inventory: Inventory,
     head: Head,
 ) -> np.ndarray:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.arrays import Ragged
 from polyseme.encoders import get_encoder
+from polyseme.kernels.signatures import Int8Rows, Int16s, Int32s, RaggedInt32s, UInt8s
 from polyseme.lexicon import wordnet
 from polyseme.storage import BUILT_DATA, Column, Store, bundled
 from polyseme.vectors import quantized
@@ -18,18 +18,18 @@ _KIND = "inventory"
 
 
 class Inventory(NamedTuple):
-    form_words: Ragged
-    word_pos: np.ndarray
-    word_senses: Ragged
-    sense_words: np.ndarray
-    sense_synsets: np.ndarray
-    sense_counts: np.ndarray
-    word_forms: np.ndarray
+    form_words: RaggedInt32s
+    word_pos: UInt8s
+    word_senses: RaggedInt32s
+    sense_words: Int32s
+    sense_synsets: Int32s
+    sense_counts: Int32s
+    word_forms: Int32s
     """The form that is each word's lemma."""
-    sense_flags: np.ndarray
-    sense_kinds: np.ndarray
+    sense_flags: UInt8s
+    sense_kinds: Int16s
     """Senses of one kind share a lexicographer file and their verb frames."""
-    usages: np.ndarray
+    usages: Int8Rows
     """For each synset, the vector of the words in its definition and examples."""
 
 

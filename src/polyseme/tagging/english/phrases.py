@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.kernels import inner, kernel, wide
+from polyseme.kernels.signatures import Int32Rows, Int32s, UInt8s
 from polyseme.lexicon import wordnet
 from polyseme.lexicon.headwords import headwords
 from polyseme.tagging.english.inventory import CAPITALISED, Inventory, inventory
@@ -30,11 +31,11 @@ _SPLIT_VERB_PROBABILITY = 0.85
 class Phrases(NamedTuple):
     """Every match, ordered by first token. They may overlap."""
 
-    firsts: np.ndarray
-    lasts: np.ndarray
-    forms: np.ndarray
-    words: np.ndarray
-    cues: np.ndarray
+    firsts: Int32s
+    lasts: Int32s
+    forms: Int32s
+    words: Int32s
+    cues: Int32Rows
 
 
 def find_phrases(doc: Doc) -> Phrases:
@@ -42,9 +43,7 @@ def find_phrases(doc: Doc) -> Phrases:
 
 
 @kernel
-def _with_cues(
-    found: Matches, shapes: np.ndarray, classes: np.ndarray, inventory: Inventory
-) -> Phrases:
+def _with_cues(found: Matches, shapes: UInt8s, classes: UInt8s, inventory: Inventory) -> Phrases:
     count, (form_starts, form_words) = len(classes), inventory.form_words
     matches = [
         (wide(found.firsts[match]), wide(found.lasts[match]), wide(form), wide(form_words[place]))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.kernels import inner, kernel, wide
+from polyseme.kernels.signatures import Float32s, Int32s, UInt8s
 from polyseme.tagging.english.inventory import CAPITALISED, INSTANCE, Inventory
 from polyseme.tagging.english.phrases import Phrases
 from polyseme.text.characters import CASE, LOWER_CASE, OPENS_SENTENCE
@@ -23,33 +24,31 @@ _ANY, _NAME, _PART_OF_NAME, _PERSON = range(4)
 class Units(NamedTuple):
     """Runs of tokens that may get a sense."""
 
-    firsts: np.ndarray
-    lasts: np.ndarray
-    forms: np.ndarray
-    classes: np.ndarray
-    words: np.ndarray
-    certainties: np.ndarray
+    firsts: Int32s
+    lasts: Int32s
+    forms: Int32s
+    classes: Int32s
+    words: Int32s
+    certainties: Float32s
 
 
 class Targets(NamedTuple):
     """The spans that do. Target `i` has the candidates `senses[bounds[i] : bounds[i + 1]]`."""
 
-    spans: np.ndarray
-    firsts: np.ndarray
-    lasts: np.ndarray
-    pos: np.ndarray
-    certainties: np.ndarray
+    spans: Int32s
+    firsts: Int32s
+    lasts: Int32s
+    pos: Int32s
+    certainties: Float32s
     """The probability that the span and its part of speech are right."""
-    bounds: np.ndarray
-    senses: np.ndarray
-    ranks: np.ndarray
+    bounds: Int32s
+    senses: Int32s
+    ranks: Int32s
     """Each candidate's place among the senses of its own word, from 0."""
 
 
 @kernel
-def segment(
-    tokens: Tokens, forms: np.ndarray, phrases: Phrases, probabilities: np.ndarray
-) -> Units:
+def segment(tokens: Tokens, forms: Int32s, phrases: Phrases, probabilities: Float32s) -> Units:
     """From left to right, the longest likely phrase, or else one token that WordNet has."""
     columns = np.full((5, len(forms)), GUESS, np.int32)
     certainties = np.ones(len(forms), np.float32)
@@ -82,9 +81,7 @@ def _is_fragment(tokens: Tokens, token: int) -> bool:
 
 
 @kernel
-def choose_targets(
-    spans: Units, shapes: np.ndarray, syntax: Syntax, inventory: Inventory
-) -> Targets:
+def choose_targets(spans: Units, shapes: UInt8s, syntax: Syntax, inventory: Inventory) -> Targets:
     form_starts, form_words = inventory.form_words
     word_starts, word_senses = inventory.word_senses
     room = 0

@@ -11,6 +11,7 @@ import numpy as np
 
 from polyseme.dense import layer, padded, rectify, softmax
 from polyseme.kernels import kernel
+from polyseme.kernels.signatures import Float32Rows, Float32s, Int16s, Int32Rows, Int32s, UInt8s
 from polyseme.storage import BUILT_DATA, bundled
 from polyseme.text.doc import Doc
 from polyseme.text.keys import Table, checksum, find
@@ -25,13 +26,13 @@ GAP = 2
 
 
 class SyntaxNetwork(NamedTuple):
-    embeddings: np.ndarray
-    near: np.ndarray
-    near_bias: np.ndarray
-    far: np.ndarray
-    far_bias: np.ndarray
-    classifier: np.ndarray
-    classifier_bias: np.ndarray
+    embeddings: Float32Rows
+    near: Float32Rows
+    near_bias: Float32s
+    far: Float32Rows
+    far_bias: Float32s
+    classifier: Float32Rows
+    classifier_bias: Float32s
 
 
 class Vocabulary(NamedTuple):
@@ -39,9 +40,9 @@ class Vocabulary(NamedTuple):
     """Those that have a static vector, commonest first."""
     forms: Table
     """WordNet's."""
-    form_rows: np.ndarray
+    form_rows: Int32s
     """The vector that stands for each form: its lemma's, or its first sense's."""
-    form_classes: np.ndarray
+    form_classes: Int16s
     """Which parts of speech a form has, as a lemma or inflected, and which is its commonest."""
 
 
@@ -55,10 +56,10 @@ class Entries(NamedTuple):
 
 
 class Syntax(NamedTuple):
-    states: np.ndarray
-    probabilities: np.ndarray
+    states: Float32Rows
+    probabilities: Float32Rows
     """Of each of `POS_TAGS`."""
-    pos: np.ndarray
+    pos: UInt8s
 
 
 def entries_of(doc: Doc) -> Entries:
@@ -109,7 +110,7 @@ def _look_up(tokens: Tokens, vocabulary: Vocabulary) -> Entries:
 
 
 @kernel
-def _tag(text_starts: np.ndarray, features: np.ndarray, network: SyntaxNetwork) -> Syntax:
+def _tag(text_starts: Int32s, features: Int32Rows, network: SyntaxNetwork) -> Syntax:
     count, width, size = len(features), network.embeddings.shape[1], len(network.near_bias)
     places = np.empty(count, np.int64)
     for text in range(len(text_starts) - 1):

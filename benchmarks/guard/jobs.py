@@ -18,10 +18,9 @@ from typing import NamedTuple
 
 import numpy as np
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-from Stemmer import Stemmer
 
 import polyseme as ps
-from benchmarks import arabic, coarsewsd, corpora, retrieval, samples, treebanks, usage
+from benchmarks import arabic, coarsewsd, corpora, keyphrases, retrieval, samples, treebanks, usage
 from benchmarks.measuring import POLYSEME
 from benchmarks.misspelling import Errors, average_precision
 
@@ -182,17 +181,10 @@ def proofread(data: Path) -> Iterator[Score]:
 
 
 def keywords(data: Path) -> Iterator[Score]:
-    stemmer = Stemmer("english")
-
-    def stems(text: str) -> set[str]:
-        return set(stemmer.stemWords(re.findall(r"\w+", text.lower())))
-
-    for name in ("Inspec", "500N-KPCrowd-v1.1"):
-        texts, keys = zip(*samples.key_phrases(data / f"keywords/{name}.zip")[ODD], strict=True)
-        found = zip(ps.index_texts(texts, top=5), map(stems, keys), strict=True)
-        right = sum(stems(word) <= wanted for each, wanted in found for word in each.words)
-        items = 5 * len(texts)
-        yield Score(f"{name}, first five within the key phrases", 100 * right / items, items)
+    for name in keyphrases.SETS:
+        texts, gold = keyphrases.read(data, name, ODD)
+        found = (each.to_dict()["keywords"] for each in ps.index_texts(texts))
+        yield Score(f"{name}, F1@10", keyphrases.f1_at_10(found, gold), len(texts))
 
 
 def roots(data: Path) -> Iterator[Score]:

@@ -72,13 +72,13 @@ def title_figures(lexicon: ps.Lexicon, texts: list[str]) -> Iterator[Figure]:
     def stems(text: str) -> set[str]:
         return {stem for word in arabic.split(text) for stem in arabic.lexeme(word).terms[:2]}
 
-    def share(adapt: bool) -> float:
-        found = zip(ps.index_texts(bodies, space, top=5, adapt=adapt), titles, strict=True)
+    def share(method: str) -> float:
+        found = zip(ps.index_texts(bodies, space, top=5, method=method), titles, strict=True)
         hits = (stems(word) & stems(title) for each, title in found for word in each.words)
         return 100 * sum(map(bool, hits)) / (5 * len(texts))
 
     yield Figure(
-        "Keywords in the title, even articles, %", share(True), "not adapted", share(False)
+        "Keywords in the title, even articles, %", share("phrases"), "vectors", share("vectors")
     )
 
 

@@ -62,9 +62,10 @@ def test_a_windows_1256_text_against_an_arabic_table(records, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("keywords qzx", "no known word"),
+        ("keywords qzx --method vectors", "no known word"),
+        ("keywords the", "no noun or adjective"),
         ("keywords", "either a TEXT or -f"),
-        ("keywords كتاب --language ar", "lexicon get"),
+        ("keywords كتاب --language ar --method vectors", "lexicon get"),
         ("fields show dogg", "Did you mean"),
         ("fields uses", "with -f"),
         ("fields export out.pdf", ".xlsx"),

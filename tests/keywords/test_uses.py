@@ -1,4 +1,5 @@
 import math
+from functools import partial
 
 import numpy as np
 import pytest
@@ -13,6 +14,9 @@ from polyseme.vectors import unit
 MONEY = "The bank raised the interest rate on loans and mortgages. A cat slept. Debts grew."
 RIVER = "They fished from the bank of the river, where the stream meets the lake."
 MUSIC = "The orchestra played a symphony with violins, cellos and a piano."
+
+by_angle = partial(ps.extract_keywords, method="vectors")
+all_by_angle = partial(ps.index_texts, method="vectors")
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +40,7 @@ def arabic(tmp_path_factory, wn):
 
 
 def test_keywords_are_the_words_nearest_to_the_text(space):
-    found = ps.extract_keywords(MONEY, top=20)
+    found = by_angle(MONEY, top=20)
     assert {"interest rate", "loan", "mortgage", "debt"} <= set(found.words[:5])
     assert {"cat", "sleep"} <= set(found.words[5:])
     assert "loan" in found.fields[0][0]
@@ -46,7 +50,7 @@ def test_keywords_are_the_words_nearest_to_the_text(space):
 
 
 def test_a_title_counts_with_its_text():
-    assert ps.extract_keywords(ps.Document("a", "Qzx.", {"Title": "Violins"})).words == ["violin"]
+    assert by_angle(ps.Document("a", "Qzx.", {"Title": "Violins"})).words == ["violin"]
 
 
 def test_context_selects_among_a_homonyms_meanings(space):
@@ -59,20 +63,20 @@ def test_context_selects_among_a_homonyms_meanings(space):
 
 def test_a_batch_is_the_same_on_any_number_of_cores(space):
     texts = [MONEY, RIVER, MUSIC] * 400
-    assert list(ps.index_texts(texts, jobs=1)) == list(ps.index_texts(texts, jobs=2))
-    assert list(ps.index_texts([])) == []
+    assert list(all_by_angle(texts, jobs=1)) == list(all_by_angle(texts, jobs=2))
+    assert list(all_by_angle([])) == []
 
 
 def test_a_text_with_no_known_word_says_so(space):
     with pytest.raises(ps.NotFoundError, match="no known word"):
-        ps.extract_keywords("the qzx of 12 كتاب")
+        by_angle("the qzx of 12 كتاب")
     with pytest.warns(ps.PolysemeWarning, match="2 texts have no known word"):
-        found = list(ps.index_texts(["qzx", MUSIC, None]))
+        found = list(all_by_angle(["qzx", MUSIC, None]))
     assert [bool(each.terms) for each in found] == [False, True, False]
 
 
 def test_arabic_phrases_are_found_under_their_clitics(arabic):
-    found = ps.extract_keywords("\u200fملعب لكرةِ القدم قرب Bank وبالمصارف", arabic)
+    found = by_angle("\u200fملعب لكرةِ القدم قرب Bank وبالمصارف", arabic)
     assert sorted(found.words) == ["كرة القدم", "مصرف"]
 
 
@@ -127,10 +131,10 @@ def test_unknown_words_learn_their_vectors_from_a_collection(monkeypatch):
     placed = keywords.categorize([*topics, *texts], examples)
     assert [found.category for found in placed[:2]] == [*topics]
     for adapt in (True, False):
-        found = next(ps.index_texts(texts, top=3, adapt=adapt))
+        found = next(all_by_angle(texts, top=3, adapt=adapt))
         assert ("zorblat" in found.words) == adapt == (None in found.to_dict()["meanings"])
-    monkeypatch.setattr("polyseme.spaces.conceptual.space._TEXTS_A_PART", 700)
-    in_parts = zip(ps.index_texts(texts * 5), texts * 5, strict=True)
+    monkeypatch.setattr("polyseme.spaces.conceptual.space.TEXTS_A_PART", 700)
+    in_parts = zip(all_by_angle(texts * 5), texts * 5, strict=True)
     assert all(text.split()[0].lower() in found.words for found, text in in_parts)
 
 
@@ -144,11 +148,11 @@ def test_the_angles_of_adapted_keywords_are_those_of_the_words_vectors():
 
 def test_a_text_of_another_language_is_warned_of():
     with pytest.warns(ps.PolysemeWarning, match="Only 5% of the words are known"):
-        ps.extract_keywords("وصل المسافرون " * 10 + "web")
+        by_angle("وصل المسافرون " * 10 + "web")
 
 
 def test_another_languages_fields_are_named_in_its_words(arabic):
-    assert ps.extract_keywords("الكلب", arabic).fields[0][0] == "كلب"
+    assert by_angle("الكلب", arabic).fields[0][0] == "كلب"
 
 
 def test_key_sentences_keep_their_order_and_offsets():
@@ -169,9 +173,9 @@ def test_each_meaning_lists_its_paragraphs():
 @pytest.mark.parametrize(
     "call",
     [
-        lambda: list(ps.index_texts("one string")),
-        lambda: ps.extract_keywords(3),
-        lambda: ps.extract_keywords(MUSIC, top=0),
+        lambda: list(all_by_angle("one string")),
+        lambda: by_angle(3),
+        lambda: by_angle(MUSIC, top=0),
         lambda: keywords.categorize([MUSIC], {"music": [MUSIC]}),
         lambda: default_space().meaning("violin piano", MUSIC),
     ],
@@ -183,7 +187,7 @@ def test_bad_arguments(call):
 
 def test_keywords_are_read_as_the_other_jobs_read_them():
     text = "We saw X-rays, a mother-in-law, credit-card fees and interest. Rates fell at once."
-    words = set(ps.extract_keywords(text, top=20).words)
+    words = set(by_angle(text, top=20).words)
     assert {"mother-in-law", "see", "credit card", "interest", "rate"} <= words
     assert not {"saw", "ray", "interest rate", "at once"} & words
 

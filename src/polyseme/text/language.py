@@ -258,6 +258,10 @@ class Language:
         """A tidy word less its clitics."""
         return word
 
+    def without_particles(self, word: str) -> str:
+        """A tidy word less the conjunctions and prepositions that are joined to its front."""
+        return word
+
     def stem(self, word: str, lemma: str) -> str:
         """What the forms of a tidy word, and its close derivatives, have in common."""
         normal = self.normal(lemma)

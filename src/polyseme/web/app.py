@@ -10,7 +10,16 @@ from starlette.requests import ClientDisconnect
 from polyseme.errors import InputError, NotFoundError, PolysemeError
 from polyseme.web.guard import Guard
 from polyseme.web.pages import page_routes
-from polyseme.web.routes import about, comparing, inducing, lattices, searching, tagging, words
+from polyseme.web.routes import (
+    about,
+    comparing,
+    inducing,
+    lattices,
+    searching,
+    tagging,
+    usage,
+    words,
+)
 from polyseme.web.routes.records import Problem
 from polyseme.web.workspace import Workspace
 
@@ -31,7 +40,7 @@ def create_app(workspace: Workspace | None = None, *, hosts: Iterable[str] = ())
         responses={"4XX": {"model": Problem, "description": "The request cannot be answered."}},
     )
     app.state.workspace = Workspace() if workspace is None else workspace
-    for routes in (tagging, words, comparing, lattices, inducing, searching, about):
+    for routes in (tagging, words, comparing, lattices, inducing, searching, usage, about):
         app.include_router(routes.router, prefix="/api")
     app.router.routes += page_routes()
     app.exception_handler(PolysemeError)(_refuse)

@@ -12,12 +12,13 @@ import polyseme.keywords
 from polyseme.cli import options, output, overwriting
 
 if TYPE_CHECKING:
+    from polyseme.keywords.extraction import Keywords
     from polyseme.notebook import Recorded
 
 _adapt = click.option(
     "--adapt/--no-adapt",
     default=True,
-    help="Given 200 texts or more, learn the words' vectors from them.  [default: adapt]",
+    help="Given 200 texts or more, learn the conceptual vectors from them.  [default: adapt]",
 )
 
 Space: TypeAlias = "ps.ConceptSpace"
@@ -35,19 +36,15 @@ def _open_space(source: str | None, language: str | None, encoding: str | None) 
     return ps.ConceptSpace(source, language=language, encoding=encoding)
 
 
-_space = options.combined(
-    "space",
-    _open_space,
-    click.option(
-        "--fields",
-        "--lexicon",
-        "source",
-        metavar="NAME|PATH",
-        help="A table of fields, a wordnet or a thesaurus.  [default: the language's wordnet]",
-    ),
-    click.option("--language", metavar="CODE", help="[default: that of the fields, or en]"),
-    options.encoding,
+_fields = click.option(
+    "--fields",
+    "--lexicon",
+    "source",
+    metavar="NAME|PATH",
+    help="A table of fields, a wordnet or a thesaurus.  [default: the language's wordnet]",
 )
+_language = click.option("--language", metavar="CODE", help="[default: that of the fields, or en]")
+_space = options.combined("space", _open_space, _fields, _language, options.encoding)
 
 
 def _documents(paths: Paths, space: Space, text: str | None = None) -> "Iterable[ps.Document]":
@@ -63,26 +60,41 @@ def _documents(paths: Paths, space: Space, text: str | None = None) -> "Iterable
 
 @click.command()
 @options.text_or_files
-@options.top(10, "How many index terms for each text.")
+@options.top(10, "How many for each text.")
+@click.option(
+    "--method",
+    type=click.Choice(["phrases", "vectors"], case_sensitive=False),
+    help="Phrases as written, or the fields' own words that are nearest in angle to the text.  "
+    "[default: phrases, or vectors for a table of fields]",
+)
 @_adapt
-@_space
+@_fields
+@_language
+@options.encoding
 @options.jobs
 @options.as_json
 def keywords(
     text: str | None,
     files: Paths,
-    space: Space,
+    source: str | None,
+    encoding: str | None,
     as_json: bool,
     **settings: Any,
 ) -> None:
-    """Give each text its index terms and its leading semantic fields."""
-    found = ps.index_texts(_documents(files, space, text), space, **settings)
+    """Give each text its key phrases, with their senses and leading semantic fields."""
+    space = _open_space(source, settings["language"], encoding) if source else None
+    language = space.language if space else settings["language"] or "en"
+    documents = options.documents(text, files, encoding, language)
+    if text is None:
+        found: Iterable[Keywords] = ps.index_texts(documents, space, **settings)
+    else:
+        del settings["adapt"], settings["jobs"]
+        found = [ps.extract_keywords(text, space, **settings)]
     if as_json:
         output.print_json(each.to_dict() for each in found)
         return
     rows = (
-        [each.document, each.words or "(no known word)", " | ".join(dict(each.fields))]
-        for each in found
+        [each.document, each.phrases or "(none)", " | ".join(dict(each.fields))] for each in found
     )
     first = 0 if files else 1
     output.print_table(["document", "keywords", "fields"][first:], (row[first:] for row in rows))

@@ -22,7 +22,7 @@ CLOSE = math.pi / 4
 """Two vectors at no more than this angle are semantically close."""
 
 _CELLS_AT_ONCE = 500_000
-_TEXTS_A_PART = 24_000
+TEXTS_A_PART = 24_000
 _LEAST_KNOWN, _FEWEST_WORDS = 0.3, 20
 """Of so many words of its own language, a wordnet knows more than this share."""
 
@@ -102,6 +102,13 @@ class ConceptSpace:
             adapt_texts(vectors, weights)
         self.warn_of_unknown(len(vectors) - int(vectors.any(axis=1).sum()))
         return vectors
+
+    def meaning_vectors(self, synsets: np.ndarray) -> csr_array:
+        """A unit row for each of these numbers of synsets, or zeros for -1."""
+        used, places = np.unique(np.r_[0, synsets], return_inverse=True)
+        rows = unit_rows(self.fields.closeness(used.clip(0)))
+        rows.data *= np.repeat(used >= 0, np.diff(rows.indptr))
+        return rows[places[1:]]
 
     def angle(self, a: Text | Meaning, b: Text | Meaning, context: str | None = None) -> float:
         """The angular distance in radians (equation 2). A `context` selects the meaning of `a`."""
@@ -242,7 +249,7 @@ def _adapted(blocks: Iterator[_Block], count: int) -> Iterator[_Block]:
     """A large collection is adapted in equal parts, so that few vectors are held at once."""
     from polyseme.spaces.conceptual.text_vectors import adapt_texts, word_cosines
 
-    parts, done = math.ceil(count / _TEXTS_A_PART), 0
+    parts, done = math.ceil(count / TEXTS_A_PART), 0
 
     def part_of(block: _Block) -> int:
         nonlocal done

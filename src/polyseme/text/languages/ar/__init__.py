@@ -74,6 +74,13 @@ class Arabic(Language):
     def base(self, word: str) -> str:
         return self._morphology.cut(word)[1]
 
+    def without_particles(self, word: str) -> str:
+        before, base, after = self._morphology.cut(word)
+        has_article = bool(before) and (before[-1] == _ARTICLE or before[-2:] == ("ل", "ل"))
+        if not has_article and word[0] not in "وبل":  # The others open too many loanwords.
+            return word
+        return _ARTICLE * has_article + "".join((base, *after))
+
     def lemma(self, word: str) -> str:
         """Simplemma takes off few clitics, so a word that it leaves alone is tried without them."""
         lemma = super().lemma(word)

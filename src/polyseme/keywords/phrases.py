@@ -1,0 +1,218 @@
+"""The default method of `keywords`: the best candidate phrases, each with its sense."""
+
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
+from itertools import chain, islice, pairwise
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from polyseme.batching import packed
+from polyseme.documents import Document
+from polyseme.documents.document import heading_of
+from polyseme.encoders import get_encoder
+from polyseme.keywords.candidates import Candidates, KeyphraseWeights, candidates_of, spelling_facts
+from polyseme.lexicon import Lexicon
+from polyseme.lexicon.headwords import headwords
+from polyseme.parallel import ordered_map
+from polyseme.parameters import fitted
+from polyseme.tagging.candidates import Mark
+from polyseme.tagging.passages import Passage, passages
+from polyseme.tagging.tagger import Tagger, warn_of_language
+from polyseme.text.characters import ATTACHED, CASE, INNER_HYPHEN, OPENS_SENTENCE, TITLE_CASE
+from polyseme.text.doc import Doc
+from polyseme.text.languages import Language, looks_foreign
+from polyseme.text.pos import NOUN, PERSON, PROPN
+
+_BATCH = 150_000
+"""In characters."""
+_SPARE = 4
+"""A passage of a long text gives so many times the phrases that are wanted of the whole."""
+_MOST_SPELLINGS = 20
+_NO_WORDS = frozenset(["", "-"])
+
+
+class Phrase(NamedTuple):
+    score: float
+    text: str
+    lemma: str
+    stems: frozenset[str]
+    uses: int
+    synset: int = -1
+
+
+class _Tokens(NamedTuple):
+    """Columns of a `Doc` as lists, which are quicker to read one by one."""
+
+    words: list[str]
+    stems: list[str]
+    shapes: list[int]
+    pos: list[int]
+
+
+class PhraseExtractor:
+    """A text's phrases do not depend on the other texts. Threads can share one."""
+
+    def __init__(self, language: Language, lexicon: Lexicon | None) -> None:
+        """Without a lexicon, phrases have no senses."""
+        self.language, encoder = language, get_encoder()
+        own = None if lexicon is None or lexicon.is_bundled else lexicon
+        self.tagger = None if lexicon is None else Tagger(lexicon=own)
+        self.encoder = encoder if language.has_pos and encoder.reads(language.code) else None
+        self._form = lru_cache(1 << 16)(self.tagger.lexicon.form_number) if self.tagger else None
+
+    def __call__(
+        self, documents: Iterable[Document], top: int, jobs: int | None
+    ) -> Iterator[tuple[Document, list[Phrase]]]:
+        waiting: deque[Document] = deque()
+
+        def cut() -> Iterator[Passage]:
+            for document in documents:
+                waiting.append(document)
+                chunks = document.chunks()
+                first = next(chunks, "")
+                yield from passages(chain([heading_of(first, document.fields), first], chunks))
+
+        batches = packed(cut(), lambda passage: len(passage.text) + 100, _BATCH)
+        has_warned, whole, size = False, dict[frozenset[str], Phrase](), 0
+        for batch, found, is_foreign in ordered_map(lambda b: self._batch(b, top), batches, jobs):
+            if is_foreign and not has_warned:
+                has_warned = True
+                warn_of_language(self.language.code)
+            for passage, phrases in zip(batch, found, strict=True):
+                if passage.is_last and not passage.offset:
+                    yield waiting.popleft(), phrases
+                    continue
+                size += _add(whole, phrases, len(passage.text))
+                if passage.is_last:
+                    means = (each._replace(score=each.score / size) for each in whole.values())
+                    ranked = sorted(means, key=lambda phrase: -phrase.score)
+                    kept = islice(_varied((each.stems, each.uses) for each in ranked), top)
+                    yield waiting.popleft(), [ranked[place] for place in kept]
+                    whole, size = {}, 0
+
+    def _candidates(self, doc: Doc) -> Candidates:
+        listed = headwords(self.tagger.lexicon) if self.tagger and not self.encoder else None
+        return candidates_of(doc, self.language, self.encoder, listed)
+
+    @cached_property
+    def _weights(self) -> np.ndarray:
+        has_grammar = self.encoder or self.language.capitalises_nouns
+        job = ("keywords", "static") if has_grammar else ("keywords_plain",)
+        return np.array(fitted(KeyphraseWeights, *job))
+
+    def _batch(
+        self, batch: list[Passage], top: int
+    ) -> tuple[list[Passage], list[list[Phrase]], bool]:
+        doc = self.language.read([passage.text for passage in batch])
+        if not len(doc):
+            return batch, [[] for _ in batch], False
+        found, (ids, strings) = self._candidates(doc), doc.spellings
+        stems = [each.stem for each in map(spelling_facts(self.language), strings)]
+        columns = (np.array(column, object)[ids] for column in (strings, stems))
+        tokens = _Tokens._make(each.tolist() for each in (*columns, doc.shapes, doc.pos))
+        # Row by row, so that a score does not depend on its place in the batch.
+        scores = expit(sum(w * row for w, row in zip(self._weights, found.features, strict=True)))
+        order = np.lexsort((found.positions, -scores, found.texts))
+        bounds = found.texts[order].searchsorted(np.arange(len(batch) + 1)).tolist()
+        spans = found.occurrences.values
+        starts, uses = found.occurrences.starts[:-1], found.occurrences.lengths()
+        rows = np.c_[starts, uses, spans[starts]][order]
+        phrases, places = list[list[Phrase]](), list[tuple[int, int, int]]()
+        for text, (passage, (low, high)) in enumerate(zip(batch, pairwise(bounds), strict=True)):
+            wanted = top * (1 if passage.is_last and not passage.offset else _SPARE)
+            ranked = rows[low : min(high, low + _SPARE * wanted)].tolist()
+            keys = ((frozenset(tokens.stems[a:b]) - _NO_WORDS, count) for _, count, a, b in ranked)
+            phrases.append([])
+            for place in islice(_varied(keys), wanted):
+                start, count, first, end = ranked[place]
+                if count > 1:
+                    some = spans[start : start + min(count, _MOST_SPELLINGS)].tolist()
+                    first, end = _usual(tokens, some)
+                score, key = scores.item(order[low + place]), frozenset(tokens.stems[first:end])
+                phrases[-1].append(
+                    Phrase(score, *self._spelled(tokens, first, end), key - _NO_WORDS, count)
+                )
+                places.append((text, first, end))
+        synsets = iter(self._synsets(doc, tokens, places))
+        phrases = [[Phrase(*each[:-1], next(synsets)) for each in row] for row in phrases]
+        return batch, phrases, looks_foreign(self.language, doc)
+
+    def _spelled(self, tokens: _Tokens, first: int, end: int) -> tuple[str, str]:
+        """As it is written, on one line, and as a dictionary would list it."""
+        language, words = self.language, tokens.words[first:end]
+        if language.lexeme(words[0]).segments:
+            words[0] = language.without_particles(language.tidy(words[0]))
+        text, last, pos = _joined(words, tokens.shapes[first:end]), words[-1], tokens.pos[end - 1]
+        shape, lemma = tokens.shapes[first], text
+        if (
+            shape & (CASE | OPENS_SENTENCE) == TITLE_CASE | OPENS_SENTENCE
+            and tokens.pos[first] < PROPN
+        ):
+            lemma = text[0].lower() + text[1:]
+        is_name = lemma[-len(last) :] != last.lower() and not language.capitalises_nouns
+        if is_name or (len(words) > 1 and not language.has_pos):
+            return text, lemma
+        return text, lemma[: -len(last)] + language.lexeme_as(last, pos).lemma
+
+    def _synsets(self, doc: Doc, tokens: _Tokens, places: list[tuple[int, int, int]]) -> list[int]:
+        """Of each phrase's longest listed part that holds its head. A name is not cut."""
+        if not (self.tagger and self._form):
+            return [-1] * len(places)
+        starts, ends, marks = doc.starts.tolist(), doc.ends.tolist(), list[Mark]()
+        is_head_first = self.language.is_head_first
+        for text, first, end in places:
+            is_name = tokens.pos[end - 1] in (PROPN, PERSON)
+            while end - first > 1 and not is_name:
+                if self._form(_joined(tokens.words[first:end], tokens.shapes[first:end])) >= 0:
+                    break
+                step = 1 + bool(
+                    tokens.shapes[end - 2 if is_head_first else first + 1] & INNER_HYPHEN
+                )
+                first, end = (first, end - step) if is_head_first else (first + step, end)
+            pos = NOUN if end - first > 1 and self.language.has_pos else None
+            marks.append(Mark(text, starts[first], ends[end - 1], None, pos))
+        decided = self.tagger.decide(doc, sorted(set(marks), key=lambda mark: mark[:3]))
+        texts = np.repeat(np.arange(len(doc.texts)), np.diff(decided.text_starts))
+        spans = zip(texts.tolist(), decided.starts.tolist(), decided.ends.tolist(), strict=True)
+        synsets = self.tagger.lexicon.tables.sense_synsets[decided.senses].tolist()
+        known = dict(zip(spans, synsets, strict=True))
+        return [known.get(mark[:3], -1) for mark in marks]
+
+
+def _varied(ranked: Iterable[tuple[frozenset[str], int]]) -> Iterator[int]:
+    """The places of all but those that a better phrase holds, unless they mostly stand elsewhere.
+
+    Each comes as its stems and the number of its uses.
+    """
+    kept: list[tuple[frozenset[str], int]] = []
+    seen: set[str] = set()
+    for place, (stems, uses) in enumerate(ranked):
+        if not (stems <= seen and any(stems <= other and uses <= 2 * n for other, n in kept)):
+            kept.append((stems, uses))
+            seen |= stems
+            yield place
+
+
+def _usual(tokens: _Tokens, uses: list[list[int]]) -> list[int]:
+    """The first use in the commonest spelling, where lower case wins a tie."""
+    spellings = [tuple(tokens.words[first:end]) for first, end in uses]
+    counts = Counter(spellings)
+    return uses[spellings.index(max(counts, key=lambda words: (counts[words], words[0].islower())))]
+
+
+def _joined(words: list[str], shapes: list[int]) -> str:
+    pieces = (w if shape & ATTACHED else f" {w}" for w, shape in zip(words, shapes, strict=True))
+    return words[0] if len(words) == 1 else "".join(pieces).lstrip()
+
+
+def _add(whole: dict[frozenset[str], Phrase], phrases: list[Phrase], size: int) -> int:
+    """Add a passage's phrases to those of its text, each score weighed by the passage's size."""
+    for new in phrases:
+        old = whole.get(new.stems) or new._replace(score=0, uses=0)
+        whole[new.stems] = old._replace(
+            score=old.score + size * new.score, uses=old.uses + new.uses
+        )
+    return size

@@ -14,7 +14,7 @@ import os
 import struct
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import IO, Any, Self
@@ -33,6 +33,7 @@ BUILT_DATA = PACKAGE_DATA / "built"
 MAGIC = b"POLYSEME"
 _HEAD = struct.Struct("<8sII")
 _ALIGNMENT = 64
+_BLOCK = 1 << 22
 _MAPPING_PINS = os.name == "nt"
 """Windows lets no process replace or delete a file that one has mapped."""
 
@@ -131,10 +132,16 @@ class Store:
         if name not in self._checked:
             dtype, shape, offset, checksum = self._manifest["arrays"][name]
             raw = self._data[offset : offset + math.prod(shape) * np.dtype(dtype).itemsize]
-            if not self.is_trusted and crc32(raw) != checksum:
+            if not self.is_trusted and self._checksum(raw, offset) != checksum:
                 raise _damaged(self.path)
             self._checked[name] = np.frombuffer(raw, dtype).reshape(shape)
         return self._checked[name]
+
+    def checked(self) -> Self:
+        """Raise now if any array is damaged."""
+        for name in self._manifest["arrays"]:
+            self.array(name)
+        return self
 
     def ragged(self, name: str) -> Ragged:
         return Ragged(self.array(f"{name}.0"), self.array(f"{name}.1"))
@@ -149,6 +156,19 @@ class Store:
 
     def with_meta(self, **changes: Any) -> "Store":
         return Store(self._manifest | {"meta": self.meta | changes}, self._data, None)
+
+    def _checksum(self, raw: memoryview, offset: int) -> int:
+        """Most runs read little of a large array, so its pages are let go as they are checked."""
+        mapping, checksum = self._data.obj, 0
+        if not (self.path and isinstance(mapping, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED")):
+            return crc32(raw)
+        first = len(mapping) - len(self._data) + offset
+        for start in range(0, len(raw), _BLOCK):
+            checksum = crc32(block := raw[start : start + _BLOCK], checksum)
+            page = (first + start) // mmap.PAGESIZE * mmap.PAGESIZE
+            with suppress(OSError):  # Locked memory stays.
+                mapping.madvise(mmap.MADV_DONTNEED, page, len(block))
+        return checksum
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self.path:

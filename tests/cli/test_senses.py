@@ -24,8 +24,9 @@ def index(corpus):
 
 
 def test_files_and_an_index_give_the_same_senses(records, corpus, index):
-    firm, fruit = found = records("senses", "apple", "-f", corpus)
-    assert found == records("senses", "apple", "--index", index)
+    firm, fruit = found = records("senses", "apple", "-f", corpus, "--lexicon", "wordnet")
+    assert found == records("senses", "apple", "--index", index, "--lexicon", "wordnet")
+    assert records("senses", "apple", "-f", corpus)[0]["synset"] == "apple.n.03"
     assert (firm["documents"], fruit["documents"]) == (FIRM, FRUIT)
     assert (firm["new"], firm["synset"], fruit["new"]) == (True, None, False)
     assert {"label", "words", "documents", "children"} <= set(firm["children"][0])
@@ -33,7 +34,8 @@ def test_files_and_an_index_give_the_same_senses(records, corpus, index):
 
 
 def test_the_tree(cli):
-    shown = cli("senses", "apple", "-f", "-", input="\n".join(TEXTS)).stdout
+    asked = "senses", "apple", "-f", "-", "--lexicon", "wordnet"
+    shown = cli(*asked, input="\n".join(TEXTS)).stdout
     assert shown.startswith("apple  2 senses in 100 paragraphs")
     assert all(part in shown for part in ("60% (60)  new", "40% (40)  apple.n.0", "1.1  ", "“"))
 
@@ -71,7 +73,8 @@ def test_saving_never_loses_edits(cli, records, corpus, tmp_path):
 
 
 def test_the_scan(records, index):
-    [word] = records("senses", "--scan", "--index", index, "--min-paragraphs", 50)
+    scanning = "senses", "--scan", "--index", index, "--min-paragraphs", 50
+    [word] = records(*scanning, "--lexicon", "wordnet")
     assert (word["word"], word["paragraphs"], word["new_share"]) == ("apple", 100, 0.6)
 
 

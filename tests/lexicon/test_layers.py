@@ -268,3 +268,17 @@ def test_the_command_line_lays_each_lexicon_over_the_next(records, terms_file):
     )
     records("lexicon", "add", terms_file, "--over", "english")
     assert records("define", "cloud", "--pos", "n", "--lexicon", "terms") == layered
+
+
+def test_an_index_keeps_its_layers_with_their_files_gone(records, written, tmp_path):
+    terms, out = written("terms.csv", TERMS), tmp_path / "index"
+    text = written("a.txt", "She was on pager duty and fixed the chatbot.")
+    records("index", text, "--out", out, "--lexicon", terms, "--lexicon", "english")
+    terms.unlink()
+    records("index", written("b.txt", "Nobody likes pager duty."), "--out", out)
+    assert ps.Index.open(out).lexicon.base is ps.english()
+    assert len(records("search", out, "--sense", "pager_duty.n.01")) == 2
+    assert len(records("search", out, "--sense", "chatbot.n.01")) == 1
+    for how in (("--lexicon", "wordnet"), ()):
+        records("index", text, "--out", out, *how)
+        assert ps.Index.open(out).lexicon is ps.wordnet()

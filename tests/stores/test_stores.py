@@ -18,7 +18,7 @@ from tests.stores.answers import QUESTIONS
 
 def lexicon(folder):
     found = ps.Lexicon.load("cranes")
-    found.tables.columns()  # Each is checked when first used.
+    found.tables.store.checked()
     assert [synset.definition for synset in found.synsets("cranes")] == [
         "a bird",
         "a machine that lifts",

@@ -137,8 +137,8 @@ def test_a_comparison_uses_the_profiles(api, folder):
 
 def test_an_added_lexicon_is_chosen_by_name(api):
     about = api("about")
-    assert about["lexicons"][1] == {"name": "arabic", "language": "ar"}
-    assert (about["lexicon"], about["index"]["documents"]) == ("wordnet", 25)
+    assert about["lexicons"][2] == {"name": "arabic", "language": "ar"}
+    assert (about["lexicon"], about["index"]["documents"]) == ("english", 25)
     assert api("match", a="أذن", b="عضو", lexicon="arabic")["relation"] == "narrower"
     assert api("tag", {"text": "أذن", "lexicon": "arabic"})["words"][0]["synset"] == "ear"
 
@@ -156,7 +156,7 @@ def test_what_a_server_lacks_is_named_with_its_fix(bare_address, method, route, 
     url = f"{bare_address}/api/{route}"
     response = httpx.request(method, url, params=asked, json=asked, trust_env=False)
     assert response.status_code == 404
-    assert f"polyseme serve {fix}" in response.json()["detail"]
+    assert f"This server has {fix}" in response.json()["detail"]
 
 
 def test_every_route_is_described_with_its_answer(client):

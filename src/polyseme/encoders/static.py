@@ -15,7 +15,7 @@ import numpy as np
 from polyseme.arrays import Strings
 from polyseme.encoders.encoder import Encoder
 from polyseme.lexicon import Lexicon, english, wordnet
-from polyseme.lexicon.derived import derived, prebuild
+from polyseme.lexicon.derived import kept
 from polyseme.lexicon.patches import joined
 from polyseme.storage import BUILT_DATA, Column, Store, bundled
 from polyseme.text.languages import get_language
@@ -25,9 +25,9 @@ if TYPE_CHECKING:
     from polyseme.text.doc import Doc, Spans
 
 WEIGHTS_KIND = "trained vectors"
-SENSES_KIND = "senses"
 
 _PATH, _KIND = BUILT_DATA / "vectors.store", "vectors"
+_SENSES = "senses"
 _COMMON_WORDS = 5000
 _NEIGHBOURS = (
     *("hypernyms", "instance_hypernyms", "hyponyms", "similar_tos", "also_sees", "verb_groups"),
@@ -79,11 +79,10 @@ class StaticEncoder(Encoder):
         return np.fromiter(map(self.store.strings("words").find, words), int)
 
     def _senses(self, lexicon: Lexicon) -> np.ndarray:
-        if lexicon.has_princeton_synsets and len(lexicon) == len(
-            wordnet()
-        ):  # OMW files may add some.
-            return self.store.array("vectors")[-len(lexicon) :]
-        own = derived(SENSES_KIND, lexicon, self.compile_senses).array("vectors")
+        """The table ends with the synsets of `english`, of which WordNet's are the first."""
+        if english().shared_synsets(lexicon) == len(lexicon):
+            return self.store.array("vectors")[self.store.meta["first_sense"] :][: len(lexicon)]
+        own = kept(_SENSES, lexicon, self.compile_senses, self.fingerprint).array("vectors")
         return own if lexicon.base is None else joined(self.senses(lexicon.base), own)
 
     def compile_senses(self, lexicon: Lexicon) -> Store:
@@ -100,7 +99,7 @@ class StaticEncoder(Encoder):
         glosses = self.texts(" ".join([*s.lemmas, s.definition, *s.examples]) for s in synsets)
         vectors[new] = _smoothed(glosses, new, vectors, lexicon)
         first = 0 if lexicon.base is None else len(lexicon.base)
-        return Store.of(SENSES_KIND, 1, {"vectors": vectors[first:]})
+        return Store.of(_SENSES, 1, {"vectors": vectors[first:]})
 
 
 def _smoothed(
@@ -119,21 +118,32 @@ def _smoothed(
 
 def build_vectors(weights: Path) -> None:
     """Derive the package's vectors from the trained ones. The build hook calls this."""
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
     trained = Store.open(weights, WEIGHTS_KIND, 1)
     words = Strings.of(trained.strings("words"), searchable=True)
     word_vectors, word_weights = trained.array("word_vectors"), trained.array("word_weights")
     glosses = trained.array("glosses")
-    senses = _smoothed(glosses, np.arange(len(glosses)), glosses, wordnet())
+    vectors = np.r_[word_vectors, _smoothed(glosses, np.arange(len(glosses)), glosses, wordnet())]
     columns: dict[str, Column] = {
-        "vectors": np.concatenate([word_vectors, senses]),
-        "weights": np.pad(word_weights, (0, len(senses)), constant_values=1),
+        "vectors": vectors,
+        "weights": np.pad(word_weights, (0, len(english())), constant_values=1),
         "words": words,
         "pieces": Strings.of(trained.strings("pieces"), searchable=True),
         "form_rows": _form_rows(words, len(word_vectors)),
     }
-    Store.of(_KIND, 1, columns).save(_PATH)
+    meta = {"first_sense": len(word_vectors)}
+    Store.of(_KIND, 1, columns, meta).save(_PATH)
+    # The supplement is read with that table, in another process: Windows replaces no mapped file.
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        columns["vectors"] = np.r_[vectors, pool.submit(_supplement_vectors).result()]
+    Store.of(_KIND, 1, columns, meta).save(_PATH)
     bundled.cache_clear()
-    prebuild(SENSES_KIND, english(), StaticEncoder().compile_senses)
+
+
+def _supplement_vectors() -> np.ndarray:
+    return StaticEncoder().compile_senses(english()).array("vectors")
 
 
 def _form_rows(words: Strings, first_synset_row: int) -> np.ndarray:

@@ -19,7 +19,7 @@ _PIECED_WEIGHT = 0.5
 
 
 class WordVectors(NamedTuple):
-    """`vectors` has a row for each word, then for each piece, then for each synset of WordNet."""
+    """`vectors` has a row for each word, then for each piece, then for each synset of `english`."""
 
     vectors: Int8Rows
     weights: Float32s

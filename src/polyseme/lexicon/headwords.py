@@ -6,8 +6,9 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from polyseme.arrays import Ragged
+from polyseme.lexicon.derived import kept
 from polyseme.lexicon.lexicon import Lexicon, english
-from polyseme.storage import BUILT_DATA, Column, Store, bundled
+from polyseme.storage import BUILT_DATA, Store, bundled
 from polyseme.text.doc import Doc
 from polyseme.text.folding import fold
 from polyseme.text.languages import Language, get_language
@@ -69,24 +70,38 @@ class Headwords:
 
     @cached_property
     def _matchers(self) -> list[PhraseMatcher]:
-        """The prebuilt one for the bundled layers, and one for the forms after theirs."""
-        known = [layer for layer in self.lexicon.layers if english().includes(layer)]
-        if not known or self._only is not None:
-            return [self._compile(0)]
-        store, size = bundled(_PATH, _KIND), len(known[0].tables.forms)
-        values = np.where(store.array("values") < size, store.array("values"), np.int32(-1))
-        prebuilt = PhraseMatcher(self.language, store.strings("keys"), values)
-        return [prebuilt] if known[0] is self.lexicon else [prebuilt, self._compile(size)]
+        """A layer has its base's, and one for its own forms. The bundled lexicons share one."""
+        if self._only is not None:
+            store = self._compile(self.lexicon, 0)
+            return [PhraseMatcher(self.language, store.strings("keys"), store.array("values"))]
+        matchers = []
+        for layer in self.lexicon.layers:
+            if is_bundled := english().includes(layer):
+                store = bundled(_PATH, _KIND)
+            else:
+                store = kept(_KIND, layer, self._compile, self.language.options)
+                if store.path:
+                    self.language.keep_word_list()
+            values = store.array("values")
+            values = np.where(values < len(layer.tables.forms), values, np.int32(-1))
+            matchers.append(PhraseMatcher(self.language, store.strings("keys"), values))
+            if is_bundled:
+                break
+        return matchers[::-1]
 
-    def _compile(self, first: int) -> PhraseMatcher:
-        is_spaced, forms = self.language.is_spaced, self.lexicon.tables.forms
+    def _compile(self, lexicon: Lexicon, first: int | None = None) -> Store:
+        """Of the forms from the `first`, by default those that its base lacks."""
+        is_spaced, forms = self.language.is_spaced, lexicon.tables.forms
+        if first is None:
+            first = 0 if lexicon.base is None else len(lexicon.base.tables.forms)
         later = map(forms.__getitem__, range(first, len(forms))) if first else forms
         listed = {
             form: number
             for number, form in enumerate(later, first)
             if not (form.isalpha() and (is_spaced or form.isascii())) and self._is_wanted(number)
         }
-        return PhraseMatcher.of(self.language, list(listed), list(listed.values()))
+        matcher = PhraseMatcher.of(self.language, list(listed), list(listed.values()))
+        return Store.of(_KIND, 1, {"keys": matcher.keys, "values": matcher.values})
 
     def _word(self, written: str) -> int:
         if written.startswith(".") or written.endswith("-"):  # .NET is no net, and A- is not A.
@@ -120,6 +135,4 @@ def headwords(lexicon: Lexicon) -> Headwords:
 
 def build_phrases() -> None:
     """The build hook calls this. WordNet's forms are the first of these."""
-    matcher = Headwords(english())._compile(0)
-    columns: dict[str, Column] = {"keys": matcher.keys, "values": matcher.values}
-    Store.of(_KIND, 1, columns).save(_PATH)
+    Headwords(english())._compile(english(), 0).save(_PATH)

@@ -13,6 +13,7 @@ from polyseme.lexicon.stores import (
     added_names,
     added_path,
     added_stores,
+    drop_unused_tables,
     name_of,
     open_store,
     path_for,
@@ -80,9 +81,9 @@ def add_lexicon(
         given = name_of(Path(top)) if isinstance(top, str | os.PathLike) else Lexicon.load(top).name
         name = re.sub(r"[^\w.+-]+", "-", given).strip(".+-")[:60]
     path = _vacant_path(name, replace=replace)
-    Lexicon.load(source, name=path.stem, **options).tables.store.with_meta(name=path.stem).save(
-        path
-    )
+    compiled = Lexicon.load(source, name=path.stem, **options)
+    compiled.tables.store.with_meta(name=path.stem).save(path)
+    drop_unused_tables()
     return Lexicon(open_store(path))
 
 
@@ -153,6 +154,7 @@ def remove_lexicon(name: str) -> None:
         hint = did_you_mean(name, added_names()) or " `polyseme lexicon list` shows them."
         raise NotFoundError(f'There is no added lexicon "{name}".{hint}')
     path.unlink()
+    drop_unused_tables()
 
 
 def _vacant_path(name: str, *, replace: bool) -> Path:

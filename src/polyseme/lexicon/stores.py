@@ -75,6 +75,24 @@ def path_for(name: str) -> Path:
     return user_folder("lexicons") / f"{name.lower()}.store"
 
 
+def is_added(store: Store) -> bool:
+    return store.path is not None and store.path.parent == user_folder("lexicons").absolute()
+
+
+def derived_folder(fingerprint: int) -> Path:
+    return user_folder("lexicons") / "derived" / f"{fingerprint:08x}"
+
+
+def drop_unused_tables() -> None:
+    """Delete what was derived from lexicons that have since been removed or replaced."""
+    import shutil
+
+    with warnings.catch_warnings(action="ignore"):
+        used = {derived_folder(store.fingerprint) for store in added_stores().values()}
+    for folder in set(user_folder("lexicons").glob("derived/????????")) - used:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
 def name_of(path: Path) -> str:
     """A file's name less its suffixes, or a folder's name."""
     return path.resolve().name if path.is_dir() else _SUFFIXES.sub("", path.name, 1) or path.name

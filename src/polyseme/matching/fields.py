@@ -1,7 +1,6 @@
 """From a lexicon to Meštrović's context and lattice, and back to a lexicon of synonym sets."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -12,13 +11,11 @@ from polyseme.lattice import MAX_CONCEPTS, Context, Lattice
 from polyseme.lexicon import Lexicon, english
 from polyseme.lexicon.draft import Draft, DraftSense
 from polyseme.matching.matcher import Matcher, matcher_of, term_list
-from polyseme.matching.synonymy import Synonymy
+from polyseme.matching.synonymy import Synonymy, synonymy_of
 from polyseme.measures.lookup import word_not_found
 
 MAX_FIELD = 1000
 """The most words in a field."""
-
-_synonymy = lru_cache(maxsize=4)(Synonymy)
 
 
 def word_context(
@@ -32,7 +29,7 @@ def word_context(
 
     Synonyms would not put animal above dog, so a named word also has all that narrower ones have.
     """
-    synonymy = _synonymy(english() if lexicon is None else lexicon, pos, transitive)
+    synonymy = synonymy_of(english() if lexicon is None else lexicon, pos, transitive)
     numbers = np.arange(len(synonymy.words)) if words is None else _numbers(synonymy, words, pos)
     objects, rows = synonymy.names(numbers), synonymy.rows(numbers)
     if words is not None and (matcher := matcher_of(lexicon, pos, False, transitive)).has_hierarchy:

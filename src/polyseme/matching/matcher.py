@@ -26,7 +26,7 @@ from polyseme.matching.relations import (
     relation_number,
     relation_of,
 )
-from polyseme.matching.synonymy import Synonymy
+from polyseme.matching.synonymy import synonymy_of
 from polyseme.matching.terms import Modifier, ParsedTerm, parse_term
 from polyseme.measures.lookup import Side, Tally, numbered, word_not_found
 from polyseme.measures.taxonomy import taxonomy_of
@@ -66,7 +66,7 @@ class Matcher:
         self._comparer: Comparer = (
             Hierarchy(self.lexicon, get_encoder(), pos, all_senses)
             if self.has_hierarchy
-            else Synonymy(self.lexicon, pos, transitive)
+            else synonymy_of(self.lexicon, pos, transitive)
         )
         self._pos = pos
         self._relation = lru_cache(1 << 16)(self._word_relation)

@@ -2,17 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import count, pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from polyseme.arrays import Ragged
+from polyseme.arrays import Ragged, Strings
 from polyseme.errors import LimitError, listing
 from polyseme.lexicon import Lexicon
+from polyseme.lexicon.derived import kept
 from polyseme.lexicon.layout import pos_number
 from polyseme.matching.relations import DISJOINT, EQUIVALENT, PairRelations, relation_of
+from polyseme.storage import Store
 from polyseme.text.folding import fold
 
 if TYPE_CHECKING:
@@ -34,8 +36,8 @@ class Synonymy:
 
     def __init__(self, lexicon: Lexicon, pos: str | None = None, transitive: bool = False) -> None:
         self.lexicon, self._transitive = lexicon, transitive
-        self._numbers, words, synsets = _spelled_senses(lexicon, pos)
-        self.words, size = list(self._numbers), len(self._numbers)
+        self.words, words, synsets = _spelled_senses(lexicon, pos)
+        size = len(self.words)
         is_described = np.diff(lexicon.tables.definitions.arrays[0]) > 0
         self._marked = words[(np.bincount(synsets)[synsets] == 1) & is_described[synsets]]
         """The word of each mark, which stands for a sense with a description and no synonym."""
@@ -60,10 +62,16 @@ class Synonymy:
         """The word as it is spelled, or else the lemma that it is a form of, or -1."""
         lemmas = [lemma.replace("_", " ") for lemma in self.lexicon.lemmas(word)]
         lemmas.sort(key=lambda lemma: (lemma != word.lower(), fold(lemma) != fold(word)))
-        return next((self._numbers[lemma] for lemma in lemmas if lemma in self._numbers), -1)
+        return next((number for number in map(self.words.find, lemmas) if number >= 0), -1)
 
     def names(self, attributes: np.ndarray) -> list[str]:
-        return list(map(self._names.__getitem__, attributes.tolist()))
+        """Marks are named for their word, and counted: `big#1`, `big#2`."""
+        words, size = self.words, len(self.words)
+        marked, places = self._marked.data, self._mark_places.data
+        return [
+            words[n] if n < size else f"{words[marked[n - size]]}#{places[n - size]}"
+            for n in attributes.tolist()
+        ]
 
     def rows(self, words: np.ndarray) -> Ragged:
         """The attributes of these words, in any order and with repeats."""
@@ -128,26 +136,35 @@ class Synonymy:
         return [next(known) if number >= 0 else frozenset() for number in numbers]
 
     @cached_property
-    def _names(self) -> list[str]:
-        """Marks are named for their word, and counted: `big#1`, `big#2`."""
-        names, counts = list(self.words), [0] * len(self.words)
-        for word in self._marked.tolist():
-            counts[word] += 1
-            names.append(f"{self.words[word]}#{counts[word]}")
-        return names
+    def _mark_places(self) -> np.ndarray:
+        by_word = Ragged.grouped(self._marked, np.arange(len(self._marked)), len(self.words))
+        places = np.empty(len(self._marked), np.int64)
+        places[by_word.values] = np.arange(len(places)) + 1 - by_word.starts[by_word.owners()]
+        return places
 
 
-def _spelled_senses(
-    lexicon: Lexicon, pos: str | None
-) -> tuple[dict[str, int], np.ndarray, np.ndarray]:
-    """A number for each spelling; and each sense's spelling and synset, in the synsets' order."""
-    tables = lexicon.tables
-    senses = slice(None) if pos is None else tables.word_pos[tables.sense_words] == pos_number(pos)
-    used, places = np.unique(tables.sense_words[senses], return_inverse=True)
-    lemmas = [lemma.replace("_", " ") for lemma in tables.word_lemmas]
-    numbers: dict[str, int] = defaultdict(count().__next__)
-    spelled = np.array([numbers[lemmas[word]] for word in used.tolist()], np.int32)
-    return dict(numbers), spelled[places], tables.sense_synsets[senses]
+@lru_cache(maxsize=4)
+def synonymy_of(lexicon: Lexicon, pos: str | None, transitive: bool) -> Synonymy:
+    return Synonymy(lexicon, pos, transitive)
+
+
+def _spelled_senses(lexicon: Lexicon, pos: str | None) -> tuple[Strings, np.ndarray, np.ndarray]:
+    """The spellings; and each sense's spelling and synset, in the synsets' order."""
+    tables, senses = lexicon.tables, lexicon.tables.synset_senses.values
+    if pos is not None:
+        senses = senses[tables.word_pos[tables.sense_words[senses]] == pos_number(pos)]
+
+    def spellings(_: Lexicon) -> Store:
+        used, places = np.unique(tables.sense_words[senses], return_inverse=True)
+        lemmas = [lemma.replace("_", " ") for lemma in tables.word_lemmas]
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        spelled = np.array([numbers[lemmas[word]] for word in used.tolist()], np.int32)
+        words = Strings.of(numbers, searchable=True)
+        return Store.of(kind, 1, {"words": words, "senses": spelled[places]})
+
+    kind = "spellings" if pos is None else f"spellings-{pos_number(pos)}"
+    store = kept(kind, lexicon, spellings)
+    return store.strings("words"), store.array("senses"), tables.sense_synsets[senses]
 
 
 def _similar(lexicon: Lexicon, synsets: np.ndarray) -> Ragged:

@@ -214,9 +214,9 @@ class Language:
 
     def is_word(self, word: str) -> bool:
         """Whether the language's own dictionary has it."""
-        from simplemma import is_known
+        from polyseme.text.lemma_lists import is_listed
 
-        return self.has_word_list and is_known(word, simplemma_code(self.code))
+        return self.has_word_list and is_listed(word, simplemma_code(self.code))
 
     def is_common_word(self, word: str) -> bool:
         """Whether it is known to be more than an acronym in lower case: "cat", but not "kpi"."""
@@ -236,7 +236,7 @@ class Language:
         """The likeliest lemma of a tidy word."""
         if not self.has_word_list:
             return word
-        return self._lemmatizer.lemmatize(word, simplemma_code(self.code))
+        return self._lemmatize(word, simplemma_code(self.code))
 
     def lemma_as(self, word: str, pos: int) -> str | None:
         """Its lemma as that part of speech, where that is not the likeliest."""
@@ -281,9 +281,9 @@ class Language:
         """The forms that the language's word list has, by lemma as it is written."""
         if self.lists_inflections or not self.has_word_list:
             return {}
-        from simplemma.strategies.dictionaries import DEFAULT_DICTIONARY_FACTORY
+        from polyseme.text.lemma_lists import lemma_list
 
-        listed = DEFAULT_DICTIONARY_FACTORY.get_dictionary(simplemma_code(self.code))
+        listed = lemma_list(simplemma_code(self.code))
         # Case tells the German noun Essen from the verb essen, and each has its own forms.
         is_cased, written, forms = self.capitalises_nouns, defaultdict(list), defaultdict(list)
         for lemma in dict.fromkeys(lemmas):
@@ -293,6 +293,13 @@ class Language:
             for lemma in written.get(key if is_cased else key.lower(), ()):
                 forms[lemma].append(form)
         return forms
+
+    def keep_word_list(self) -> None:
+        """Let later processes open it at once."""
+        if not self.lists_inflections and self.has_word_list:
+            from polyseme.text.lemma_lists import keep_lemma_list
+
+            keep_lemma_list(simplemma_code(self.code))
 
     def inflector(
         self, listed: Iterable[tuple[str, str, str]], lemmas: set[tuple[str, str]]
@@ -358,10 +365,10 @@ class Language:
         return Rules(characters(), abbreviations, stop_words, *flags)
 
     @cached_property
-    def _lemmatizer(self) -> Any:
-        from simplemma import Lemmatizer
+    def _lemmatize(self) -> Callable[[str, str], str]:
+        from polyseme.text.lemma_lists import lemmatize
 
-        return Lemmatizer(cache_max_size=0)
+        return lemmatize
 
     @cached_property
     def _stemmer(self) -> Any:

@@ -38,7 +38,8 @@ def _lexicon_jobs(workspace: Workspace, name: str) -> Iterator[Job]:
     yield partial(words.nearest, middle, workspace, lexicon=name)
     yield partial(comparing.compare, middle, some[-2], workspace, lexicon=name)
     first, last = lexicon.synset(0).name, lexicon.synset(len(lexicon) - 1).name
-    yield partial(comparing.compare, first, last, workspace, lexicon=name)
+    if lexicon.is_wordnet:  # Others match only words, and would look for one spelled nearly so.
+        yield partial(comparing.compare, first, last, workspace, lexicon=name)
     yield partial(lattices.lattice, some, workspace, lexicon=name)
     texts = [" ".join([middle, *some[n : n + 4]]) for n in range(_WORDS)]
     induction = inducing.Induction.model_construct(word=middle, texts=texts, lexicon=name)

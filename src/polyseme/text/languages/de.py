@@ -209,6 +209,6 @@ class German(Language):
 
     @cached_property
     def _lemmas(self) -> Mapping[str, str]:
-        from simplemma.strategies.dictionaries import DEFAULT_DICTIONARY_FACTORY
+        from polyseme.text.lemma_lists import lemma_list
 
-        return DEFAULT_DICTIONARY_FACTORY.get_dictionary("de")
+        return lemma_list("de")

@@ -60,6 +60,7 @@ def compile_data(corpora: Path) -> None:
     from polyseme.lexicon.lexicon import wordnet
     from polyseme.lexicon.stores import WORDNET_PATH
     from polyseme.spaces.categories import build_thesaurus
+    from polyseme.tagging.english.evidence import build_new_senses
     from polyseme.tagging.english.inventory import build_inventory
     from polyseme.text.characters import build_characters
 
@@ -76,6 +77,7 @@ def compile_data(corpora: Path) -> None:
     build_vectors(WEIGHTS / "vectors.store")
     compile_measures(corpora / "wordnet_ic")
     build_inventory()
+    build_new_senses()
     build_thesaurus()
 
 

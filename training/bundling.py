@@ -4,18 +4,17 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from polyseme.encoders.contexts import QueryNetwork
-from polyseme.storage import bundled
-from polyseme.tagging.english.head import STORED
+from polyseme.encoders import contexts
+from polyseme.storage import Store, bundled
+from polyseme.tagging.english.head import read_head
 from polyseme.text.languages.en import syntax
-from polyseme.weights import FAST_WEIGHTS, pack, read_arrays
-
-NAMES = (*syntax.SyntaxNetwork._fields, "phrases", *QueryNetwork._fields, *STORED)
+from polyseme.weights import FAST_WEIGHTS, KIND, pack
 
 
 def bundle(arrays: Mapping[str, np.ndarray]) -> None:
     """Replace those of the `fast` tagger's arrays, and keep the others."""
-    kept = dict(zip(NAMES, read_arrays(FAST_WEIGHTS, NAMES), strict=True))
-    pack(kept | dict(arrays)).save(FAST_WEIGHTS)
-    bundled.cache_clear()
-    syntax.network.cache_clear()
+    stores = bundled(FAST_WEIGHTS, KIND), pack(arrays)
+    columns = {name: store.array(name) for store in stores for name in store.names}
+    Store.of(KIND, 1, columns).save(FAST_WEIGHTS)
+    for cached in (bundled, syntax.network, contexts.network, read_head):
+        cached.cache_clear()

@@ -13,7 +13,7 @@ from polyseme.arrays import Ragged, starts_of
 from polyseme.encoders.transformer import PADDING, Windows, windows
 from training.encoder import MODEL, piece_tables
 from training.examples import Examples
-from training.judging import Batch, Batcher, Judge, loss_of, optimizing
+from training.scoring import Batch, Batcher, ScoringHead, loss_of, optimizing
 
 HIDDEN = 512
 
@@ -42,10 +42,10 @@ class Network(nn.Module):
         if recipe.frozen_layers:
             self.encoder.encoder.relative_attention_bias.requires_grad_(False)
         self.piece_numbers = _piece_numbers(recipe.model)
-        self.judge = Judge(seen_senses)
+        self.head = ScoringHead(seen_senses)
         size = self.encoder.config.hidden_size
         self.hidden = nn.Linear(2 * size, HIDDEN)
-        self.query = nn.Linear(HIDDEN, self.judge.query_size)
+        self.query = nn.Linear(HIDDEN, self.head.query_size)
 
     def __reduce__(self) -> tuple:
         """Only the weights are kept: a model that has run holds hooks that do not pickle."""
@@ -60,7 +60,7 @@ class Network(nn.Module):
         )
         with torch.autocast("cpu", torch.bfloat16):
             states = self.encode(pieces)
-        return self.judge(self.ask(states, rows, starts, ends), batch)
+        return self.head(self.ask(states, rows, starts, ends), batch)
 
     def encode(self, pieces: torch.Tensor) -> torch.Tensor:
         outputs = self.encoder(
@@ -114,7 +114,7 @@ def fit(network: Network, examples: Examples, passes: list[np.ndarray]) -> None:
     tuned = [parameter for parameter in network.encoder.parameters() if parameter.requires_grad]
     head = [*network.hidden.parameters(), *network.query.parameters()]
     groups = [{"params": tuned, "lr": network.recipe.rate}, {"params": head, "lr": 1e-3}]
-    descend = optimizing(groups + network.judge.parameter_groups(3e-3, 2.1e-3), len(steps))
+    descend = optimizing(groups + network.head.parameter_groups(3e-3, 2.1e-3), len(steps))
     batcher, size = Batcher(examples, alone=0.25), np.mean([len(step.targets) for step in steps])
     network.train()
     recent = 1.0

@@ -122,6 +122,23 @@ def labelled_examples() -> Iterator[Labelled]:
             text, labels = "", []
 
 
+def written_sentences() -> list[tuple[str, int, int, ps.Synset]]:
+    """The model-labelled sentences in `training/sentences`, each with a word's span and synset."""
+    found = []
+    for path in sorted((Path(__file__).parent / "sentences").glob("*.tsv")):
+        for line in path.read_text("utf-8").splitlines()[1:]:
+            name, marked = line.split("\t")
+            before, word, after = re.split(r"[][]", marked)
+            span = len(before), len(before + word)
+            found.append((before + word + after, *span, ps.english().synset(name)))
+    return found
+
+
+def is_held_out(number: int, document: Labelled) -> bool:
+    """Every twelfth fully labelled SemCor document is kept from the networks."""
+    return number % 12 == 5 and len(document.covers) > 1
+
+
 def definitions() -> Iterator[str]:
     """WordNet's definitions: plain text on every subject, 200 related ones at a time."""
     texts = list(ps.wordnet().tables.definitions)

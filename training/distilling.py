@@ -10,7 +10,7 @@ from polyseme.arrays import starts_of
 from training import contextual, corpora, fast
 from training.corpora import Labelled
 from training.examples import Examples, from_glosses, from_plain_text, from_semcor
-from training.judging import Judge
+from training.scoring import ScoringHead
 
 FAST_EPOCHS = 3
 
@@ -31,7 +31,7 @@ class Lessons:
             return Examples.joined([from_plain_text(t) for t in texts])
 
         labelled = [from_semcor(document, seed) for seed, document in enumerate(semcor)]
-        held = [n for n, document in enumerate(semcor) if n % 12 == 5 and len(document.covers) > 1]
+        held = [n for n, document in enumerate(semcor) if corpora.is_held_out(n, document)]
         self.held_out = Examples.joined([labelled[number] for number in held])
         self.gold = Examples.joined(
             [examples for number, examples in enumerate(labelled) if number not in held]
@@ -53,7 +53,7 @@ class Lessons:
         examples = Examples.joined([self.gold, self.taught])
         everything = np.arange(len(examples.pos))
         contextual.fit(network, examples, [everything, everything])
-        self._calibrate(network.judge, contextual.predict(network, self.held_out))
+        self._calibrate(network.head, contextual.predict(network, self.held_out))
         return network
 
     def train_fast(self) -> fast.Network:
@@ -63,11 +63,11 @@ class Lessons:
         gold_twice = np.r_[: len(examples.pos), : len(self.gold.pos)]
         passes = [random.permutation(gold_twice) for _ in range(FAST_EPOCHS)]
         fast.fit(network, examples, np.concatenate(passes))
-        self._calibrate(network.judge, fast.predict(network, self.held_out))
+        self._calibrate(network.head, fast.predict(network, self.held_out))
         return network
 
     @torch.no_grad()
-    def _calibrate(self, judge: Judge, probabilities: np.ndarray) -> None:
+    def _calibrate(self, head: ScoringHead, probabilities: np.ndarray) -> None:
         """Scale the scores by the factor that makes the held-out labels likeliest."""
         truths, starts = self.held_out.truths, starts_of(self.held_out.sizes)[:-1]
 
@@ -77,7 +77,7 @@ class Lessons:
             return -np.log(right).mean()
 
         best = minimize_scalar(loss, bounds=(0.3, 2))
-        judge.verdict.weight *= best.x
+        head.output.weight *= best.x
         print(f"held out: loss {best.fun:.3f} with the scores scaled by {best.x:.2f}")
 
 

@@ -9,18 +9,21 @@ import numpy as np
 import polyseme as ps
 from polyseme.arrays import Ragged, starts_of
 from polyseme.encoders import get_encoder
-from polyseme.encoders.contexts import AXES, CHOICES, LOCAL, OWN, contexts_of, neighbour
+from polyseme.encoders.contexts import AXES, CHOICES, LOCAL, OWN, Contexts, neighbour
 from polyseme.encoders.transformer import split_tokens
 from polyseme.encoders.word_vectors import token_vectors
+from polyseme.kernels import kernel
+from polyseme.tagging.english.evidence import gather, new_senses, old_senses, surroundings
 from polyseme.tagging.english.finder import KnownSpan, all_targets, marked_targets
-from polyseme.tagging.english.head import ambiguous_spans, evidence
 from polyseme.tagging.english.inventory import inventory
 from polyseme.tagging.english.targets import Targets
-from polyseme.text.doc import Doc
+from polyseme.text.doc import Doc, Spans
 from polyseme.text.languages import get_language
 from polyseme.text.languages.en.syntax import syntax_of
 from training.corpora import Labelled
 from training.encoder import piece_tables
+
+_gather = kernel(gather.py_func)
 
 
 class Examples(NamedTuple):
@@ -83,12 +86,12 @@ def unseen_priors(targets: Targets, truths: np.ndarray, seed: int) -> tuple[Targ
     """
     known, random = inventory(), np.random.default_rng(seed)
     own = np.bincount(targets.senses, truths, len(known.sense_counts)).astype(np.int32)
-    counts = np.maximum(known.sense_counts - own, 0)[targets.senses]
+    counts = np.maximum(known.sense_counts - own, 0)
     owners = Ragged(targets.bounds, targets.senses).owners()
     words = known.sense_words[targets.senses]
     # A sense that owed its rank to this document falls back among those of an equal count.
     falls = np.where(own > 0, random.geometric(0.45, len(own)) - 1, 0)[targets.senses]
-    order = np.lexsort((targets.ranks + 1.1 * falls, -counts, words, owners))
+    order = np.lexsort((targets.ranks + 1.1 * falls, -counts[targets.senses], words, owners))
     by_word = np.lexsort((targets.ranks, words, owners))
     ranks = np.empty_like(targets.ranks)
     ranks[order] = targets.ranks[by_word]
@@ -99,11 +102,14 @@ def examples_of(doc: Doc, targets: Targets, counts: np.ndarray, truths: np.ndarr
     doc.derived(syntax_of)  # The copy shares it, and so only its topics end with each sentence.
     alone, features = copy(doc), []
     alone.text_starts = doc.sentence_starts
+    senses = old_senses()._replace(counts=counts), new_senses(ps.wordnet())
+    no_queries = np.zeros((len(targets.pos), get_encoder().dimensions), np.float32)
     for view in (doc, alone):
-        chosen, spans = ambiguous_spans(view, targets)
-        no_queries = np.zeros((len(spans), get_encoder().dimensions), np.float32)
-        features.append(evidence(spans, targets, chosen, counts, no_queries))
-    contexts, vectors = spans.derived(contexts_of), doc.derived(token_vectors).vectors
+        text = surroundings(Spans(view, targets.firsts, targets.lasts, targets.pos))
+        features.append(_gather(text, targets, no_queries, *senses))
+    chosen = np.flatnonzero(np.diff(targets.bounds) > 1)
+    contexts = Contexts._make(column[chosen] for column in text.contexts)
+    vectors = doc.derived(token_vectors).vectors
     places = Ragged(targets.bounds, np.arange(len(truths))).take(chosen)
     firsts, lasts = targets.firsts[chosen], targets.lasts[chosen]
     neighbours = np.stack([neighbour.py_func(firsts, lasts, c) for c in range(CHOICES)], 1)
@@ -124,7 +130,7 @@ def examples_of(doc: Doc, targets: Targets, counts: np.ndarray, truths: np.ndarr
         places.lengths(),
         targets.senses[places.values],
         truths[places.values],
-        np.stack(features, 1)[: len(places.values)].astype(np.float16),
+        np.stack(features, 1)[places.values].astype(np.float16),
     )
 
 
@@ -135,7 +141,7 @@ def from_semcor(document: Labelled, seed: int) -> Examples:
 
 def from_glosses(document: Labelled) -> Examples:
     doc, targets, truths = labelled_targets(document)
-    examples = examples_of(doc, targets, inventory().sense_counts[targets.senses], truths)
+    examples = examples_of(doc, targets, inventory().sense_counts, truths)
     return examples._replace(is_bare=~examples.is_bare)
 
 
@@ -143,5 +149,5 @@ def from_plain_text(text: str) -> Examples:
     """Every ambiguous word, with `truths` left for a teacher to fill in."""
     doc = get_language("en").read([text])
     targets = all_targets(doc)
-    counts = inventory().sense_counts[targets.senses]
-    return examples_of(doc, targets, counts, np.zeros(len(counts), np.float32))
+    truths = np.zeros(len(targets.senses), np.float32)
+    return examples_of(doc, targets, inventory().sense_counts, truths)

@@ -1,74 +1,136 @@
-"""The `accurate` network as an ONNX graph with 8-bit weights, in a store with its judge."""
+"""The `accurate` network as an ONNX graph with 8-bit weights, in a store with its scoring head.
 
-import io
+The graph is written node by node, so that it does only what a query needs: the pieces of all
+windows lie in one run with no padding, and the last layer works on the targets' pieces alone.
+"""
+
+from collections.abc import Mapping
 
 import numpy as np
 import onnx
-import torch
-from onnxruntime.quantization import matmul_nbits_quantizer as nbits
-from torch import nn
+from onnx import TensorProto, helper, numpy_helper
 
-from polyseme.encoders.transformer import INPUTS, PADDING
+from polyseme.encoders.transformer import INPUTS
 from polyseme.storage import Store
 from polyseme.weights import pack
-from training.contextual import Network, joined_layers
+from training.contextual import Network
 from training.encoder import piece_tables
 
-
-class _Graph(nn.Module):
-    """`Network.encode` and `ask`, in the few operations that trace cleanly for any shape."""
-
-    def __init__(self, network: Network) -> None:
-        super().__init__()
-        self.network = network
-        table = network.encoder.embeddings.word_embeddings.weight[network.piece_numbers]
-        self.register_buffer(
-            "positions", network.encoder.embeddings.position_embeddings.weight.half()
-        )
-        self.register_buffer("scales", table.abs().amax(1, keepdim=True) / 127)
-        self.register_buffer("table", (table / self.scales).round().to(torch.int8))
-
-    def forward(self, pieces: torch.Tensor, *places: torch.Tensor) -> torch.Tensor:
-        encoder = self.network.encoder
-        embeddings = encoder.embeddings
-        positions = self.positions[: pieces.shape[1]].float()
-        states = self.table[pieces].float() * self.scales[pieces] + positions
-        layers = [embeddings.LayerNorm(states + embeddings.token_type_embeddings.weight[0])]
-        mask = (pieces == PADDING).float()[:, None, None] * -1e4
-        for layer in encoder.encoder.layer:
-            layers.append(layer(layers[-1], mask))
-        return self.network.ask(joined_layers(layers), *places)
+LAYERS, HEADS, EARLIER_LAYER = 6, 12, 4
+"""The query reads the last layer, and the one with this number from 0."""
+LARGEST_WEIGHT = 64
+"""Without VNNI, x86 adds two products of a uint8 and an int8 in 16 bits. These cannot overflow."""
 
 
-@torch.no_grad()
 def export(network: Network) -> Store:
-    example = torch.full((3, 7), 9), *(torch.tensor([1, 2]) + shift for shift in (0, 0, 1))
-    axes = {name: {0: "targets"} for name in (*INPUTS[1:], "queries")}
-    file = io.BytesIO()
-    torch.onnx.export(
-        _Graph(network).eval(),
-        example,
-        file,
-        input_names=list(INPUTS),
-        output_names=["queries"],
-        dynamic_axes=axes | {"pieces": {0: "windows", 1: "length"}},
-        opset_version=17,
-        dynamo=False,
-    )
-    # Activations are quantized row by row, so a sentence's result does not depend on its batch.
-    config = nbits.DefaultWeightOnlyQuantConfig(
-        block_size=128, is_symmetric=True, accuracy_level=4, bits=8
-    )
-    quantizer = nbits.MatMulNBitsQuantizer(
-        onnx.load_from_string(file.getvalue()), algo_config=config
-    )
-    quantizer.process()
-    model = quantizer.model.model
-    model.graph.output[0].type.tensor_type.shape.dim[1].dim_value = network.judge.query_size
-    for node in model.graph.node:
-        node.doc_string = ""  # The tracer notes source paths here.
+    weights = {name: array.numpy() for name, array in network.state_dict().items()}
+    table = "encoder.embeddings.word_embeddings.weight"
+    weights[table] = weights[table][network.piece_numbers]
     whole, continuing = piece_tables()
-    encoder = np.frombuffer(model.SerializeToString(), np.uint8)
     return pack(
-        network.judge.export() | {"encoder": encoder, "whole": whole, "continuing": continuing}
+        network.head.export()
+        | {"encoder": graph_of(weights), "whole": whole, "continuing": continuing}
     )
+
+
+def graph_of(weights: Mapping[str, np.ndarray]) -> np.ndarray:
+    """The serialized model. `weights` has PyTorch's names."""
+    graph = _Graph(weights)
+    states = graph.embedded()
+    for number in range(LAYERS - 1):
+        states = graph.layer(number, states)
+        if number == EARLIER_LAYER:
+            earlier = graph.op("Gather", states, "edges")
+    last = graph.layer(LAYERS - 1, states, "edges")
+    size = len(weights["encoder.embeddings.LayerNorm.bias"])
+    edges = graph.op("Reshape", graph.op("Concat", last, earlier, axis=1), [-1, 2, 2, size])
+    pooled = graph.op("ReduceSum", edges, [1], keepdims=0)
+    halves = graph.op("LayerNormalization", pooled, np.ones(size, np.float32))
+    joined = graph.op("Reshape", halves, [-1, 2 * size])
+    hidden = graph.op("Relu", graph.linear("hidden", graph.rounded(joined)))
+    queries = graph.linear("query", graph.rounded(hidden))
+
+    inputs = [helper.make_tensor_value_info(name, TensorProto.INT32, None) for name in INPUTS]
+    shape = ["targets", len(weights["query.bias"])]
+    outputs = [helper.make_tensor_value_info(queries, TensorProto.FLOAT, shape)]
+    model = helper.make_model(
+        helper.make_graph(graph.nodes, "accurate", inputs, outputs, graph.constants),
+        opset_imports=[helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)],
+        ir_version=8,
+    )
+    return np.frombuffer(model.SerializeToString(), np.uint8)
+
+
+class _Graph:
+    def __init__(self, weights: Mapping[str, np.ndarray]) -> None:
+        self._weights = weights
+        self.nodes: list[onnx.NodeProto] = []
+        self.constants: list[TensorProto] = []
+
+    def op(self, kind: str, *inputs: object, **attributes: object) -> str:
+        """An input is a value's name, or else a constant."""
+        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
+        self.nodes.append(helper.make_node(kind, names, [f"v{len(self.nodes)}"], **attributes))
+        return self.nodes[-1].output[0]
+
+    def _constant(self, value: object) -> str:
+        self.constants.append(numpy_helper.from_array(np.array(value), f"c{len(self.constants)}"))
+        return self.constants[-1].name
+
+    def embedded(self) -> str:
+        table, positions, kinds = (
+            self._weights[f"encoder.embeddings.{name}_embeddings.weight"]
+            for name in ("word", "position", "token_type")
+        )
+        scales = np.abs(table).max(1, keepdims=True) / 127
+        rows = self.op("Gather", np.rint(table / scales).astype(np.int8), "pieces")
+        rows = self.op("Cast", rows, to=TensorProto.FLOAT)
+        places = self.op("Gather", (positions + kinds[0]).astype(np.float16), "positions")
+        return self._normed(
+            "encoder.embeddings",
+            self.op("Mul", rows, self.op("Gather", scales, "pieces")),
+            self.op("Cast", places, to=TensorProto.FLOAT),
+        )
+
+    def layer(self, number: int, states: str, kept: str | None = None) -> str:
+        """With `kept`, only those rows go on from the attention."""
+        name, rounded = f"encoder.encoder.layer.{number}", self.rounded(states)
+        padded = [
+            self.op("Gather", self.linear(f"{name}.attention.self.{part}", rounded), "grid")
+            for part in ("query", "key", "value")
+        ]
+        attended = self.op(
+            "MultiHeadAttention", *padded, "", "lengths", num_heads=HEADS, domain="com.microsoft"
+        )
+        cells = self.op("Gather", "cells", kept) if kept else "cells"
+        attended = self.op("Gather", self.op("Flatten", attended, axis=2), cells)
+        states = self._normed(
+            f"{name}.attention.output",
+            self.linear(f"{name}.attention.output.dense", self.rounded(attended)),
+            self.op("Gather", states, kept) if kept else states,
+        )
+        wide = self.linear(f"{name}.intermediate.dense", self.rounded(states))
+        wide = self.op("Gelu", wide, domain="com.microsoft")
+        narrow = self.linear(f"{name}.output.dense", self.rounded(wide))
+        return self._normed(f"{name}.output", narrow, states)
+
+    def rounded(self, values: str) -> tuple[str, str]:
+        """Bytes, and each row's step. Row by row, a sentence's result owes nothing to its batch."""
+        top = self.op("ReduceMax", self.op("Abs", values), [1])
+        steps = self.op("Add", self.op("Div", top, np.float32(127)), np.float32(1e-12))
+        scaled = self.op("Mul", values, self.op("Reciprocal", steps))
+        return self.op("QuantizeLinear", scaled, np.float32(1), np.uint8(128)), steps
+
+    def linear(self, name: str, rounded: tuple[str, str]) -> str:
+        weight, (values, steps) = self._weights[f"{name}.weight"].T, rounded
+        scales = np.abs(weight).max(0).clip(1e-9) / LARGEST_WEIGHT
+        integers = np.ascontiguousarray(np.rint(weight / scales).astype(np.int8))
+        factors = values, integers, np.float32(1), scales, np.uint8(128)
+        products = self.op("MatMulIntegerToFloat", *factors, domain="com.microsoft")
+        return self.op("Add", self.op("Mul", products, steps), self._weights[f"{name}.bias"])
+
+    def _normed(self, name: str, values: str, skipped: str) -> str:
+        gain, bias = (self._weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
+        return self.op(
+            "LayerNormalization", self.op("Add", values, skipped), gain, bias, epsilon=1e-12
+        )

@@ -6,7 +6,7 @@ from torch import nn
 
 from polyseme.encoders.contexts import AXES, CHOICES, HEADS, REACH
 from training.examples import Examples
-from training.judging import Batch, Batcher, Judge, loss_of, optimizing
+from training.scoring import Batch, Batcher, ScoringHead, loss_of, optimizing
 from training.syntax import SIZE
 
 HIDDEN = 320
@@ -19,7 +19,7 @@ class Network(nn.Module):
     def __init__(self, seen_senses: np.ndarray, dropout: float) -> None:
         super().__init__()
         self.dropout = dropout
-        self.judge = Judge(seen_senses)
+        self.head = ScoringHead(seen_senses)
         self.attention = nn.Linear(SIZE, 52)
         with torch.no_grad():  # The heads start out looking left, right, and further right.
             self.attention.weight.mul_(0.1)
@@ -27,7 +27,7 @@ class Network(nn.Module):
             liking = -0.8 * (torch.arange(CHOICES) - centres).abs()
             self.attention.bias[4 * HEADS :][: HEADS * CHOICES] = liking.flatten()
         self.hidden = nn.Linear((2 + HEADS) * AXES + SIZE, HIDDEN)
-        self.query = nn.Linear(HIDDEN, self.judge.query_size)
+        self.query = nn.Linear(HIDDEN, self.head.query_size)
         self.gains = torch.full([self.hidden.in_features], VECTOR_GAIN)
         self.gains[2 * AXES : 2 * AXES + SIZE] = STATE_GAIN
 
@@ -42,7 +42,7 @@ class Network(nn.Module):
         pooled = (shares @ batch.vectors).flatten(1)
         inputs = torch.cat([batch.contexts, batch.own_states, pooled], 1) * self.gains
         hidden = self.hidden(self._dropped(inputs)).relu()
-        return self.judge(self.query(self._dropped(hidden)), batch)
+        return self.head(self.query(self._dropped(hidden)), batch)
 
     def _dropped(self, values: torch.Tensor) -> torch.Tensor:
         if not (self.training and self.dropout):
@@ -51,7 +51,7 @@ class Network(nn.Module):
 
     @torch.no_grad()
     def export(self) -> dict[str, np.ndarray]:
-        arrays = self.judge.export()
+        arrays = self.head.export()
         for name, gain in {"attention": STATE_GAIN, "hidden": self.gains, "query": 1}.items():
             weight, bias = getattr(self, name).parameters()
             arrays[name], arrays[f"{name}_bias"] = (weight * gain).numpy(), bias.detach().numpy()
@@ -63,7 +63,7 @@ def fit(network: Network, examples: Examples, order: np.ndarray, rate: float = 3
     own = list(nn.ModuleList([network.attention, network.hidden, network.query]).parameters())
     parts = np.array_split(order, max(1, len(order) // BATCH))
     descend = optimizing(
-        [{"params": own, "lr": rate}, *network.judge.parameter_groups(rate, 1.5 * rate)], len(parts)
+        [{"params": own, "lr": rate}, *network.head.parameter_groups(rate, 1.5 * rate)], len(parts)
     )
     network.train()
     for batch in map(Batcher(examples, alone=0.25), parts):

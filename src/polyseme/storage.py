@@ -117,6 +117,11 @@ class Store:
             raise _damaged(path)
         return cls(manifest, data, path)
 
+    @property
+    def names(self) -> list[str]:
+        """Of its arrays."""
+        return list(self._manifest["arrays"])
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the store. A file already at `path` stays whole until the new one is."""
         manifest = json.dumps(self._manifest).encode()

@@ -10,13 +10,13 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from polyseme.dense import layer, padded, rectify, softmax
 from polyseme.encoders.word_vectors import TokenVectors, token_vectors
 from polyseme.kernels import inner, kernel, subroutine
 from polyseme.kernels.signatures import Array, Float32Rows, Float32s, Int32s
+from polyseme.networks import LINEAR, RECTIFIED, Layer, add_row, forward, read_layer, softmax
 from polyseme.text.doc import Spans
 from polyseme.text.languages.en.syntax import syntax_of
-from polyseme.weights import FAST_WEIGHTS, read_arrays
+from polyseme.weights import FAST_WEIGHTS
 
 OWN, LOCAL, TOPIC = range(3)
 LOCAL_REACH = 14
@@ -45,14 +45,11 @@ class Contexts(NamedTuple):
 
 
 class QueryNetwork(NamedTuple):
-    attention: Float32Rows
-    attention_bias: Float32s
+    attention: Layer
     """From a token's state: its appeal to each head of each part of speech, then its own heads'
     liking for each of their `CHOICES`."""
-    hidden: Float32Rows
-    hidden_bias: Float32s
-    query: Float32Rows
-    query_bias: Float32s
+    hidden: Layer
+    query: Layer
 
 
 def contexts_of(spans: Spans) -> Contexts:
@@ -63,12 +60,12 @@ def contexts_of(spans: Spans) -> Contexts:
 
 def queries_of(spans: Spans) -> np.ndarray:
     vectors, states = spans.doc.derived(token_vectors).vectors, spans.doc.derived(syntax_of).states
-    return _ask(vectors, states, spans.pos, spans.derived(contexts_of), _network())
+    return _ask(vectors, states, spans.pos, spans.derived(contexts_of), network())
 
 
 @cache
-def _network() -> QueryNetwork:
-    return QueryNetwork(*read_arrays(FAST_WEIGHTS, QueryNetwork._fields))
+def network() -> QueryNetwork:
+    return QueryNetwork(*(read_layer(FAST_WEIGHTS, name) for name in QueryNetwork._fields))
 
 
 @kernel
@@ -90,10 +87,10 @@ def _sums(
         for token in range(start, min(closings[number], last + 1 + LOCAL_REACH)):
             distance = max(first - token, token - last)
             if distance <= 0:
-                _add(rows, row + OWN, vectors, token, weights[token] + 0.01)
+                add_row(rows, row + OWN, vectors, token, weights[token] + 0.01)
             elif weights[token] > 0.1 and words[token] != words[last]:
-                _add(rows, row + LOCAL, vectors, token, weights[token] / (1 + 0.3 * distance))
-        _add(rows, row + TOPIC, topics, stretches[first], 1.0)
+                add_row(rows, row + LOCAL, vectors, token, weights[token] / (1 + 0.3 * distance))
+        add_row(rows, row + TOPIC, topics, stretches[first], 1.0)
         _normalize(rows, row + OWN)
         _normalize(rows, row + LOCAL)
     return found, breadths[stretches[firsts]]
@@ -113,23 +110,16 @@ def _topics(
         for token in range(text_starts[text], text_starts[text + 1]):
             end = start + (token - text_starts[text]) // _STRETCH + 1
             stretches[token] = end - 1
-            _add(sums, end - 1, vectors, token, weights[token])
+            add_row(sums, end - 1, vectors, token, weights[token])
         for stretch in range(start, end):
             for other in range(
                 max(start, stretch - _TOPIC_REACH), min(end, stretch + _TOPIC_REACH + 1)
             ):
                 share = 1 / (1 + 0.15 * abs(other - stretch))
-                _add(topics, stretch, sums, other, share)
+                add_row(topics, stretch, sums, other, share)
                 breadths[stretch] += share
             _normalize(topics, stretch)
     return stretches, topics, breadths
-
-
-@inner
-def _add(sums: np.ndarray, row: int, vectors: np.ndarray, other: int, weight: float) -> None:
-    share = np.float32(weight)
-    for axis in range(sums.shape[1]):
-        sums[row, axis] += share * vectors[other, axis]
 
 
 @inner
@@ -150,35 +140,50 @@ def _ask(
     contexts: Contexts,
     network: QueryNetwork,
 ) -> np.ndarray:
-    size, width = states.shape[1], network.hidden.shape[1]
-    appeal = layer(states.ravel(), size, network.attention, network.attention_bias, len(states))
-    rows = padded(len(pos))
-    inputs, shares = np.zeros(rows * width, np.float32), np.empty(CHOICES, np.float32)
-    for number, first in enumerate(contexts.firsts):
-        last, row = contexts.lasts[number], inputs[number * width :]
-        for axis in range(AXES):
-            row[axis] = contexts.vectors[number, OWN, axis]
-            row[AXES + axis] = contexts.vectors[number, LOCAL, axis]
-        for axis in range(size):
-            row[2 * AXES + axis] = states[first, axis]
-        for head in range(HEADS):
-            for choice in range(CHOICES):
-                token = neighbour(first, last, choice)
-                shares[choice] = appeal[first, 4 * HEADS + head * CHOICES + choice]
-                if not contexts.openings[number] <= token < contexts.closings[number]:
-                    shares[choice] = -1e9
-                elif choice != REACH:
-                    shares[choice] += appeal[token, pos[number] * HEADS + head]
-            softmax(shares, 0, CHOICES)
-            pooled = row[(2 + head) * AXES + size :]
-            for choice in range(CHOICES):
-                token, share = neighbour(first, last, choice), shares[choice]
-                if choice != REACH and share > 0.004:
-                    for axis in range(AXES):
-                        pooled[axis] += share * vectors[token, axis]
-    hidden = layer(inputs, width, network.hidden, network.hidden_bias, rows).ravel()
-    rectify(hidden)
-    return layer(hidden, len(network.hidden), network.query, network.query_bias, rows)
+    size = states.shape[1]
+    appeal = forward(states.ravel(), size, len(states), network.attention, LINEAR)
+    inputs = np.zeros((len(pos), (2 + HEADS) * AXES + size), np.float32)
+    shares = np.empty(CHOICES, np.float32)
+    for number in range(len(pos)):
+        _attend(vectors, states, appeal, pos[number], contexts, number, shares, inputs[number])
+    hidden = forward(inputs.ravel(), inputs.shape[1], len(pos), network.hidden, RECTIFIED)
+    return forward(hidden.ravel(), hidden.shape[1], len(pos), network.query, LINEAR)
+
+
+@inner
+def _attend(
+    vectors: np.ndarray,
+    states: np.ndarray,
+    appeal: np.ndarray,
+    pos: int,
+    contexts: Contexts,
+    number: int,
+    shares: np.ndarray,
+    row: np.ndarray,
+) -> None:
+    """Write the hidden layer's inputs to `row`."""
+    first, last, size = contexts.firsts[number], contexts.lasts[number], states.shape[1]
+    for axis in range(AXES):
+        row[axis] = contexts.vectors[number, OWN, axis]
+    for axis in range(AXES):
+        row[AXES + axis] = contexts.vectors[number, LOCAL, axis]
+    for axis in range(size):
+        row[2 * AXES + axis] = states[first, axis]
+    for head in range(HEADS):
+        for choice in range(CHOICES):
+            token = neighbour(first, last, choice)
+            shares[choice] = appeal[first, 4 * HEADS + head * CHOICES + choice]
+            if not contexts.openings[number] <= token < contexts.closings[number]:
+                shares[choice] = -1e9
+            elif choice != REACH:
+                shares[choice] += appeal[token, pos * HEADS + head]
+        softmax(shares, 0, CHOICES)
+        pooled = row[(2 + head) * AXES + size :]
+        for choice in range(CHOICES):
+            token, share = neighbour(first, last, choice), shares[choice]
+            if choice != REACH and share > 0.004:
+                for axis in range(AXES):
+                    pooled[axis] += share * vectors[token, axis]
 
 
 @inner

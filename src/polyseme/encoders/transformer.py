@@ -24,11 +24,14 @@ from polyseme.text.tokenizer import Tokens
 from polyseme.vectors import row_sums, unit
 from polyseme.weights import KIND, TRANSFORMER_WEIGHTS
 
-INPUTS = ("pieces", "rows", "starts", "ends")
+INPUTS = ("pieces", "positions", "grid", "lengths", "cells", "edges")
+"""The windows' pieces in one run, and each one's place in its window. Attention alone sees them as
+a padded grid: it has places in the run, and `cells` has each piece's place in it. `edges` has each
+target's first and last piece."""
 PADDING, UNKNOWN, OPEN, CLOSE, HYPHEN = range(5)
 """The first rows of the table of whole pieces. The rows of continuing pieces follow that table."""
 
-_PIECES_A_TOKEN, _PIECES_A_RUN = 5, 512
+_PIECES_A_TOKEN, _PIECES_A_RUN = 5, 256
 _STRIDE, _MARGIN = 48, 20
 """A long sentence is read 48 tokens at a time, with 20 more in view on each side."""
 
@@ -64,8 +67,7 @@ class TransformerEncoder(StaticEncoder):
         queries = np.empty((len(spans), self._query_size), np.float32)
         places = spans.firsts, spans.lasts, spans.openings, spans.closings
         for batch in windows(pieces, *places, _PIECES_A_RUN):
-            inputs = {name: getattr(batch, name).astype(np.int64) for name in INPUTS}
-            queries[batch.targets] = self._session.run(None, inputs)[0]
+            queries[batch.targets] = self._session.run(None, _inputs(batch))[0]
         return queries
 
     def doc(self, doc: Doc) -> np.ndarray:
@@ -93,6 +95,21 @@ class Windows(NamedTuple):
     starts: np.ndarray
     ends: np.ndarray
     """The targets that these windows hold, and where each one's pieces are."""
+
+
+def _inputs(batch: Windows) -> dict[str, np.ndarray]:
+    is_piece = batch.pieces != PADDING
+    cells, grid = np.flatnonzero(is_piece), is_piece.cumsum().reshape(is_piece.shape) - 1
+    edges = np.stack([grid[batch.rows, batch.starts], grid[batch.rows, batch.ends - 1]], 1)
+    columns = (
+        batch.pieces[is_piece],
+        cells % grid.shape[1],
+        grid,
+        is_piece.sum(1),
+        cells,
+        edges.ravel(),
+    )
+    return {name: column.astype(np.int32) for name, column in zip(INPUTS, columns, strict=True)}
 
 
 @kernel

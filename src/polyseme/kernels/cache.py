@@ -117,4 +117,6 @@ def _described(value: Any) -> Any:
     if isinstance(value, type):
         layout = getattr(value, "_fields", ()), getattr(value, "_field_defaults", ())
         return value.__module__, value.__qualname__, layout
+    if isinstance(code := getattr(getattr(value, "_defn", None), "__code__", None), CodeType):
+        return _described(code), [_described(value._defn.__globals__.get(n)) for n in _names(code)]
     return _source(value) if hasattr(value, "allocates") else getattr(value, "__name__", None)

@@ -108,10 +108,10 @@ class Tagger:
                 return JointLesk(lexicon)
             return Lesk(lexicon, self.encoder, priors=self.priors)
         if lexicon.is_bundled:
-            return Trained(name)
+            return Trained(name, lexicon)
         from polyseme.tagging.linking import Linked
 
-        return Linked(lexicon, self.encoder, Trained(name))
+        return Linked(lexicon, self.encoder, Trained(name, wordnet()))
 
     def __call__(self, text: str) -> TaggedText:
         """Tag one text of any length."""

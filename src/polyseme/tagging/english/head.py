@@ -1,7 +1,7 @@
 """The methods `fast` and `accurate`: an encoder's query for each word, and a scoring head.
 
-The head weighs how each candidate answers the query against the rest of its evidence: its count,
-and how it fits the sentence and the wider topic.
+The head divides a word among its old senses. A second, small model then weighs those as a whole
+against each new sense, and against no sense at all. Last, a word's uses in one text lean together.
 """
 
 from functools import cache
@@ -9,215 +9,281 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.dense import dense, layer, padded, softmax
 from polyseme.encoders import get_encoder
-from polyseme.encoders.contexts import LOCAL_REACH, Contexts, contexts_of
 from polyseme.encoders.static import StaticEncoder
-from polyseme.encoders.word_vectors import TokenVectors, token_vectors
-from polyseme.kernels import kernel
-from polyseme.kernels.signatures import (
-    Float32Rows,
-    Float32s,
-    Int8Rows,
-    Int32s,
-    Int64s,
-    UInt8s,
-    UInt16s,
-)
-from polyseme.lexicon import wordnet
+from polyseme.kernels import inner, kernel, subroutine
+from polyseme.kernels.signatures import Float32Rows, Float32s, Int8Rows, Int32s, UInt16s
+from polyseme.lexicon import Lexicon
+from polyseme.networks import RECTIFIED, Layer, add_row, forward, read_layer, softmax
+from polyseme.storage import bundled
 from polyseme.tagging.candidates import Candidates
+from polyseme.tagging.english.evidence import (
+    FEATURES,
+    QUERY_EMBEDDING,
+    QUERY_GLOSS,
+    NewSenses,
+    OldSenses,
+    Surroundings,
+    gather,
+    new_senses,
+    old_senses,
+    surroundings,
+)
 from polyseme.tagging.english.finder import EnglishCandidates
-from polyseme.tagging.english.inventory import CAPITALISED, Inventory, inventory
 from polyseme.tagging.english.targets import Targets
-from polyseme.text.characters import CASE, LOWER_CASE, OPENS_SENTENCE, TITLE_CASE
 from polyseme.text.doc import Doc, Spans
-from polyseme.text.languages.en.syntax import entries_of
-from polyseme.vectors import SCALE
-from polyseme.weights import FAST_WEIGHTS, TRANSFORMER_WEIGHTS, read_arrays
+from polyseme.weights import FAST_WEIGHTS, KIND, OPEN_SET_WEIGHTS, TRANSFORMER_WEIGHTS, read_arrays
 
-FEATURES = 32
-QUERY_GLOSS, QUERY_USAGE, QUERY_EMBEDDING = range(3)
-"""The features that hold the encoder's own scores."""
-STORED = ("habits", "habit_rows", "kind_habits", "scorer", "scorer_bias", "verdict")
-"""What the weights' files call the fields of a `Head`."""
-
-QUERY, _PROBES = 3, 12
-"""A candidate is compared with a context's three sums, the query and the nearest content words."""
-_CONTENT_WEIGHT = 0.35
-_HEADS = {"static": FAST_WEIGHTS, "english": TRANSFORMER_WEIGHTS}
-_VOTES = {"fast": {"static": 1.0}, "accurate": {"english": 0.8, "static": 0.2}}
+LOG_QUERY, LARGEST_PROBABILITY, BEST_QUERY_GLOSS, HAS_OLD = range(28, 32)
+"""A word's *summary* is the expected features of its old senses, with these in the spare places."""
+VOTES = {"fast": {"static": 1.0}, "accurate": {"english": 0.8, "static": 0.2}}
 """The static encoder makes other mistakes, and costs little beside the transformer."""
+
+_HEADS = {"static": FAST_WEIGHTS, "english": TRANSFORMER_WEIGHTS}
+_LEAST_SHARE = 0.03
+"""What a word's new senses leave to its old ones, or to none, whatever shares they state."""
 
 
 class Head(NamedTuple):
-    embeddings: Float32Rows
+    embeddings: Int8Rows
+    embedding_scales: Float32s
     embedding_rows: UInt16s
     """What training learned of each synset's contexts. Row 0 stands for those that it never saw."""
     kind_embeddings: Float32Rows
-    hidden: Float32Rows
-    hidden_bias: Float32s
+    hidden: Layer
     output: Float32s
     """Weights of the features, then of the hidden units."""
 
 
+class OpenSet(NamedTuple):
+    """Log odds against the old senses. `training/open_set.py` fits it for each encoder."""
+
+    hidden: Layer
+    missing: Float32s
+    """That no sense fits, from a summary and its hidden units."""
+    new: Float32s
+    """Of a new sense, from its features."""
+    old: Float32s
+    """To take from that, from the summary."""
+    constants: Float32s
+
+
+SHARPNESS, NO_OLD, DISCOURSE = range(3)
+"""The factor of the head's scores; what stands for `old` where a word has no old sense; and how
+much the word's other uses in its text count."""
+
+
 class Trained:
-    def __init__(self, method: str) -> None:
-        self._votes = [(*_encoder(name), vote) for name, vote in _VOTES[method].items()]
+    """A word's probabilities leave a remainder, which is that of no sense fitting."""
+
+    def __init__(self, method: str, lexicon: Lexicon) -> None:
+        self._votes = [
+            (_encoder(name), read_head(name), _open_set(name), vote)
+            for name, vote in VOTES[method].items()
+        ]
+        self._new = new_senses(lexicon)
 
     def __call__(self, found: Candidates) -> np.ndarray:
         assert isinstance(found, EnglishCandidates)
-        targets, known = found.targets, inventory()
-        ambiguous, spans = ambiguous_spans(found.doc, targets)
-        counts, product = known.sense_counts[targets.senses], 1.0
-        for encoder, head, vote in self._votes:
+        return self.probabilities(found.doc, found.targets, self._new)
+
+    def probabilities(self, doc: Doc, targets: Targets, new: NewSenses) -> np.ndarray:
+        spans, old = Spans(doc, targets.firsts, targets.lasts, targets.pos), old_senses()
+        text, starts, product, missing = surroundings(spans), targets.bounds[:-1], 1.0, 1.0
+        for encoder, head, open_set, vote in self._votes:
             queries = encoder.queries(spans)
-            features = evidence(spans, targets, ambiguous, counts, queries)
-            probabilities = _score(features, queries, targets, ambiguous, known, head)
+            own = _weigh(doc.text_starts, text, targets, queries, old, new, head, open_set)
             if vote == 1:
-                return probabilities
-            product = product * probabilities**vote
-        return found.normalized(np.add(product, 1e-12))
-
-
-def ambiguous_spans(doc: Doc, targets: Targets) -> tuple[np.ndarray, Spans]:
-    """The targets that have several candidates."""
-    kept = np.flatnonzero(targets.bounds[1:] - targets.bounds[:-1] > 1)
-    return kept, Spans(doc, targets.firsts[kept], targets.lasts[kept], targets.pos[kept])
-
-
-def evidence(
-    spans: Spans, targets: Targets, ambiguous: np.ndarray, counts: np.ndarray, queries: np.ndarray
-) -> np.ndarray:
-    """`FEATURES` numbers for each candidate of each of the ambiguous targets, in turn."""
-    doc, glosses = spans.doc, get_encoder().senses(wordnet())
-    tokens = doc.shapes, doc.derived(token_vectors), doc.derived(entries_of).forms
-    contexts = spans.derived(contexts_of)
-    return _gather(*tokens, targets, ambiguous, counts, contexts, queries, glosses, inventory())
+                return own
+            product = product * (own + 1e-12) ** vote
+            missing = missing * (1 - np.add.reduceat(own, starts)).clip(1e-6) ** vote
+        totals = np.add.reduceat(product, starts) + missing
+        return product / np.repeat(totals, np.diff(targets.bounds))
 
 
 @cache
-def _encoder(name: str) -> tuple[StaticEncoder, Head]:
+def read_head(encoder: str) -> Head:
+    store = bundled(path := _HEADS[encoder], KIND)
+    scales = store.array("embeddings_of_senses_scales")[:, 0].astype(np.float32)
+    senses = store.array("embeddings_of_senses"), scales, store.array("embedding_rows")
+    kinds, output = read_arrays(path, ["embeddings_of_kinds", "output"])
+    return Head(*senses, kinds, read_layer(path, "scorer"), output)
+
+
+@cache
+def _open_set(encoder: str) -> OpenSet:
+    hidden, *names = (f"{encoder}.{name}" for name in OpenSet._fields)
+    return OpenSet(read_layer(OPEN_SET_WEIGHTS, hidden), *read_arrays(OPEN_SET_WEIGHTS, names))
+
+
+def _encoder(name: str) -> StaticEncoder:
     encoder = get_encoder(name)
     assert isinstance(encoder, StaticEncoder)
-    return encoder, Head(*read_arrays(_HEADS[name], STORED))
+    return encoder
 
 
 @kernel
-def _gather(
-    shapes: UInt8s,
-    words: TokenVectors,
-    forms: Int32s,
+def _weigh(
+    text_starts: Int32s,
+    text: Surroundings,
     targets: Targets,
-    ambiguous: Int64s,
-    counts: Int32s,
-    contexts: Contexts,
     queries: Float32Rows,
-    glosses: Int8Rows,
-    inventory: Inventory,
-) -> np.ndarray:
-    size, bounds, usages = glosses.shape[1], targets.bounds, inventory.usages
-    sizes = bounds[ambiguous + 1] - bounds[ambiguous]
-    features = np.zeros((padded(sizes.sum()), FEATURES), np.float32)
-    probes = np.empty((_PROBES, size), np.float32)
-    candidates = np.zeros((padded(2 * sizes.max() if len(sizes) else 0), size), np.float32)
-    fits, flat = np.empty((len(candidates), _PROBES), np.float32), candidates.ravel()
-    row = 0
-    for number, target in enumerate(ambiguous):
-        first, last, start = targets.firsts[target], targets.lasts[target], bounds[target]
-        for axis in range(size):
-            for probe in range(QUERY):
-                probes[probe, axis] = contexts.vectors[number, probe, axis]
-            probes[QUERY, axis] = queries[number, axis]
-        used = QUERY + 1
-        for step in range(2, 2 * LOCAL_REACH):
-            token = last + step // 2 if step % 2 else first - step // 2
-            is_inside = contexts.openings[number] <= token < contexts.closings[number]
-            if used == _PROBES or not is_inside:
-                continue
-            if words.weights[token] > _CONTENT_WEIGHT and words.rows[token] != words.rows[last]:
-                share = np.float32(1 / (1 + 0.03 * step))
-                for axis in range(size):
-                    probes[used, axis] = share * words.vectors[token, axis]
-                used += 1
-        total = 0
-        for place in range(sizes[number]):
-            synset = inventory.sense_synsets[targets.senses[start + place]]
-            total += counts[start + place]
-            for axis in range(size):
-                candidates[2 * place, axis] = glosses[synset, axis] * np.float32(1 / SCALE)
-                candidates[2 * place + 1, axis] = usages[synset, axis] * np.float32(1 / SCALE)
-        compared = fits[: padded(2 * sizes[number])]
-        compared.fill(0)
-        dense(flat, size, probes[: padded(used)], compared)
-
-        shape = shapes[first]
-        is_lower = shape & CASE == LOWER_CASE
-        is_title = shape & (CASE | OPENS_SENTENCE) == TITLE_CASE
-        log_total, log_size = np.log1p(np.float32(total)), np.log(np.float32(sizes[number]))
-        for place in range(sizes[number]):
-            sense, count = targets.senses[start + place], counts[start + place]
-            is_name = inventory.sense_flags[sense] & CAPITALISED > 0
-            form = inventory.word_forms[inventory.sense_words[sense]]
-            for side in range(2):
-                fit, best = 2 * place + side, np.float32(0)
-                for probe in range(QUERY + 1, used):
-                    best = max(best, fits[fit, probe])
-                features[row, QUERY_GLOSS + side] = fits[fit, QUERY]
-                features[row, 3 + side] = 4 * best
-                for probe in range(QUERY):
-                    features[row, 5 + 2 * probe + side] = 4 * fits[fit, probe]
-            log_count = np.log1p(np.float32(count)) if count else np.float32(0)
-            features[row, 11] = log_count / 2
-            features[row, 12] = (log_count - log_total) / 2
-            features[row, 13] = (count + 0.2) / (total + 0.2 * sizes[number])
-            features[row, 14] = count == 0
-            features[row, 15] = 1 / (1 + targets.ranks[start + place])
-            features[row, 16] = form == forms[last]
-            features[row, 17] = is_name and is_lower
-            features[row, 18] = is_name and is_title
-            features[row, 19] = is_title
-            features[row, 20] = log_size / 2
-            features[row, 21] = contexts.breadths[number] / 8
-            features[row, 22] = total == 0
-            features[row, 23] = is_name
-            features[row, 24 + targets.pos[target]] = 1
-            row += 1
-    return features
-
-
-@kernel
-def _score(
-    features: Float32Rows,
-    queries: Float32Rows,
-    targets: Targets,
-    ambiguous: Int64s,
-    inventory: Inventory,
+    old: OldSenses,
+    new: NewSenses,
     head: Head,
+    open_set: OpenSet,
 ) -> np.ndarray:
-    """The probability of each candidate, given its target's span and part of speech."""
-    embeddings, embedding_rows, kind_embeddings, hidden, hidden_bias, output = head
-    row = 0
-    for number, target in enumerate(ambiguous):
-        query = queries[number, queries.shape[1] - embeddings.shape[1] :]
-        for place in range(targets.bounds[target], targets.bounds[target + 1]):
-            sense, total = targets.senses[place], np.float32(0)
-            own = embedding_rows[inventory.sense_synsets[sense]]
-            kind = inventory.sense_kinds[sense]
-            for axis in range(len(query)):
-                total += query[axis] * (embeddings[own, axis] + kind_embeddings[kind, axis])
-            features[row, QUERY_EMBEDDING] = total
-            row += 1
-    units = layer(features.ravel(), FEATURES, hidden, hidden_bias, len(features))
-    probabilities = np.ones(len(targets.senses), np.float32)
-    row = 0
-    for target in ambiguous:
-        for place in range(targets.bounds[target], targets.bounds[target + 1]):
-            total = np.float32(0)
-            for feature in range(FEATURES):
-                total += output[feature] * features[row, feature]
-            for unit in range(units.shape[1]):
-                total += output[FEATURES + unit] * max(units[row, unit], np.float32(0))
-            probabilities[place] = total
-            row += 1
-        softmax(probabilities, targets.bounds[target], targets.bounds[target + 1])
+    features = gather(text, targets, queries, old, new)
+    scores = score(features, queries, targets, old, head, open_set.constants[SHARPNESS])
+    summaries = summarize(features, queries, targets, len(old.synsets), scores)
+    units = forward(summaries.ravel(), FEATURES, len(summaries), open_set.hidden, RECTIFIED)
+    for target in range(len(summaries)):
+        missing = _output(open_set.missing, summaries, units, target)
+        _open(
+            features, summaries, targets, target, len(old.synsets), new, open_set, missing, scores
+        )
+    return agree(text_starts, targets, scores, open_set.constants[DISCOURSE])
+
+
+@subroutine
+def score(
+    features: np.ndarray,
+    queries: np.ndarray,
+    targets: Targets,
+    old: OldSenses,
+    head: Head,
+    sharpness: float,
+) -> np.ndarray:
+    """The probability of each old sense, given that one of them is right."""
+    size, bounds = head.embeddings.shape[1], targets.bounds
+    for target in range(len(queries)):
+        for row in range(bounds[target], bounds[target + 1]):
+            sense = targets.senses[row]
+            if sense < len(old.synsets):
+                own, kind = head.embedding_rows[old.synsets[sense]], old.kinds[sense]
+                total, scale = np.float32(0), head.embedding_scales[own]
+                for axis in range(size):
+                    embedding = np.float32(head.embeddings[own, axis]) * scale
+                    embedding += head.kind_embeddings[kind, axis]
+                    total += queries[target, old.glosses.shape[1] + axis] * embedding
+                features[row, QUERY_EMBEDDING] = total
+    units = forward(features.ravel(), FEATURES, len(features), head.hidden, RECTIFIED)
+    scores = np.empty(len(features), np.float32)
+    for target in range(len(queries)):
+        for row in range(bounds[target], bounds[target + 1]):
+            scores[row] = sharpness * _output(head.output, features, units, row)
+            if targets.senses[row] >= len(old.synsets):
+                scores[row] = -1e9
+        softmax(scores, bounds[target], bounds[target + 1])
+    return scores
+
+
+@subroutine
+def summarize(
+    features: np.ndarray, queries: np.ndarray, targets: Targets, olds: int, scores: np.ndarray
+) -> np.ndarray:
+    """It first divides the features that come from a query by that query's length."""
+    summaries = np.zeros((len(queries), FEATURES), np.float32)
+    for target in range(len(queries)):
+        squares = np.float32(1e-6)
+        for axis in range(queries.shape[1]):
+            squares += queries[target, axis] * queries[target, axis]
+        length, top, best = np.sqrt(squares), np.float32(0), np.float32(-1)
+        for row in range(targets.bounds[target], targets.bounds[target + 1]):
+            for feature in range(QUERY_EMBEDDING + 1):
+                features[row, feature] *= 4 / length
+            if targets.senses[row] < olds:
+                add_row(summaries, target, features, row, scores[row])
+                top, best = max(top, scores[row]), max(best, features[row, QUERY_GLOSS])
+        summaries[target, LOG_QUERY], summaries[target, LARGEST_PROBABILITY] = np.log(length), top
+        summaries[target, BEST_QUERY_GLOSS], summaries[target, HAS_OLD] = best, top > 0
+    return summaries
+
+
+@inner
+def _open(
+    features: np.ndarray,
+    summaries: np.ndarray,
+    targets: Targets,
+    target: int,
+    olds: int,
+    new: NewSenses,
+    open_set: OpenSet,
+    missing: float,
+    scores: np.ndarray,
+) -> None:
+    """Let the new senses and no sense take their part of a word's probabilities."""
+    rows, left = range(targets.bounds[target], targets.bounds[target + 1]), 1.0
+    for row in rows:
+        if targets.senses[row] >= olds:
+            left -= new.shares[targets.senses[row] - olds]
+    has_old = summaries[target, HAS_OLD] > 0
+    bar = _dot(open_set.old, 0, summaries, target) if has_old else open_set.constants[NO_OLD]
+    total = 1 + np.exp(min(missing, 30)) if has_old else 1.0
+    for row in rows:
+        if targets.senses[row] >= olds:
+            odds = new.shares[targets.senses[row] - olds] / max(left, _LEAST_SHARE)
+            scores[row] = odds * np.exp(min(_dot(open_set.new, 0, features, row) - bar, 30))
+            total += scores[row]
+    for row in rows:
+        scores[row] /= total
+
+
+@inner
+def _output(weights: np.ndarray, inputs: np.ndarray, units: np.ndarray, row: int) -> float:
+    return _dot(weights, 0, inputs, row) + _dot(weights, inputs.shape[1], units, row)
+
+
+@inner
+def _dot(weights: np.ndarray, start: int, values: np.ndarray, row: int) -> float:
+    total, own = np.float32(0), weights[start:]
+    for axis in range(values.shape[1]):
+        total += own[axis] * values[row, axis]
+    return total
+
+
+@subroutine
+def agree(
+    text_starts: np.ndarray, targets: Targets, probabilities: np.ndarray, weight: float
+) -> np.ndarray:
+    """One sense per discourse (Gale, Church and Yarowsky, 1992), as a leaning and not a rule."""
+    bounds, senses, count = targets.bounds, targets.senses, len(targets.pos)
+    # The first target in a text that has the same candidates keeps the sums of them all.
+    keepers, slots = np.empty(count, np.int64), np.full(2 * count + 1, -1, np.int64)
+    sums, uses, text = np.zeros(len(senses), np.float32), np.zeros(count, np.float32), 0
+    for target in range(count):
+        while targets.firsts[target] >= text_starts[text + 1]:
+            text += 1
+        start, size = bounds[target], bounds[target + 1] - bounds[target]
+        slot = (senses[start] * 40503 + text) % len(slots)
+        while slots[slot] >= 0:
+            other = slots[slot]
+            is_near = text_starts[text] <= targets.firsts[other]
+            if is_near and _have_same_senses(bounds, senses, target, other):
+                break
+            slot = (slot + 1) % len(slots)
+        if slots[slot] < 0:
+            slots[slot] = target
+        keepers[target] = keeper = slots[slot]
+        uses[keeper] += 1
+        for place in range(size):
+            sums[bounds[keeper] + place] += probabilities[start + place]
+    for target in range(count):
+        keeper, before, after = keepers[target], np.float32(0), np.float32(1e-30)
+        for row in range(bounds[target], bounds[target + 1]):
+            others = sums[bounds[keeper] + row - bounds[target]] - probabilities[row]
+            before += probabilities[row]
+            probabilities[row] *= 1 + weight * others / uses[keeper]
+            after += probabilities[row]
+        for row in range(bounds[target], bounds[target + 1]):
+            probabilities[row] *= before / after
     return probabilities
+
+
+@inner
+def _have_same_senses(bounds: np.ndarray, senses: np.ndarray, one: int, other: int) -> bool:
+    size = bounds[one + 1] - bounds[one]
+    is_same = size == bounds[other + 1] - bounds[other]
+    for place in range(size if is_same else 0):
+        is_same &= senses[bounds[one] + place] == senses[bounds[other] + place]
+    return is_same

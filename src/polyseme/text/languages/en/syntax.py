@@ -9,14 +9,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.dense import layer, padded, rectify, softmax
 from polyseme.kernels import kernel
-from polyseme.kernels.signatures import Float32Rows, Float32s, Int16s, Int32Rows, Int32s, UInt8s
+from polyseme.kernels.signatures import (
+    Float32Rows,
+    Float32s,
+    Int8Rows,
+    Int16s,
+    Int32Rows,
+    Int32s,
+    UInt8s,
+)
+from polyseme.networks import LINEAR, RECTIFIED, Layer, add_row, forward, read_layer, softmax
 from polyseme.storage import BUILT_DATA, bundled
 from polyseme.text.doc import Doc
 from polyseme.text.keys import Table, checksum, find
 from polyseme.text.tokenizer import Tokens
-from polyseme.weights import FAST_WEIGHTS, read_arrays
+from polyseme.weights import FAST_WEIGHTS, KIND
 
 ENDINGS, SHAPES, FORM_CLASSES = 4096, 32, 3**4 * 5 * 2
 FIRST_WORD_FEATURE = ENDINGS + SHAPES + FORM_CLASSES + 2
@@ -26,13 +34,11 @@ GAP = 2
 
 
 class SyntaxNetwork(NamedTuple):
-    embeddings: Float32Rows
-    near: Float32Rows
-    near_bias: Float32s
-    far: Float32Rows
-    far_bias: Float32s
-    classifier: Float32Rows
-    classifier_bias: Float32s
+    embeddings: Int8Rows
+    scales: Float32s
+    near: Layer
+    far: Layer
+    classifier: Layer
 
 
 class Vocabulary(NamedTuple):
@@ -72,7 +78,10 @@ def syntax_of(doc: Doc) -> Syntax:
 
 @cache
 def network() -> SyntaxNetwork:
-    return SyntaxNetwork(*read_arrays(FAST_WEIGHTS, SyntaxNetwork._fields))
+    store = bundled(FAST_WEIGHTS, KIND)
+    scales = store.array("embeddings_scales")[:, 0].astype(np.float32)
+    layers = (read_layer(FAST_WEIGHTS, name) for name in SyntaxNetwork._fields[2:])
+    return SyntaxNetwork(store.array("embeddings"), scales, *layers)
 
 
 @cache
@@ -111,31 +120,31 @@ def _look_up(tokens: Tokens, vocabulary: Vocabulary) -> Entries:
 
 @kernel
 def _tag(text_starts: Int32s, features: Int32Rows, network: SyntaxNetwork) -> Syntax:
-    count, width, size = len(features), network.embeddings.shape[1], len(network.near_bias)
+    count, width, size = len(features), network.embeddings.shape[1], len(network.near.bias)
     places = np.empty(count, np.int64)
     for text in range(len(text_starts) - 1):
         for token in range(text_starts[text], text_starts[text + 1]):
             places[token] = token + GAP * text
-    rows = padded(places[-1] + 1 if count else 0)
+    rows = places[-1] + 1 if count else 0
 
     embedded = np.zeros((rows + 2, width), np.float32)
     for token in range(count):
-        for feature in features[token]:
-            for axis in range(width):
-                embedded[places[token] + 1, axis] += network.embeddings[feature, axis]
-    near = layer(embedded.ravel(), width, network.near, network.near_bias, rows)
+        for column in range(features.shape[1]):
+            feature = features[token, column]
+            add_row(
+                embedded, places[token] + 1, network.embeddings, feature, network.scales[feature]
+            )
+    near = forward(embedded.ravel(), width, rows, network.near, RECTIFIED)
     spaced = np.zeros((rows + 4, size), np.float32)
     for token in range(count):
-        for axis in range(size):
-            spaced[places[token] + 2, axis] = max(near[places[token], axis], np.float32(0))
-    far = layer(spaced.ravel(), size, network.far, network.far_bias, rows)
-    rectify(far.ravel())
-    states = np.zeros((padded(count), size), np.float32)
+        add_row(spaced, places[token] + 2, near, places[token], 1.0)
+    far = forward(spaced.ravel(), size, rows, network.far, RECTIFIED)
+    states = np.zeros((count, size), np.float32)
     for token in range(count):
-        for axis in range(size):
-            states[token, axis] = far[places[token], axis] + spaced[places[token] + 2, axis]
+        add_row(states, token, far, places[token], 1.0)
+        add_row(states, token, near, places[token], 1.0)
 
-    scores = layer(states.ravel(), size, network.classifier, network.classifier_bias, len(states))
+    scores = forward(states.ravel(), size, count, network.classifier, LINEAR)
     flat, choices = scores.ravel(), scores.shape[1]
     tags = np.zeros(count, np.uint8)
     for token in range(count):

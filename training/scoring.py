@@ -1,4 +1,4 @@
-"""What the sense networks share in training: batches, the judge of candidates, the optimizer."""
+"""What the sense networks share in training: batches, the scoring head, the optimizer."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -11,12 +11,12 @@ from torch.nn import functional
 import polyseme as ps
 from polyseme.arrays import Ragged, starts_of
 from polyseme.encoders import get_encoder
-from polyseme.tagging.english.head import FEATURES
+from polyseme.tagging.english.evidence import FEATURES
 from polyseme.tagging.english.inventory import inventory
 from polyseme.vectors import SCALE
 from training.examples import Examples
 
-HABITS, UNITS = 48, 32
+EMBEDDING_SIZE, UNITS = 48, 32
 
 
 class Batch(NamedTuple):
@@ -69,7 +69,7 @@ class Batcher:
         return Batch(*(torch.from_numpy(array).to(kinds[array.dtype.kind]) for array in arrays))
 
 
-class Judge(nn.Module):
+class ScoringHead(nn.Module):
     """Scores candidates against a query. Every method's network ends in one."""
 
     def __init__(self, seen_senses: np.ndarray) -> None:
@@ -80,55 +80,61 @@ class Judge(nn.Module):
         self.synsets = torch.tensor(known.sense_synsets).long()
         self.kinds = torch.tensor(known.sense_kinds).long()
         self.kind_traits = _kind_traits()
-        self.query_size = self.glosses.shape[1] + HABITS
+        self.query_size = self.glosses.shape[1] + EMBEDDING_SIZE
         seen = np.unique(known.sense_synsets[seen_senses])
-        self.habit_rows = torch.zeros(len(wordnet), dtype=torch.long)
-        self.habit_rows[seen] = torch.arange(1, len(seen) + 1)
-        self.habits = nn.Embedding(len(seen) + 1, HABITS, padding_idx=0)
-        self.trait_habits = nn.Parameter(torch.randn(self.kind_traits.shape[1], HABITS) * 0.05)
-        nn.init.zeros_(self.habits.weight)
+        self.embedding_rows = torch.zeros(len(wordnet), dtype=torch.long)
+        self.embedding_rows[seen] = torch.arange(1, len(seen) + 1)
+        self.embeddings = nn.Embedding(len(seen) + 1, EMBEDDING_SIZE, padding_idx=0)
+        self.trait_embeddings = nn.Parameter(
+            torch.randn(self.kind_traits.shape[1], EMBEDDING_SIZE) * 0.05
+        )
+        nn.init.zeros_(self.embeddings.weight)
         self.scorer = nn.Linear(FEATURES, UNITS)
-        self.verdict = nn.Linear(FEATURES + UNITS, 1, bias=False)
+        self.output = nn.Linear(FEATURES + UNITS, 1, bias=False)
         with torch.no_grad():
-            self.verdict.weight.mul_(0.3)
-            self.verdict.weight[0, :3] = torch.tensor([1.0, 0.5, 1.0])
-            self.verdict.weight[0, 11] = 1.5
+            self.output.weight.mul_(0.3)
+            self.output.weight[0, :3] = torch.tensor([1.0, 0.5, 1.0])
+            self.output.weight[0, 11] = 1.5
 
     def forward(self, queries: torch.Tensor, batch: Batch) -> torch.Tensor:
         """The log probability of each candidate."""
-        meaning, habit = queries.index_select(0, batch.owners).split(self.query_size - HABITS, 1)
+        meaning, learned = queries.index_select(0, batch.owners).split(
+            self.query_size - EMBEDDING_SIZE, 1
+        )
         synsets = self.synsets[batch.senses]
-        rows = self.habit_rows[synsets]
+        rows = self.embedding_rows[synsets]
         if self.training:  # So that the rest also serves a synset that training never saw.
             rows = rows * (torch.rand(len(queries)) > 0.3)[batch.owners]
-        kinds = functional.embedding(self.kinds[batch.senses], self.kind_traits @ self.trait_habits)
+        kinds = functional.embedding(
+            self.kinds[batch.senses], self.kind_traits @ self.trait_embeddings
+        )
         answers = [
             (meaning * self.glosses[synsets].float()).sum(1) / SCALE,
             (meaning * self.usages[synsets].float()).sum(1) / SCALE,
-            (habit * (self.habits(rows) + kinds)).sum(1),
+            (learned * (self.embeddings(rows) + kinds)).sum(1),
         ]
         features = torch.cat([torch.stack(answers, 1), batch.features[:, 3:]], 1)
-        scores = self.verdict(torch.cat([features, self.scorer(features).relu()], 1))[:, 0]
+        scores = self.output(torch.cat([features, self.scorer(features).relu()], 1))[:, 0]
         scores = torch.where(batch.is_bare[batch.owners], answers[0] + answers[2], scores)
         table = torch.full((len(queries), int(batch.places.max()) + 1), -1e9)
         table[batch.owners, batch.places] = scores
         return table.log_softmax(1)[batch.owners, batch.places]
 
-    def parameter_groups(self, rate: float, habit_rate: float) -> list[dict]:
-        """A synset's habits rest on few examples, so a faint pull does not move them."""
-        others = [self.trait_habits, *self.scorer.parameters(), self.verdict.weight]
-        habits = {"params": [self.habits.weight], "lr": habit_rate, "eps": 1e-4}
-        return [{"params": others, "lr": rate}, habits]
+    def parameter_groups(self, rate: float, embedding_rate: float) -> list[dict]:
+        """A synset's embedding rests on few examples, so a faint pull does not move it."""
+        others = [self.trait_embeddings, *self.scorer.parameters(), self.output.weight]
+        embeddings = {"params": [self.embeddings.weight], "lr": embedding_rate, "eps": 1e-4}
+        return [{"params": others, "lr": rate}, embeddings]
 
     @torch.no_grad()
     def export(self) -> dict[str, np.ndarray]:
         arrays = {
-            "habits": self.habits.weight,
-            "habit_rows": self.habit_rows.to(torch.uint16),
-            "kind_habits": self.kind_traits @ self.trait_habits,
+            "embeddings_of_senses": self.embeddings.weight,
+            "embedding_rows": self.embedding_rows.to(torch.uint16),
+            "embeddings_of_kinds": self.kind_traits @ self.trait_embeddings,
             "scorer": self.scorer.weight,
             "scorer_bias": self.scorer.bias,
-            "verdict": self.verdict.weight[0],
+            "output": self.output.weight[0],
         }
         return {name: array.detach().numpy() for name, array in arrays.items()}
 

@@ -14,7 +14,7 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -111,11 +111,12 @@ def _joined_across_pages(pages: list[str]) -> list[str]:
 
     edges = Counter(edge for page in lines for edge in set(map(shape, page[:2] + page[-2:])))
 
-    def body(page: list[str]) -> list[int]:
-        return [n for n, line in enumerate(page) if shape(line) and edges[shape(line)] < 2]
+    def body(page: list[str], numbers: range) -> Iterator[int]:
+        return (n for n in numbers if (line := shape(page[n])) and edges[line] < 2)
 
     for page, following in pairwise(lines):
-        for last, first in zip(body(page)[-1:], body(following), strict=False):
+        ends = body(page, range(len(page))[::-1]), body(following, range(len(following)))
+        for last, first in islice(zip(*ends, strict=False), 1):
             if _ENDS_BROKEN.search(page[last].rstrip()) and following[first][0].islower():
                 page.insert(last + 1, following.pop(first))
     return ["\n".join(page) for page in lines]
@@ -164,28 +165,30 @@ def _page_text(page: Any) -> str:
         is_from_right = _runs_from_right(text)
         lines = _by_columns(list(_lines(page)), is_from_right)
         text = "\n".join(_line_text(line, is_from_right) for line in lines)
-    elif _has_gaps(page) and (lines := _by_columns(drawn := list(_lines(page)), False)) != drawn:
+    elif (
+        _may_have_columns(page)
+        and (lines := _by_columns(drawn := list(_lines(page)), False)) != drawn
+    ):
         places = ([abs(glyph.place) for glyph in line] for line in lines if line)
         spans = ((min(line), max(line) - min(line) + 1) for line in places)
         text = "\n".join(page.get_text_range(*span).replace(_LINE_HYPHEN, "-") for span in spans)
     return text.replace("\r\n", "\n").replace(_LINE_HYPHEN, "-\n").strip()
 
 
-def _has_gaps(page: Any) -> bool:
-    """A quick look for lines with a gutter in them, since placing each letter is slow."""
+def _may_have_columns(page: Any) -> bool:
+    """A quick look, which takes each run of letters for one glyph, since placing each is slow."""
     boxes = list(map(page.get_rect, range(page.count_rects())))
     if not boxes:
         return False
-    lefts, bottoms, rights, tops = zip(*boxes, strict=True)
-    height = median(top - bottom for top, bottom in zip(tops, bottoms, strict=True)) or 1
-    first, last = min(lefts) + _NARROWEST_COLUMN * height, max(rights) - _NARROWEST_COLUMN * height
-    starts = Counter(
-        round(left / height)
-        for (_, bottom, right, _), (left, base, _, _) in pairwise(boxes)
-        if abs(base - bottom) < height and left - right > _NARROWEST_GUTTER * height
-        if first < left < last
-    )
-    return any(count + starts[start + 1] > 1 for start, count in starts.items())
+    em = median(top - bottom for _, bottom, _, top in boxes) or 1
+    lines, baseline = list[_Line](), 0.0
+    for place, (left, bottom, right, _) in enumerate(boxes):
+        if not lines or abs(bottom - baseline) > em:
+            lines.append([])
+        lines[-1].append(_Glyph(right, place, left, em, place, "a"))
+        baseline = bottom
+    lines = list(map(sorted, lines))
+    return _by_columns(lines, False) != lines
 
 
 def _lines(page: Any) -> Iterator[_Line]:

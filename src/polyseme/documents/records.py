@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, count, islice
+from types import NoneType
 from typing import Any, NamedTuple
 
 from polyseme.columns import filled, is_frame, is_missing, present
@@ -39,6 +40,7 @@ _JSON = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 _SPREAD_JSON = re.compile(r"\s*(?:\[|\{[ \t]*[\r\n])")
 """An array, or an object over several lines."""
 _PARQUET_ROWS = 256
+_TEXT_TYPES = (str, list, dict, NoneType)
 
 ColumnNames = str | Iterable[str] | None
 Documents = Iterator[Document | InputError]
@@ -61,6 +63,7 @@ Records = Iterator[Record | InputError]
 class _Roles(NamedTuple):
     """What a record's keys stand for, as far as their names tell."""
 
+    keys: tuple[Key, ...]
     main: Key | None
     id: Key | None
     title: Key | None
@@ -68,6 +71,33 @@ class _Roles(NamedTuple):
     others: list[Key]
     is_text: bool
     """Whether the main column is called `text`."""
+
+
+class _Layout(NamedTuple):
+    """Where a record's values go in its document."""
+
+    id: Key | None
+    text: dict[Key, bool]
+    """Whether each is taken whole, and not only for its prose."""
+    separator: str
+    beside: list[Key]
+    fields: list[str]
+
+    def document(self, record: Record) -> Document:
+        id, values, is_row = record
+        texts = []
+        for key, is_whole in self.text.items():
+            value = values[key]
+            if text := value if type(value) is str else _text_of(value, is_whole=is_whole):
+                texts.append(text)
+        document = Document(_id_of(values.get(self.id)) or id, self.separator.join(texts))
+        for key in self.fields:
+            value = values[key]
+            if not is_row or (value if isinstance(value, str) else value is not None):
+                document.fields[key] = value
+        if self.beside:
+            document.other_prose = _joined(_text_of(values[k], is_whole=False) for k in self.beside)
+        return document
 
 
 class TextColumns:
@@ -90,50 +120,43 @@ class TextColumns:
         head = list(islice(records, _SAMPLE))
         prose = _Prose([record for record in head if isinstance(record, Record)])
         taken: dict[Key, bool] = {}  # Whether each column that was used is part of the text
+
+        @lru_cache(256)  # Most records are like the one before.
+        def layout_of(keys: tuple[Key, ...], has_main: bool, has_heading: bool, _: int) -> _Layout:
+            layout = self._layout(_roles(keys, self.chosen), prose, is_table, has_main, has_heading)
+            taken.update(dict.fromkeys(layout.beside, False) | dict.fromkeys(layout.text, True))
+            return layout
+
         for record in chain(head, records):
             if not isinstance(record, Record):
                 yield record
                 continue
-            roles = _roles(tuple(record.values), self.chosen)
-            is_all_text = is_table and roles.main is None and not self.chosen
-            keys, beside = (roles.others, []) if is_all_text else self._select(record, roles, prose)
-            taken |= dict.fromkeys(beside, False) | dict.fromkeys(keys, True)
-            if keys:
-                yield self._document(record, roles, keys, beside, "\n" if is_all_text else "\n\n")
-            else:
-                yield self._lack_of_text(record)
+            values = record.values
+            roles = _roles(keys := tuple(values), self.chosen)
+            has_main = roles.main is not None and isinstance(values[roles.main], _TEXT_TYPES)
+            has_heading = len(str(values.get(roles.title, ""))) <= LONGEST_HEADING
+            if not self.chosen:
+                prose.look_at(roles.others, values)
+            layout = layout_of(keys, has_main, has_heading, len(prose.keys))
+            yield layout.document(record) if layout.text else self._lack_of_text(record)
         self._tell(name, taken)
 
-    def _select(
-        self, record: Record, roles: _Roles, prose: "_Prose"
-    ) -> tuple[list[Key], list[Key]]:
-        """The keys of the text, and those of the other prose."""
-        values = record.values
+    def _layout(
+        self, roles: _Roles, prose: "_Prose", is_table: bool, has_main: bool, has_heading: bool
+    ) -> _Layout:
+        text, beside, separator = [key for key in roles.others if key in prose.keys], [], "\n\n"
         if self.chosen:
-            return roles.chosen, []
-        others = [key for key in roles.others if prose.holds(key, values[key])]
-        if roles.main is None or not isinstance(values[roles.main], str | list | dict | None):
-            return others, []
-        if roles.title in others and len(str(values[roles.title])) <= LONGEST_HEADING:
-            others.remove(roles.title)  # It is read as the document's heading.
-        others = others if self._with_prose else []
-        return ([roles.main], others) if roles.is_text else ([roles.main, *others], [])
-
-    def _document(
-        self, record: Record, roles: _Roles, keys: list[Key], beside: list[Key], separator: str
-    ) -> Document:
-        values, whole = record.values, keys if self.chosen else [roles.main]
-        texts = (_text_of(values[key], is_whole=key in whole) for key in keys)
-        other = _joined(_text_of(values[key], is_whole=False) for key in beside)
-        used_up = {roles.id, *(keys if len(self.chosen) == 1 else {roles.main}.intersection(keys))}
-        fields = {
-            key: value
-            for key, value in values.items()
-            if key not in used_up and isinstance(key, str)
-            if not (record.is_row and _is_empty(value))
-        }
-        id = _id_of(values.get(roles.id)) or record.id
-        return Document(id, separator.join(filter(None, texts)), fields, other)
+            text = roles.chosen
+        elif is_table and roles.main is None:
+            text, separator = roles.others, "\n"
+        elif has_main and roles.main is not None:
+            heading = roles.title if has_heading else None
+            others = [key for key in text if self._with_prose and key != heading]
+            text, beside = ([roles.main], others) if roles.is_text else ([roles.main, *others], [])
+        used_up = {roles.id, *(text if len(self.chosen) == 1 else {roles.main}.intersection(text))}
+        fields = [key for key in roles.keys if key not in used_up and isinstance(key, str)]
+        whole = {key: bool(self.chosen) or key == roles.main for key in text}
+        return _Layout(roles.id, whole, separator, beside, fields)
 
     def _lack_of_text(self, record: Record) -> InputError:
         wanted = _quoted(self.chosen, " or ") or 'string "text"'
@@ -172,19 +195,22 @@ class _Prose:
                 if text := _text_of(value, is_whole=False):
                     cells[key].append(text)
         self._labels = {key for key, texts in cells.items() if 2 * len(set(texts)) < len(texts)}
-        self._keys = {
-            key for key in cells if _PROSE_NAMES.intersection(fold(str(key)).split()[-1:])
-        }
-        for key, texts in cells.items():
-            any(self.holds(key, text) for text in texts)
+        self.keys = {key for key in cells if _PROSE_NAMES.intersection(fold(str(key)).split()[-1:])}
+        self._seen: set[tuple[Key, str]] = set()
+        for record in sample:
+            self.look_at(record.values, record.values)
+        self._seen = {(key, text) for key in self._labels for text in cells[key]}
 
-    def holds(self, key: Key, value: Any) -> bool:
-        if key not in self._keys and isinstance(value, str | list | dict):
-            fewest = _LONGEST_LABEL + 1 if key in self._labels else 2
-            text = _text_of(value, is_whole=False)
-            if _is_prose(text, fewest) and str(key).lower() not in _FIELD_NAMES:
-                self._keys.add(key)
-        return key in self._keys
+    def look_at(self, keys: Iterable[Key], values: dict[Any, Any]) -> None:
+        for key in keys:
+            if key in self.keys or not isinstance(value := values[key], _TEXT_TYPES):
+                continue
+            if isinstance(value, str) and (key, value) in self._seen:
+                continue
+            if str(key).lower() not in _FIELD_NAMES:
+                fewest = _LONGEST_LABEL + 1 if key in self._labels else 2
+                if _is_prose(_text_of(value, is_whole=False), fewest):
+                    self.keys.add(key)
 
 
 def _is_prose(text: str, fewest: int = 2) -> bool:
@@ -211,10 +237,6 @@ def _text_of(value: Any, *, is_whole: bool = True) -> str:
     return _joined(texts)
 
 
-def _is_empty(value: Any) -> bool:
-    return isinstance(value, str | None) and not value
-
-
 def _joined(texts: Iterable[str]) -> str:
     return "\n\n".join(filter(None, texts))
 
@@ -224,6 +246,8 @@ def _quoted(keys: Iterable[Key], separator: str = ", ") -> str:
 
 
 def _id_of(value: Any) -> str:
+    if type(value) is str:
+        return value
     is_whole = isinstance(value, float) and value.is_integer()  # One NaN makes all ids floats.
     return "" if value is None else str(int(value) if is_whole else value)
 
@@ -239,7 +263,7 @@ def _roles(keys: tuple[Key, ...], chosen: tuple[str, ...]) -> _Roles:
 
     main, id, title = (next(iter(find(names)), None) for names in (TEXT_NAMES, ID_NAMES, ["title"]))
     others = [key for key in keys if key not in (main, id)]
-    return _Roles(main, id, title, find(chosen), others, bool(find(["text"])))
+    return _Roles(keys, main, id, title, find(chosen), others, bool(find(["text"])))
 
 
 def read_csv(file: OpenFile, columns: TextColumns) -> Documents:
@@ -273,15 +297,14 @@ def _table_documents(name: str, rows: Iterable[Cells], columns: TextColumns) -> 
 
     def records() -> Records:
         for line, cells in table if is_headed else table.all_rows():
-            if any(cells[width:]):
+            if len(cells) > width and any(cells[width:]):
                 yield InputError(
                     f"{name}, line {line} has more cells than the header's {width}. "
                     "Quote cells that hold the separator."
                 )
             else:
-                yield Record(
-                    f"{name}:{line}", dict(zip(keys, cells + [""] * width, strict=False)), True
-                )
+                padded = cells if len(cells) >= width else cells + [""] * width
+                yield Record(f"{name}:{line}", dict(zip(keys, padded, strict=False)), True)
 
     return columns.documents(name, records(), is_table=True)
 

@@ -153,7 +153,9 @@ def read_delimited(chunks: Iterable[str], name: str, expected: Iterable[str]) ->
     else:
         separator = _separator(head, expected)
     for line, cells in _split_rows(chain(head, lines), separator, name):
-        cells = [_unguarded(cell.strip()) for cell in cells]
+        cells = list(map(str.strip, cells))
+        if "'" in "".join(cells):
+            cells = list(map(_unguarded, cells))
         if any(cells) and not (len(cells) == 1 and cells[0].startswith("```")):
             yield line, cells
 

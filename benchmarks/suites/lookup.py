@@ -27,6 +27,9 @@ def run(data: Path) -> Iterator[Figure]:
     yield Figure("Start to first lookup, s", ours[0], "NLTK", nltk[0], lower_is_better=True)
     yield Figure("Start to first lookup, MB", ours[1], "NLTK", nltk[1], lower_is_better=True)
     yield Figure("`polyseme define bank`, s", process(*POLYSEME, "define", "bank")[0])
+    elapsed, memory = process(*POLYSEME, "tag", "She sat on the bank of the river.")
+    yield Figure("`polyseme tag` on one sentence, s", elapsed)
+    yield Figure("`polyseme tag` on one sentence, MB", memory)
 
     words = random.Random(0).sample(list(ps.wordnet().tables.word_lemmas), 20_000)
     # Ours are timed before NLTK is loaded, or the garbage collector would walk its objects too.

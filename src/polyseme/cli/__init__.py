@@ -1,5 +1,7 @@
 """The `polyseme` command. `commands` has its subcommands, with one module a topic."""
 
+import atexit
+import gc
 import re
 import warnings
 from functools import reduce
@@ -19,6 +21,12 @@ class _BadInput(click.ClickException):
 
 class _Commands(LazyGroup):
     """Turns each error that a user can fix into one message."""
+
+    def __call__(self, *arguments: Any, **settings: Any) -> Any:
+        """As a whole process. Collecting garbage among imports, and at the exit, finds little."""
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
+        return super().__call__(*arguments, **settings)
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         """Notes the command that will run, which may lie in a group, for its flags' sake."""

@@ -5,6 +5,7 @@ compiles each one ahead, and `cache` keeps the code. Numba is imported on the fi
 """
 
 import logging
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -96,6 +97,14 @@ class Kernel:
             with suppress(OSError):  # A full disk need not stop the job.
                 cache.write(self, signature, code, folder)
         return code
+
+    @staticmethod
+    @once
+    def target() -> tuple[Any, ...]:
+        """The interpreter, compiler and processor that its code must be made for."""
+        from polyseme.kernels import compiler
+
+        return sys.implementation.cache_tag, compiler.target()
 
     def __reduce__(self) -> str:
         return self.py_func.__qualname__

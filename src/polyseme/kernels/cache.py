@@ -5,7 +5,6 @@ The digest covers the kernels and constants that it uses from any file, so no up
 
 import hashlib
 import os
-import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -28,6 +27,7 @@ class Compilable(Protocol):
     py_func: Callable[..., Any]
     allocates: bool
 
+    def target(self) -> tuple[Any, ...]: ...
     def __hash__(self) -> int: ...
 
 
@@ -57,7 +57,7 @@ def writable_folder() -> Path | None:
 
 
 def file_name(kernel: Compilable, signature: Any) -> str:
-    key = repr((_target(), _source(kernel), signature)).encode()
+    key = repr((kernel.target(), _source(kernel), signature)).encode()
     return f"{kernel.py_func.__name__.lstrip('_')}-{_digest(key).hex()}.kernel"
 
 
@@ -73,13 +73,6 @@ def _folders() -> Iterator[Path]:
 
 def _digest(content: bytes) -> bytes:
     return hashlib.sha256(content).digest()[:_CHECKSUM]
-
-
-@cache
-def _target() -> tuple[Any, ...]:
-    from polyseme.kernels.compiler import target
-
-    return sys.implementation.cache_tag, target()
 
 
 @cache

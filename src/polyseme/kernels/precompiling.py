@@ -2,6 +2,7 @@
 
 import importlib
 import multiprocessing
+import re
 from concurrent.futures import ProcessPoolExecutor
 from itertools import groupby
 from pathlib import Path
@@ -14,6 +15,7 @@ from polyseme.parallel import worker_count
 from polyseme.progress import progress
 
 _PACKAGE = Path(__file__).parent.parent
+_USE = re.compile(rb"\n@kernel\b|= kernel\(")
 
 _Declared = list[tuple[Kernel, Signature]]
 
@@ -73,7 +75,7 @@ def fill_package() -> None:
 
 def all_kernels() -> list[Kernel]:
     for path in sorted(_PACKAGE.rglob("*.py")):
-        if b"\n@kernel" in path.read_bytes():
+        if _USE.search(path.read_bytes()):
             parts = path.relative_to(_PACKAGE.parent).with_suffix("").parts
             importlib.import_module(".".join(parts).removesuffix(".__init__"))
     return [kernel for kernel in KERNELS if kernel.name.startswith("polyseme.")]

@@ -144,7 +144,8 @@ class TextColumns:
     def _layout(
         self, roles: _Roles, prose: "_Prose", is_table: bool, has_main: bool, has_heading: bool
     ) -> _Layout:
-        text, beside, separator = [key for key in roles.others if key in prose.keys], [], "\n\n"
+        text = [key for key in roles.others if key in prose.keys]
+        beside, separator = list[Key](), "\n\n"
         if self.chosen:
             text = roles.chosen
         elif is_table and roles.main is None:

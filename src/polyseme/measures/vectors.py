@@ -156,6 +156,7 @@ class VectorMeasure(Measure):
 
 
 def _arrays(batch: SenseBatch) -> _Words:
+    assert batch.weights is not None and batch.vectors is not None
     return *batch.senses, batch.weights, batch.vectors
 
 

@@ -9,6 +9,7 @@ import conllu
 import polyseme as ps
 
 _POS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
+_FUNCTIONS = {"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "PUNCT", "SCONJ"}
 
 
 @cache
@@ -52,3 +53,19 @@ def agreement(tagger: ps.Tagger, texts: list[str], english: list[str]) -> list[b
             if len(senses) > 1 and any(senses):
                 agreed.append(senses[0])
     return agreed
+
+
+def word_classes(tagger: ps.Tagger, sentences: list[conllu.TokenList]) -> tuple[float, float]:
+    """In percent of the tagged words: function words, and words with the right part of speech.
+
+    A word may cover several tokens, as an Arabic one does with its clitics.
+    """
+    functions, right = [], []
+    tagged = tagger.pipe(sentence.metadata["text"] for sentence in sentences)
+    for sentence, words in zip(sentences, tagged, strict=True):
+        tokens = list(spans(sentence.filter(id=lambda id: isinstance(id, int))))
+        for word in words:
+            if tags := {t["upos"] for a, b, t in tokens if a < word.end and word.start < b}:
+                functions.append(tags <= _FUNCTIONS)
+                right.append(word.pos in map(_POS.get, tags))
+    return 100 * sum(functions) / len(functions), 100 * sum(right) / len(right)

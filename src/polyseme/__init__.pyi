@@ -24,6 +24,7 @@ from .lexicon import Synset as Synset
 from .lexicon import Thesaurus as Thesaurus
 from .lexicon import add_lexicon as add_lexicon
 from .lexicon import english as english
+from .lexicon import join_wordnets as join_wordnets
 from .lexicon import wordnet as wordnet
 from .lexicon.analysis import analyze as analyze
 from .matching import match as match

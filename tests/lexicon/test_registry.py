@@ -8,6 +8,7 @@ import pytest
 
 import polyseme as ps
 from polyseme.lexicon import add_lexicon, added_lexicons, registry
+from polyseme.text.languages import get_language
 
 TERMS = "word,definition,synonyms\nSLA,a promise of service,service level agreement\n"
 
@@ -63,7 +64,7 @@ def test_a_damaged_copy_is_skipped_and_can_be_removed(cli, written):
         (("lexicon", "remove", "../lexicons/terms"), "no added lexicon"),
         (("lexicon", "remove", "wordnet"), "comes with the package"),
         (("lexicon", "export", "terms", "out.doc"), "--format"),
-        (("lexicon", "get", "klingon"), "omw-ar, omw-de"),
+        (("lexicon", "get", "klingon"), "ar, bg, ca"),
     ],
 )
 def test_mistakes_name_their_fix(cli, written, tmp_path, monkeypatch, arguments, message):
@@ -84,7 +85,7 @@ def test_a_file_past_the_limit_is_refused(load, monkeypatch):
 @pytest.fixture
 def mirror(tmp_path, german_file, monkeypatch):
     """A loopback server that has our small German wordnet in the real one's place."""
-    path = tmp_path / "served" / registry.DOWNLOADS["omw-de"].path
+    path = tmp_path / "served" / registry.downloads()["de"][0].path
     path.parent.mkdir(parents=True)
     path.write_bytes(german_file.read_bytes())
     monkeypatch.setenv("no_proxy", "127.0.0.1")
@@ -95,12 +96,38 @@ def mirror(tmp_path, german_file, monkeypatch):
         server.shutdown()
 
 
-def test_get(records, mirror, german_file, monkeypatch):
-    checksum = hashlib.sha256(german_file.read_bytes()).hexdigest()
-    pinned = registry.DOWNLOADS["omw-de"]._replace(sha256=checksum)
-    monkeypatch.setitem(registry.DOWNLOADS, "omw-de", pinned)
+def test_get_joins_a_languages_files(records, mirror, german_file, tmp_path, monkeypatch):
+    [listed], more = registry.downloads()["de"], b"02121620-n\tdeu:lemma\tMieze\n"
+    (tmp_path / "served" / "more.tab").write_bytes(more)
+    files = [
+        listed._replace(checksum=hashlib.sha256(german_file.read_bytes()).hexdigest()),
+        listed._replace(path="more.tab", checksum="9c8a65e8a08ad68c0999b8c6dead54b1b0c79f09"),
+    ]
+    monkeypatch.setitem(registry.downloads(), "de", files)
     assert records("lexicon", "get", "deu", "--mirror", mirror)[0]["name"] == "omw-de"
     assert records("define", "Hunde", "--lexicon", "omw-de")[0]["synset"] == "dog.n.01"
+    assert records("define", "Mieze", "--lexicon", "de")[0]["synset"] == "cat.n.01"
+
+
+def test_every_download_has_a_licence_a_checksum_and_a_known_language(records):
+    listed = records("lexicon", "get")
+    assert len(listed) >= 30
+    for record in listed:
+        assert get_language(record["language"]).code == record["language"]
+        assert all(f["license"] and len(f["checksum"]) in (40, 64) for f in record["files"])
+
+
+def test_add_joins_wordnets_and_puts_agreed_senses_first(cli, records, written):
+    bench, lender, river = (f"{id}-n\tspa:lemma\t" for id in ("02828884", "08420278", "09213565"))
+    one = written("one.tab", f"# One\tspa\t-\tMIT\n{lender}banco\n{bench}banco\n")
+    two = written("two.tab", f"# Two\tspa\t-\tCC0\n{bench}banco\n{river}orilla\n")
+    [added] = records("lexicon", "add", one, two, "--name", "es")
+    assert (added["words"], added["synsets"], added["license"]) == (2, 3, "MIT + CC0")
+    synsets = [record["synset"] for record in records("define", "bancos", "--lexicon", "es")]
+    assert synsets == ["bench.n.01", "depository_financial_institution.n.01"]
+    french = written("fr.tab", "02084071-n\tfra:lemma\tchien\n")
+    assert "language" in cli("lexicon", "add", one, french).stderr
+    assert "Princeton's" in cli("lexicon", "add", one, written("terms.csv", TERMS)).stderr
 
 
 @pytest.mark.parametrize(("which", "message"), [("de", "checksum"), ("hr", "Could not download")])

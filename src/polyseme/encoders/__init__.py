@@ -22,11 +22,12 @@ def get_encoder(encoder: Encoder | str | os.PathLike[str] | None = None) -> Enco
     if not encoder or encoder in ("static", "english"):
         return _bundled(str(encoder or "static"))
     from polyseme.encoders.models import model_name, open_model
+    from polyseme.encoders.multilingual import MultilingualEncoder
     from polyseme.encoders.pretrained import PretrainedEncoder
 
     store = open_model(model_name(encoder))
     if (key := (store.meta["name"], store.meta["fingerprint"])) not in _fetched:
-        _fetched[key] = PretrainedEncoder(store)
+        _fetched[key] = (MultilingualEncoder if "adapted" in store else PretrainedEncoder)(store)
     return _fetched[key]
 
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -40,15 +40,11 @@ def needing_extra() -> Iterator[None]:
 class Transformer:
     """A model's tokenizer and one of its graphs. Sequences of one length run together."""
 
-    def __init__(self, store: Store, graph: str = "graph", tokenizer: Any = None) -> None:
+    def __init__(self, store: Store, graph: str = "graph") -> None:
         with needing_extra():
             import onnxruntime
-            from tokenizers import Tokenizer
         self._store, self._settings = store, store.meta
-        self.tokenizer = tokenizer or Tokenizer.from_buffer(store.array("tokenizer").tobytes())
-        self.tokenizer.no_padding()
-        self.tokenizer.no_truncation()
-        self.tokenizer.encode_special_tokens = True  # "[SEP]" in a text is text.
+        self.tokenizer = _tokenizer(store)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # The jobs' own threads fill the cores.
         options.log_severity_level = 4
@@ -145,6 +141,18 @@ class Transformer:
             }
             inputs = {value.name: known[value.name] for value in self._session.get_inputs()}
         return self._session.run([self._output], inputs)[0]
+
+
+@lru_cache(2)
+def _tokenizer(store: Store) -> Any:
+    """A model's two graphs share it: a large one takes 250 MB."""
+    with needing_extra():
+        from tokenizers import Tokenizer
+    tokenizer = Tokenizer.from_buffer(store.array("tokenizer").tobytes())
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    tokenizer.encode_special_tokens = True  # "[SEP]" in a text is text.
+    return tokenizer
 
 
 def _pooled(states: np.ndarray, mode: str, skipped: int) -> np.ndarray:

@@ -36,6 +36,11 @@ BASE_SHA256 = {
     "tokenizer.json": "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
 }
 """The adapter fits these weights and no others."""
+BASE_LANGUAGES = """
+    ar bg ca cs da de el es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv mk mn mr ms my
+    nb nl pl pt ro ru sk sl sq sr sv th tr uk ur vi zh
+""".split()  # noqa: SIM905
+"""Those beside English that it was trained to translate. It reads others less well."""
 
 AnyName = str | os.PathLike[str]
 

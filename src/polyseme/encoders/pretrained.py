@@ -86,12 +86,12 @@ class PretrainedEncoder(Encoder):
 
     def _senses(self, lexicon: Lexicon) -> np.ndarray:
         vectors = np.zeros((len(lexicon), self.dimensions), np.int8)
-        if lexicon.is_linked:
-            static, bridge = StaticEncoder().senses(lexicon), self._bridge.astype(np.float32)
-            for start in range(0, len(lexicon), 8192):
-                vectors[start : start + 8192] = quantized(static[start : start + 8192] @ bridge)
-        else:
-            vectors[:] = quantized(self.texts(map(_gloss, lexicon.all_synsets())))
+        linked = lexicon.counterparts() if lexicon.is_linked else np.full(len(lexicon), -1)
+        known, others = np.flatnonzero(linked >= 0), np.flatnonzero(linked < 0)
+        for start in range(0, len(known), 8192):
+            static = StaticEncoder().senses(wordnet())[linked[rows := known[start : start + 8192]]]
+            vectors[rows] = quantized(static @ self._bridge.astype(np.float32))
+        vectors[others] = quantized(self.texts(_gloss(lexicon.synset(n)) for n in others.tolist()))
         vectors.flags.writeable = False
         return vectors
 

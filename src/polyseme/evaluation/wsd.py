@@ -1,24 +1,31 @@
 """Scoring a tagger on all-words files, as the scorer of Raganato et al. (2017) does."""
 
+import json
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
+from operator import index
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from polyseme.documents.decoding import AnyPath
+from polyseme.documents.decoding import AnyPath, format_suffix, read_lines
 from polyseme.errors import InputError, NotFoundError, PolysemeWarning
 from polyseme.lexicon import Lexicon, wordnet
 from polyseme.progress import progress
 from polyseme.tagging import TaggedWord, Tagger
+from polyseme.tagging.candidates import Mark
 from polyseme.tagging.files import tag_tokenized
 from polyseme.tagging.tokenized import gold_beside, read_all_words, read_keys
 from polyseme.tagging.writers import key_of
 
 _BINS = 10
 _POS_NAMES = {"1": "nouns", "2": "verbs", "3": "adjectives", "5": "adjectives", "4": "adverbs"}
+_POS_DIGITS = {"-n": "1", "-v": "2", "-a": "3", "-r": "4", "-s": "5"}
+
+_Spans = dict[tuple[int, int], tuple[str, set[str]]]
+"""The id and the right keys of each start and end."""
 
 
 def evaluate_wsd(
@@ -29,9 +36,14 @@ def evaluate_wsd(
     With `raw`, the tagger sees only the tokens joined by spaces, and must find each span itself.
     """
     data = _data_file(Path(data))
-    truths = read_keys(gold or gold_beside(data, "Name the keys with `gold=`."))
+    if is_span_file(data):
+        texts = read_spans(data)
+        truths = {item: keys for _, spans in texts for item, keys in spans.values()}
+        words = _span_words(tagger, texts, raw)
+    else:
+        truths = read_keys(gold or gold_beside(data, "Name the keys with `gold=`."))
+        words = _raw_words(tagger, data) if raw else _marked_words(tagger, data)
     synsets = _gold_synsets(truths, tagger.lexicon)
-    words = _raw_words(tagger, data) if raw else _marked_words(tagger, data)
     answers = {
         item: (
             key_of(word).lower() in truths.get(item, ())
@@ -43,6 +55,44 @@ def evaluate_wsd(
     if answers and truths.keys().isdisjoint(answers):
         raise InputError(f"The gold keys are not those of {data}: no id is in both. See `gold=`.")
     return [_scores(part, items, answers) for part, items in _parts(truths).items() if items]
+
+
+def is_span_file(path: AnyPath) -> bool:
+    return format_suffix(path) in (".jsonl", ".ndjson")
+
+
+def read_spans(path: Path) -> list[tuple[str, _Spans]]:
+    """JSON Lines with a `text` and its `words`, each with `start`, `end` and `synsets`."""
+    texts = []
+    for number, line in enumerate(read_lines(path), 1):
+        if not line.strip():
+            continue
+        try:
+            row, spans = json.loads(line), {}
+            for place, word in enumerate(row["words"]):
+                start, end, keys = index(word["start"]), index(word["end"]), word["synsets"]
+                keys = {key.lower() for key in ([keys] if isinstance(keys, str) else keys)}
+                if not (0 <= start < end <= len(row["text"] + "") and keys):
+                    raise ValueError
+                spans[start, end] = f"{number}:{place}", keys
+            texts.append((row["text"] + "", spans))
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+            raise InputError(
+                f'{path}, line {number}: expected a "text" and its "words", each with "start" and '
+                '"end" within the text, and "synsets".'
+            ) from error
+    if not any(spans for _, spans in texts):
+        raise InputError(f"{path} has no words with synsets. Check the file.")
+    return texts
+
+
+def _span_words(
+    tagger: Tagger, texts: list[tuple[str, _Spans]], raw: bool
+) -> Iterator[tuple[str, TaggedWord]]:
+    marked = ((text, [Mark(0, *span) for span in sorted(spans)]) for text, spans in texts)
+    tagged = tagger.pipe(text for text, _ in texts) if raw else tagger.pipe_marks(marked, warn=True)
+    for words, (_, spans) in zip(tagged, texts, strict=True):
+        yield from ((spans[w.start, w.end][0], w) for w in words if (w.start, w.end) in spans)
 
 
 def _gold_synsets(truths: dict[str, set[str]], lexicon: Lexicon) -> dict[str, set[int]]:
@@ -70,7 +120,7 @@ def _calibration_error(confidences: np.ndarray, is_right: np.ndarray) -> float:
 def _data_file(path: Path) -> Path:
     found = sorted(path.glob("*.data.xml")) if path.is_dir() else [path] * path.exists()
     if len(found) != 1:
-        raise NotFoundError(f"{path} is not a NAME.data.xml file, nor a folder with one such file.")
+        raise NotFoundError(f"{path} is not a NAME.data.xml or .jsonl file, nor a folder with one.")
     return found[0]
 
 
@@ -95,7 +145,9 @@ def _parts(truths: dict[str, set[str]]) -> dict[str, list[str]]:
     for item, keys in truths.items():
         if item.count(".") == 3:  # In a joined set, an id begins with the name of its source.
             sources[item.partition(".")[0]].append(item)
-        classes[_POS_NAMES.get(min(keys).partition("%")[2][:1], "other")].append(item)
+        key = min(keys)
+        kind = key.partition("%")[2][:1] or _POS_DIGITS.get(key[-2:], "")
+        classes[_POS_NAMES.get(kind, "other")].append(item)
     return {"all": list(truths), **sources, **classes, **_rare_parts(truths)}
 
 

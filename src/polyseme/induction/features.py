@@ -88,7 +88,7 @@ class TargetFeatures(NamedTuple):
             shares = decided.probabilities / np.bincount(rows, decided.probabilities)[rows].clip(
                 1e-30
             )
-            is_it = tagger.lexicon.tables.sense_synsets[decided.candidates, None] == synsets
+            is_it = tagger.lexicon.tables.synsets_of(decided.candidates)[:, None] == synsets
             np.add.at(features.senses, rows, shares[:, None] * is_it)
         return features
 
@@ -294,7 +294,7 @@ class FeatureSpace:
 
 @cache
 def tagger_of(language: str) -> Tagger:
-    return Tagger(language=language)
+    return Tagger("fast", language=language)
 
 
 def is_lone_name(doc: Doc, firsts: np.ndarray, lasts: np.ndarray) -> np.ndarray:

@@ -15,6 +15,7 @@ from spacy.tokens import Doc, Token
 
 import polyseme as ps
 from polyseme.errors import NotFoundError, PolysemeError
+from polyseme.lexicon.lexicon import tagged_sense
 
 _LEXICON, _FOLDERS = "lexicon.store", ("model", "profiles")
 
@@ -30,7 +31,7 @@ _unopened: list["SenseComponent"] = []
 def make_component(
     nlp: Language,
     name: str,
-    method: str = "fast",
+    method: str | None = None,
     lexicon: str | None = None,
     model: str | None = None,
     profiles: str | None = None,
@@ -152,7 +153,7 @@ def _sense(token: Token) -> "ps.Sense | None":
             "This Doc has the senses of a lexicon that is not loaded. Load its pipeline, or call "
             "polyseme.integrations.spacy.add_extensions(lexicon)."
         )
-    return ps.Sense(_lexicons[fingerprint], number)
+    return tagged_sense(_lexicons[fingerprint], number, token.text)
 
 
 def _synset(token: Token) -> "ps.Synset | None":

@@ -59,7 +59,7 @@ class PhraseExtractor:
         """Without a lexicon, phrases have no senses."""
         self.language, encoder = language, get_encoder()
         own = None if lexicon is None or lexicon.is_bundled else lexicon
-        self.tagger = None if lexicon is None else Tagger(lexicon=own)
+        self.tagger = None if lexicon is None else Tagger("fast", lexicon=own)
         self.encoder = encoder if language.has_pos and encoder.reads(language.code) else None
         self._form = lru_cache(1 << 16)(self.tagger.lexicon.form_number) if self.tagger else None
 
@@ -177,7 +177,7 @@ class PhraseExtractor:
         decided = self.tagger.decide(doc, sorted(set(marks), key=lambda mark: mark[:3]))
         texts = np.repeat(np.arange(len(doc.texts)), np.diff(decided.text_starts))
         spans = zip(texts.tolist(), decided.starts.tolist(), decided.ends.tolist(), strict=True)
-        synsets = self.tagger.lexicon.tables.sense_synsets[decided.senses].tolist()
+        synsets = self.tagger.lexicon.tables.synsets_of(decided.senses).tolist()
         known = dict(zip(spans, synsets, strict=True))
         return [known.get(mark[:3], -1) for mark in marks]
 

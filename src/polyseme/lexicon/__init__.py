@@ -1,7 +1,13 @@
 """Words and their senses: a wordnet, a dictionary or a user's glossary, behind one type."""
 
 from polyseme.lexicon.lexicon import Lexicon, LexiconSource, Sense, Synset, english, wordnet
-from polyseme.lexicon.registry import add_lexicon, added_lexicons, get_lexicon, remove_lexicon
+from polyseme.lexicon.registry import (
+    add_lexicon,
+    added_lexicons,
+    get_lexicon,
+    join_wordnets,
+    remove_lexicon,
+)
 from polyseme.lexicon.thesaurus import Category, Thesaurus
 
 __all__ = [
@@ -15,6 +21,7 @@ __all__ = [
     "added_lexicons",
     "english",
     "get_lexicon",
+    "join_wordnets",
     "remove_lexicon",
     "wordnet",
 ]

@@ -79,6 +79,8 @@ def compile_draft(draft: Draft) -> Store:
         "lexnames": lexnames,
         "relations": relations,
     }
+    if max(numbering.senses["sources"], default=1) > 1:
+        columns["sense_sources"] = np.minimum(numbering.senses["sources"], 255).astype(np.uint8)
     if any(numbering.senses["ids"]):
         columns["sense_ids"] = Strings.of(numbering.senses["ids"])
     if not np.isnan(shares := np.array(numbering.senses["share"], np.float32)).all():

@@ -29,6 +29,8 @@ class DraftSense:
     """In WN-LMF, its id and its entry's, with a space between."""
     share: float = math.nan
     """An estimate of the part of its word's uses that have this sense."""
+    sources: int = 1
+    """How many of the joined files list it."""
 
 
 @dataclass(slots=True)

@@ -11,7 +11,7 @@ import re
 import sys
 import tempfile
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
@@ -42,6 +42,7 @@ from polyseme.lexicon.formats import (
 from polyseme.lexicon.formats.glossary import COLUMNS
 from polyseme.lexicon.formats.source import Source
 from polyseme.lexicon.interlingual import draft_of
+from polyseme.lexicon.joining import join
 from polyseme.lexicon.layers import compile_layer
 from polyseme.lexicon.layout import Tables
 from polyseme.lexicon.stores import ENGLISH_PATH, princeton, tables_of
@@ -87,14 +88,13 @@ _COMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
 
 
 def compile_source(source: Source, format: str | None) -> Store:
-    if format is not None and format not in _READERS:
-        raise InputError(f'There is no format "{format}". Use one of {", ".join(_READERS)}.')
-    with _collector_paused(), _unpacked(source) as path:
-        file = replace(source, path=_lexicon_in(path))
-        format = format or _format_of(file.path)
-        if source.base and not source.language and format in _IN_ANY_LANGUAGE:
-            file = replace(file, language=source.base.language)
-        return _checked(_READERS[format](file), source)
+    with _collector_paused():
+        return _checked(_draft(source, format), source)
+
+
+def compile_joined(sources: Sequence[Source], format: str | None) -> Store:
+    with _collector_paused():
+        return _checked(join([_draft(source, format) for source in sources]), sources[0])
 
 
 def compile_over(layer: Tables, base: Tables) -> Store:
@@ -134,6 +134,17 @@ def export(tables: Tables, path: Path, format: str | None) -> None:
                 file.write(text.encode())
         else:
             glossary.write(tables, file, str(format))
+
+
+def _draft(source: Source, format: str | None) -> Draft:
+    if format is not None and format not in _READERS:
+        raise InputError(f'There is no format "{format}". Use one of {", ".join(_READERS)}.')
+    with _unpacked(source) as path:
+        file = replace(source, path=_lexicon_in(path))
+        format = format or _format_of(file.path)
+        if source.base and not source.language and format in _IN_ANY_LANGUAGE:
+            file = replace(file, language=source.base.language)
+        return _READERS[format](file)
 
 
 def _checked(draft: Draft, source: Source) -> Store:

@@ -12,7 +12,7 @@ from polyseme.storage import BUILT_DATA, Store, bundled
 from polyseme.text.doc import Doc
 from polyseme.text.folding import fold
 from polyseme.text.languages import Language, get_language
-from polyseme.text.phrases import Matches, PhraseMatcher
+from polyseme.text.phrases import Key, Matches, PhraseMatcher
 
 _PATH, _KIND = BUILT_DATA / "phrases.store", "phrases"
 _LONGEST_CUT = 12
@@ -20,6 +20,9 @@ _LONGEST_CUT = 12
 
 class Headwords:
     """Gives rows of the lexicon's `tables.forms`, or -1."""
+
+    _kind = _KIND
+    _phrase_key: Key = None
 
     def __init__(
         self, lexicon: Lexicon, language: Language | None = None, only: Sequence[int] | None = None
@@ -79,12 +82,14 @@ class Headwords:
             if is_bundled := english().includes(layer):
                 store = bundled(_PATH, _KIND)
             else:
-                store = kept(_KIND, layer, self._compile, self.language.options)
+                store = kept(self._kind, layer, self._compile, self.language.options)
                 if store.path:
                     self.language.keep_word_list()
             values = store.array("values")
             values = np.where(values < len(layer.tables.forms), values, np.int32(-1))
-            matchers.append(PhraseMatcher(self.language, store.strings("keys"), values))
+            matchers.append(
+                PhraseMatcher(self.language, store.strings("keys"), values, self._phrase_key)
+            )
             if is_bundled:
                 break
         return matchers[::-1]
@@ -100,8 +105,10 @@ class Headwords:
             for number, form in enumerate(later, first)
             if not (form.isalpha() and (is_spaced or form.isascii())) and self._is_wanted(number)
         }
-        matcher = PhraseMatcher.of(self.language, list(listed), list(listed.values()))
-        return Store.of(_KIND, 1, {"keys": matcher.keys, "values": matcher.values})
+        matcher = PhraseMatcher.of(
+            self.language, list(listed), list(listed.values()), self._phrase_key
+        )
+        return Store.of(self._kind, 1, {"keys": matcher.keys, "values": matcher.values})
 
     def _word(self, written: str) -> int:
         if written.startswith(".") or written.endswith("-"):  # .NET is no net, and A- is not A.
@@ -125,6 +132,31 @@ class Headwords:
                 if is_plausible and self.word(written[start:end]) >= 0:
                     return [cut for cut in (start, end) if 0 < cut < len(written)]
         return []
+
+
+class CompiledHeadwords(Headwords):
+    """Goes by the inflections that were compiled into the lexicon, and asks no lemmatiser.
+
+    A large word list takes seconds to load, and adds only what its rules guess.
+    """
+
+    _kind = "stemmed-phrases"
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        super().__init__(lexicon)
+        self._phrase_key = lru_cache(1 << 18)(self._stem) if self.language.is_spaced else None
+
+    def _word(self, written: str) -> int:
+        return self.lexicon.form_number(written)
+
+    def _stem(self, written: str) -> str:
+        if not (key := fold(written)).isalpha():
+            return key.rstrip(".") or key
+        tables, word = self.lexicon.tables, self.language.tidy(key)
+        if (form := tables.forms.find(key)) < 0 or self.language.is_function_word(key):
+            return self.language.stem(word, word)
+        first = tables.form_words.values.item(tables.form_words.starts.item(form))
+        return self.language.stem(word, self.language.tidy(fold(tables.word_lemmas[first])))
 
 
 @lru_cache(maxsize=8)

@@ -183,6 +183,22 @@ class Tables:
             return self._read("sense_shares", np.ndarray)
         return joined(np.full(len(self.sense_words), np.nan, np.float32))
 
+    @cached_property
+    def sense_sources(self) -> np.ndarray:
+        """How many of the files that were joined list each sense."""
+        if "sense_sources" in self.store:
+            return self.store.array("sense_sources")
+        known = self.base.sense_sources if self.base else np.empty(0, np.uint8)
+        return joined(known, np.ones(len(self.sense_words) - len(known), np.uint8))
+
+    def synsets_of(self, senses: np.ndarray) -> np.ndarray:
+        """A tagger may give a word a synset that does not list it. The numbers of those unlisted
+        senses follow the last listed one's, in the order of the synsets."""
+        listed = len(self.sense_synsets)
+        return np.where(
+            senses < listed, self.sense_synsets.take(senses, mode="clip"), senses - listed
+        )
+
     # By word
     word_lemmas = _Column(Strings)
     word_pos = _Column(np.ndarray)

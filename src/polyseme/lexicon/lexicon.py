@@ -596,6 +596,7 @@ class Sense(_Row):
     """One lemma in one synset. Its relations lead to other senses."""
 
     __slots__ = ()
+    is_listed = True
 
     @property
     def lemma(self) -> str:
@@ -646,6 +647,42 @@ class Sense(_Row):
         return f"Sense({self.lemma!r}, {self.synset.name!r})"
 
 
+class UnlistedSense(Sense):
+    """A synset that a tagger gave to a word which the lexicon does not list under it."""
+
+    __slots__ = ("_lemma",)
+    is_listed = False
+    key = share = None
+    count = 0
+    frames = forms = roots = property(lambda _: [])  # type: ignore[assignment]
+
+    def __init__(self, lexicon: Lexicon, index: int, written: str) -> None:
+        super().__init__(lexicon, index)
+        self._lemma = written
+
+    @property
+    def lemma(self) -> str:
+        """That of the word as it was written."""
+        language, written = any_language(self.lexicon.language), "_".join(self._lemma.split())
+        return language.lemma(language.tidy(written)) if written.isalpha() else written
+
+    @property
+    def synset(self) -> Synset:
+        return Synset(self.lexicon, self.index - len(self.lexicon.tables.sense_synsets))
+
+    def _targets(self, relation: str) -> list[int]:
+        return []
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return UnlistedSense, (self.lexicon, self.index, self._lemma)
+
+
+def tagged_sense(lexicon: Lexicon, index: int, written: str = "") -> Sense:
+    """The sense of a tagger's number, which may be one of `Tables.synsets_of`'s unlisted ones."""
+    is_listed = index < len(lexicon.tables.sense_synsets)
+    return Sense(lexicon, index) if is_listed else UnlistedSense(lexicon, index, written)
+
+
 @cache
 def wordnet() -> Lexicon:
     """Princeton WordNet 3.0, which comes with the package."""
@@ -676,7 +713,7 @@ def _located(source: str | os.PathLike[str] | Lexicon) -> Lexicon | Path:
     if isinstance(source, str) and not path.is_file():
         if source.lower() in BUNDLED:
             return english() if source.lower() == "english" else wordnet()
-        path = added_path(source) or path
+        path = added_path(source) or added_path(f"omw-{source}") or path
     if not os.fspath(source) or not path.exists():
         hint = did_you_mean(str(source), [*BUNDLED, *added_names()])
         hint = hint or " Check the path, or see `polyseme lexicon list`."

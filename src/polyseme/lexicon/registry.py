@@ -1,7 +1,10 @@
 """The lexicons that a user keeps by name: adding, downloading, choosing and removing them."""
 
+import hashlib
 import os
 import re
+from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,6 +21,8 @@ from polyseme.lexicon.stores import (
     open_store,
     path_for,
 )
+from polyseme.progress import progress
+from polyseme.storage import PACKAGE_DATA
 from polyseme.text.codes import language_code
 
 MIRROR_VARIABLE = "POLYSEME_OMW_URL"
@@ -29,40 +34,22 @@ class Download(NamedTuple):
     label: str
     license: str
     path: str
-    sha256: str
+    checksum: str
+    """The file's SHA-256, or for the largest files their id in Git."""
+
+    def matches(self, content: bytes) -> bool:
+        blob = hashlib.sha1(b"blob %d\0" % len(content) + content)
+        return self.checksum in (hashlib.sha256(content).hexdigest(), blob.hexdigest())
 
 
-DOWNLOADS = {
-    "omw-ar": Download(
-        "ar",
-        "Arabic WordNet",
-        "CC BY-SA 3.0",
-        "wns/arb/wn-data-arb.tab",
-        "812af3ec3acec1b5825f44b79910fe3782945a0f4792141bb4aea3b68f9fe49a",
-    ),
-    "omw-de": Download(
-        "de",
-        "German words from Wiktionary",
-        "CC BY-SA",
-        "wns/wikt/wn-wikt-deu.tab",
-        "88df94afe560db68126f117232678502a08f27a4edcf8ff5bf0793bf013ad2df",
-    ),
-    "omw-hr": Download(
-        "hr",
-        "Croatian Wordnet",
-        "CC BY 3.0",
-        "wns/hrv/wn-data-hrv.tab",
-        "640879334f5a801a39aff42e274db58c96c5621f53ec5c7e9c2beb1cd77c9f7c",
-    ),
-    "omw-zh": Download(
-        "zh",
-        "Chinese Open Wordnet",
-        "WordNet licence",
-        "wns/cow/wn-data-cmn.tab",
-        "379fd2e41d3e1395f9f27cf23a39c6181849ffb4020c14a07ed2a4d4dd651122",
-    ),
-}
-"""Wordnets of the Open Multilingual Wordnet, fetched from their makers when a user asks."""
+@cache
+def downloads() -> dict[str, list[Download]]:
+    """Each language's files in the Open Multilingual Wordnet, fetched when a user asks."""
+    found: dict[str, list[Download]] = {}
+    for line in (PACKAGE_DATA / "wordnets.tsv").read_text("utf-8").splitlines()[1:]:
+        download = Download(*line.split("\t"))
+        found.setdefault(download.language, []).append(download)
+    return found
 
 
 def add_lexicon(
@@ -87,38 +74,64 @@ def add_lexicon(
     return Lexicon(open_store(path))
 
 
+def join_wordnets(
+    paths: Sequence[str | os.PathLike[str]],
+    *,
+    format: str | None = None,
+    language: str | None = None,
+    encoding: str | None = None,
+) -> Lexicon:
+    """Files of one language, on Princeton's synsets, as one lexicon with the name of the first."""
+    from polyseme.lexicon.files import compile_joined
+    from polyseme.lexicon.formats.source import Source
+
+    files = list(dict.fromkeys(Path(path).expanduser() for path in paths))
+    if isinstance(paths, str) or not files:
+        raise InputError("Give a list of the files to join.")
+    if missing := [file for file in files if not file.exists()]:
+        raise NotFoundError(f'There is no file "{missing[0]}". Check the path.')
+    code = language and language_code(language)
+    sources = [Source(file, name_of(file), code, encoding) for file in files]
+    return Lexicon(compile_joined(sources, format))
+
+
 def get_lexicon(
     which: str, name: str | None = None, *, replace: bool = False, mirror: str | None = None
 ) -> Lexicon:
-    """Download one of `DOWNLOADS`, given by name or language, check it, and add it.
+    """Download a language's `downloads`, check them, and add them as one lexicon.
 
     `mirror` is the address of a copy of the omw-data repository.
     """
     import tempfile
 
-    import pooch
-
-    key = f"omw-{language_code(which.lower().removeprefix('omw-'))}"
-    if key not in DOWNLOADS:
+    if (code := language_code(which.lower().removeprefix("omw-"))) not in downloads():
         raise NotFoundError(
-            f'There is no wordnet "{which}" to get: there are {", ".join(DOWNLOADS)}. Download '
+            f'There is no wordnet "{which}" to get: there are {", ".join(downloads())}. Download '
             "any other yourself, and give it to `polyseme lexicon add`."
         )
-    _vacant_path(name or key, replace=replace)
-    download = DOWNLOADS[key]
-    url = f"{(mirror or os.environ.get(MIRROR_VARIABLE) or _OMW).rstrip('/')}/{download.path}"
+    _vacant_path(name := name or f"omw-{code}", replace=replace)
+    address = (mirror or os.environ.get(MIRROR_VARIABLE) or _OMW).rstrip("/")
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, Path(download.path).name)
-        try:
-            pooch.HTTPDownloader(timeout=30)(url, str(path), None)
-        except OSError as error:
-            raise InputError(
-                f"Could not download {url} ({type(error).__name__}). Check the connection, or "
-                "fetch the file another way and give it to `polyseme lexicon add`."
-            ) from error
-        if pooch.file_hash(str(path)) != download.sha256:
-            raise InputError(f"{url} does not have the expected checksum, so nothing was added.")
-        return add_lexicon(path, name or key, replace=replace)
+        files = progress("Downloading", downloads()[code], unit=" files")
+        paths = [_fetched(download, address, Path(folder)) for download in files]
+        return add_lexicon(join_wordnets(paths, language=code), name, replace=replace)
+
+
+def _fetched(download: Download, address: str, folder: Path) -> Path:
+    import pooch
+
+    url, path = f"{address}/{download.path}", folder / download.path
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        pooch.HTTPDownloader(timeout=30)(url, str(path), None)
+    except OSError as error:
+        raise InputError(
+            f"Could not download {url} ({type(error).__name__}). Check the connection, or "
+            "fetch the file another way and give it to `polyseme lexicon add`."
+        ) from error
+    if not download.matches(path.read_bytes()):
+        raise InputError(f"{url} does not have the expected checksum, so nothing was added.")
+    return path
 
 
 def added_lexicons(language: str | None = None) -> dict[str, Lexicon]:

@@ -164,7 +164,7 @@ class SensePriors:
 def _tagger(lexicon: Lexicon) -> "Tagger":
     from polyseme.tagging import Tagger  # Only a context needs it.
 
-    return Tagger(lexicon=lexicon)
+    return Tagger("fast", lexicon=lexicon)
 
 
 def _mentions(lexicon: Lexicon, context: str) -> dict[int, tuple[int, int]]:

@@ -63,7 +63,7 @@ class TaggedSenses:
     def tag(self, doc: Doc) -> Ragged:
         """A row of tags for each text. A "savings bank" is tagged as a bank too."""
         found = self._tagger.decide(doc)
-        synsets = self.inventory.tables.sense_synsets[found.senses]
+        synsets = self.inventory.tables.synsets_of(found.senses)
         tags = _tags(found.starts, found.ends, synsets)
         owners = Ragged(np.array(found.text_starts), tags).owners()
         firsts, lasts = doc.covered(np.c_[owners, found.starts, found.ends])
@@ -106,7 +106,7 @@ class TaggedSenses:
         """Those in other parts of speech are listed too, as senses that are not meant."""
         rows = np.r_[*(slice(found.candidate_starts[w], found.candidate_ends[w]) for w in words)]
         rows = rows[np.argsort(found.probabilities[rows], kind="stable")]
-        synsets = self.inventory.tables.sense_synsets[found.candidates[rows]]
+        synsets = self.inventory.tables.synsets_of(found.candidates[rows])
         shares = found.probabilities[rows] / found.probabilities[rows[-1]]
         senses = dict.fromkeys(self.inventory.synset_numbers(query.texts[0][slice(*span)]), 0.0)
         return senses | dict(zip(synsets.tolist(), shares.tolist(), strict=True))
@@ -122,7 +122,7 @@ class TaggedSenses:
     def _tagger(self) -> "Tagger":
         from polyseme.tagging import Tagger
 
-        return Tagger(lexicon=self.inventory)
+        return Tagger("fast", lexicon=self.inventory)
 
 
 class CandidateSenses:
@@ -216,7 +216,7 @@ class OwnSenses:
         self._names = {synset.index: synset.name for synset in synsets}
         lemmas = (lemma for synset in synsets for lemma in synset.lemmas)
         self.words = list(dict.fromkeys(lemma.replace("_", " ") for lemma in lemmas))
-        self._tagger, self._store = Tagger(lexicon=chosen, language=language), store
+        self._tagger, self._store = Tagger("fast", lexicon=chosen, language=language), store
         self._confidences: dict[int, float] = {}
 
     def confidences(self, numbers: list[int]) -> np.ndarray:

@@ -8,12 +8,15 @@ import numpy as np
 from polyseme.encoders import Encoder
 from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon, Sense, Synset
+from polyseme.lexicon.lexicon import tagged_sense
 from polyseme.tagging.candidates import Candidates, Method
 
 
 def family(sense: Sense) -> Synset:
     """The first synset of the sense's family, which stands for all of it."""
     synset = sense.synset
+    if not sense.is_listed:
+        return synset
     return _heads(sense.lexicon, sense.lemma.lower(), synset.pos).get(synset, synset)
 
 
@@ -39,7 +42,7 @@ class Coarse:
         if kind == "family" and (is_undefined or not encoder.reads(lexicon.gloss_language)):
             raise InputError(f"Families need English glosses, which {lexicon.name} does not have.")
         self._method = method
-        self._group = cache(lambda sense: hash(LABELS[kind](Sense(lexicon, sense)) or sense))
+        self._group = cache(lambda sense: hash(LABELS[kind](tagged_sense(lexicon, sense)) or sense))
 
     def __call__(self, found: Candidates) -> np.ndarray:
         probabilities, owners = self._method(found), found.owners()

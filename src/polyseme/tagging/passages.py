@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from polyseme.batching import packed
-from polyseme.lexicon import Lexicon, Sense
+from polyseme.lexicon import Lexicon
+from polyseme.lexicon.lexicon import tagged_sense
 from polyseme.tagging.candidates import Candidates, Mark
 from polyseme.text.pos import NOUN, PROPN, VERB, pos_of_tag
 
@@ -85,7 +86,9 @@ def join_phrases(marks: list[Mark], found: Candidates, lexicon: Lexicon) -> list
         inside = marks[low:high]
         if len(inside) < 2 or (inside[0].start, inside[-1].end) != (start, end):
             continue
-        sense = Sense(lexicon, found.senses.item(found.bounds[word]))
+        senses = found.senses[found.bounds[word] : found.bounds[word + 1]]
+        is_listed = senses < len(lexicon.tables.sense_synsets)
+        sense = tagged_sense(lexicon, senses.item(is_listed.argmax()), doc.texts[text][start:end])
         heads = _HEADS.get(pos := pos_of_tag(sense.synset.pos))
         if not heads or any(mark.pos in heads for mark in inside):
             kept += [*marks[done:low], Mark(text, start, end, sense.lemma, pos)]

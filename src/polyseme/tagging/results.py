@@ -16,6 +16,7 @@ from polyseme import notebook
 from polyseme.kernels import kernel
 from polyseme.kernels.signatures import Float32s, Int32s
 from polyseme.lexicon import Lexicon, Sense, Synset
+from polyseme.lexicon.lexicon import tagged_sense
 from polyseme.tagging.candidates import Candidates, Mark
 from polyseme.tagging.coarse import LABELS, family, supersense
 
@@ -78,12 +79,19 @@ class TaggedWord:
 
     @property
     def sense(self) -> Sense:
-        return Sense(self._part.lexicon, self._sense)
+        return tagged_sense(self._part.lexicon, self._sense, self.text)
 
     @property
     def synset(self) -> Synset:
         lexicon = self._part.lexicon
-        return Synset(lexicon, lexicon.tables.sense_synsets.item(self._sense))
+        synsets, unlisted = lexicon.tables.sense_synsets, len(lexicon.tables.sense_synsets)
+        number = synsets.item(self._sense) if self._sense < unlisted else self._sense - unlisted
+        return Synset(lexicon, number)
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether the lexicon has this word under this synset. Outside English it need not."""
+        return self.sense.is_listed
 
     @property
     def lemma(self) -> str:
@@ -135,12 +143,13 @@ class TaggedWord:
 
 def sense_fields(sense: Sense, coarse: str | None) -> dict[str, Any]:
     synset = sense.synset
-    fields = {
+    fields: dict[str, Any] = {
         "lemma": sense.lemma,
         "pos": synset.pos,
         "synset": synset.name,
         "sense_key": sense.key,
     }
+    fields |= {} if sense.is_listed else {"listed": False}
     return fields | {coarse: LABELS[coarse](sense)} if coarse else fields
 
 
@@ -184,7 +193,7 @@ class TaggedText(Sequence[TaggedWord]):
     @property
     def synsets(self) -> np.ndarray:
         """The `index` of each word's synset."""
-        return self.lexicon.tables.sense_synsets[self.senses]
+        return self.lexicon.tables.synsets_of(self.senses)
 
     @property
     def confidences(self) -> np.ndarray:

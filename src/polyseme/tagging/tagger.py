@@ -19,6 +19,7 @@ from polyseme.parallel import Executor, Mapper
 from polyseme.spaces import profiles as profiling
 from polyseme.tagging.candidates import Finder, FirstSense, Mark, Method
 from polyseme.tagging.coarse import Coarse
+from polyseme.tagging.crosslingual.defaults import added_dictionaries, default_method, is_translated
 from polyseme.tagging.english.finder import EnglishFinder
 from polyseme.tagging.english.head import Trained
 from polyseme.tagging.passages import (
@@ -49,11 +50,15 @@ class Tagger:
     that `train` made. Words whose confidence is below `min_confidence` are left out. `coarse` is
     "family" or "supersense": the likeliest such group is chosen, and the confidence is the group's.
     Without `priors`, the method "lesk" makes no use of the senses' order or counts.
+
+    The default method is "fast", but outside English "accurate" once its model has been fetched.
+    There, `dictionaries` into English suggest senses that a wordnet lacks. The added ones do if
+    none are named.
     """
 
     def __init__(
         self,
-        method: str = "fast",
+        method: str | None = None,
         *,
         lexicon: "LexiconSource | None" = None,
         language: str | None = None,
@@ -62,17 +67,26 @@ class Tagger:
         min_confidence: float = 0.0,
         coarse: str | None = None,
         priors: bool = True,
+        dictionaries: "Sequence[LexiconSource] | None" = None,
     ) -> None:
         if not 0 <= min_confidence <= 1:
             raise InputError(f"The least confidence must be from 0 to 1, not {min_confidence}.")
-        self.method = _method_name(method, model is not None, profiles is not None, priors)
+        self.method = _method_name(
+            method or "fast", model is not None, profiles is not None, priors
+        )
         self.model = None if model is None else tagging.Model.open(model)
         self.profiles = None if profiles is None else profiling.Profiles.open(profiles)
         self.lexicon = _lexicon_of(lexicon, language, self.model, self.profiles)
+        if method is None and self.method == "fast":
+            self.method = default_method(self.lexicon)
+        is_default = dictionaries is None
+        self.dictionaries = added_dictionaries(self.lexicon) if is_default else []
+        self.dictionaries += map(Lexicon.load, dictionaries or ())
         self.min_confidence, self.coarse, self.priors = min_confidence, coarse, priors
         self.language = self.model.language if self.model else get_language(self.lexicon.language)
         self.encoder = self.model.encoder if self.model else get_encoder()
-        self._finder, self._score = self._make_finder(), self._make_method(self.method)
+        self._finder = self._make_finder()
+        self._score = self._make_method(self.method)
         if coarse is not None:
             self._score = Coarse(self.lexicon, self.encoder, self._score, coarse)
 
@@ -81,6 +95,10 @@ class Tagger:
         lexicon, language = self.lexicon, self.language
         if lexicon.is_bundled:
             return EnglishFinder()
+        if self.method in ("fast", "accurate") and is_translated(lexicon):
+            from polyseme.tagging.crosslingual.scoring import Crosslingual
+
+            return Crosslingual(lexicon, self.dictionaries, is_accurate=self.method == "accurate")
         from polyseme.tagging.linking import LinkedFinder
         from polyseme.tagging.lookup import LookupFinder
 
@@ -90,6 +108,8 @@ class Tagger:
         return LookupFinder(headwords(lexicon) if is_plain else Headwords(lexicon, language))
 
     def _make_method(self, name: str) -> Method:
+        if callable(self._finder):  # It weighs the candidates as it finds them.
+            return self._finder
         lexicon, name = self.lexicon, _running_method(name, self.lexicon)
         if self.model is not None and name == "bayes":
             from polyseme.tagging.bayes import Bayes
@@ -107,6 +127,10 @@ class Tagger:
             if name == "joint-lesk":
                 return JointLesk(lexicon)
             return Lesk(lexicon, self.encoder, priors=self.priors)
+        if not lexicon.is_english_wordnet:
+            from polyseme.tagging.crosslingual.glosses import GlossSimilarity
+
+            return GlossSimilarity(self._finder, get_encoder("multilingual"))
         if lexicon.is_bundled:
             return Trained(name, lexicon)
         from polyseme.tagging.linking import Linked
@@ -244,10 +268,11 @@ class Tagger:
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process makes its own tables and caches."""
         names = ("method", "lexicon", "model", "profiles", "min_confidence", "coarse", "priors")
-        return partial(Tagger, **{name: getattr(self, name) for name in names}), ()
+        return partial(Tagger, **{n: getattr(self, n) for n in (*names, "dictionaries")}), ()
 
     def __repr__(self) -> str:
-        return f"<Tagger {_running_method(self.method, self.lexicon)}: {self.lexicon.name}>"
+        name = self.method if callable(self._finder) else _running_method(self.method, self.lexicon)
+        return f"<Tagger {name}: {self.lexicon.name}>"
 
 
 def _whole_texts(tagged: Iterable[tuple[Part, bool]]) -> Iterator[TaggedText]:
@@ -326,7 +351,7 @@ def _lexicon_of(
 
 def _running_method(name: str, lexicon: Lexicon) -> str:
     """The trained methods know the senses of English wordnets. Elsewhere `fast` is `lesk`."""
-    if name == "accurate" and not lexicon.is_english_wordnet:
+    if name == "accurate" and lexicon.language == wordnet().language and not lexicon.is_linked:
         raise InputError(
             f'The method "accurate" knows the senses of English wordnets, not those of '
             f"{lexicon.name}. Leave out `method=`."

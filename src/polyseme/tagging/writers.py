@@ -3,7 +3,7 @@
 import json
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from html import escape
 from itertools import count, repeat
 from json.encoder import encode_basestring
@@ -13,6 +13,7 @@ import numpy as np
 
 from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon, Sense
+from polyseme.lexicon.lexicon import tagged_sense
 from polyseme.tagging.results import TaggedText, TaggedWord, sense_fields
 from polyseme.tagging.tokenized import (
     FORM,
@@ -49,7 +50,10 @@ _MISC_ITEMS = {
     "family": "SenseFamily",
     "supersense": "Supersense",
 }
-_REPLACED = {*_MISC_ITEMS.values(), "SenseConfidence", "SenseTokens", "_", ""}
+_REPLACED = {*_MISC_ITEMS.values(), "SenseConfidence", "SenseListed", "SenseTokens", "_", ""}
+
+_Sense = int | tuple[int, str]
+"""A sense's index, and for an unlisted one the word too, which gives its lemma."""
 
 
 class Tagged(NamedTuple):
@@ -69,9 +73,23 @@ class Tagged(NamedTuple):
 @lru_cache(16)
 def _described(
     describe: Callable[[Sense, str | None], Any], lexicon: Lexicon, coarse: str | None
-) -> Callable[[int], Any]:
-    """`describe` for a sense's index. It runs once for each sense, however often that occurs."""
-    return cache(lambda sense: describe(Sense(lexicon, sense), coarse))
+) -> Callable[[_Sense], Any]:
+    """`describe` runs once for each sense, however often that occurs."""
+
+    @lru_cache(1 << 18)
+    def described(sense: _Sense) -> Any:
+        number, written = (sense, "") if isinstance(sense, int) else sense
+        return describe(tagged_sense(lexicon, number, written), coarse)
+
+    return described
+
+
+def _senses(words: TaggedText) -> list[_Sense]:
+    numbers, listed = words.senses, len(words.lexicon.tables.sense_synsets)
+    if numbers.max(initial=0) < listed:
+        return numbers.tolist()
+    pairs = zip(numbers.tolist(), _texts(words), strict=True)
+    return [pair[0] if pair[0] < listed else pair for pair in pairs]
 
 
 def json_lines(passages: Iterable[Tagged], alternatives: int = 0) -> Iterator[str]:
@@ -87,7 +105,7 @@ def json_lines(passages: Iterable[Tagged], alternatives: int = 0) -> Iterator[st
             words.starts.tolist(),
             words.ends.tolist(),
             map(encode_basestring, _texts(words)),
-            map(members, words.senses.tolist()),
+            map(members, _senses(words)),
             _rounded(words.confidences, _THOUSANDTHS),
             tails,
             strict=False,
@@ -104,12 +122,16 @@ def _json_members(sense: Sense, coarse: str | None) -> str:
 
 
 def _extras(
-    word: TaggedWord, instances: dict[int, str], alternatives: int, members: Callable[[int], str]
+    word: TaggedWord, instances: dict[int, str], alternatives: int, members: Callable[[_Sense], str]
 ) -> str:
     extras = f', "id": {_encoded(instances[word.start])}' if word.start in instances else ""
     if alternatives:
         others = word.ranking()[1 : 1 + alternatives]
-        records = (f"{{{members(sense)}{round(confidence, 3)}}}" for confidence, sense in others)
+        listed = len(word.sense.lexicon.tables.sense_synsets)
+        records = (
+            f"{{{members(sense if sense < listed else (sense, word.text))}{round(confidence, 3)}}}"
+            for confidence, sense in others
+        )
         extras += f', "alternatives": [{", ".join(records)}]'
     return extras
 
@@ -144,7 +166,7 @@ def table_rows(passage: Tagged, alternatives: int = 0) -> Iterable[tuple[str, ..
 def _table_cells(sense: Sense, coarse: str | None) -> tuple[str, ...]:
     synset = sense.synset
     group = [sense_fields(sense, coarse)[coarse] or "-"] if coarse else []
-    return *group, synset.name, synset.definition
+    return *group, synset.name, "(not listed) " * (not sense.is_listed) + synset.definition
 
 
 def _texts(words: TaggedText) -> list[str]:
@@ -185,7 +207,7 @@ def conllu_lines(passages: Iterable[Tagged]) -> Iterator[str]:
     for passage in passages:
         words, lines = passage.words, []
         describe = _described(_sense_cells, words.lexicon, words.coarse)
-        columns = words.ends.tolist(), words.senses.tolist(), words.confidences.tolist()
+        columns = words.ends.tolist(), _senses(words), words.confidences.tolist()
         tagged = dict(zip(words.starts.tolist(), zip(*columns, strict=True), strict=True))
         for comments, tokens in passage.sentences or _found_sentences(words):
             if passage.document != document and not opens_document(comments):
@@ -220,6 +242,7 @@ def _sense_cells(sense: Sense, coarse: str | None) -> tuple[str, str]:
     """Its lemma, and its items for MISC."""
     fields = sense_fields(sense, coarse)
     values = {item: fields[name] for name, item in _MISC_ITEMS.items() if fields.get(name)}
+    values |= {} if sense.is_listed else {"SenseListed": "No"}
     items = (f"{item}={'_'.join(v.replace('|', ' ').split())}" for item, v in values.items())
     return " ".join(sense.lemma.split()), "|".join(items)
 

@@ -4,11 +4,13 @@ It makes a `Doc` of some texts. A file of `languages/` overrides the steps that 
 """
 
 import html
+import json
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -28,7 +30,10 @@ ANALYSIS_VERSION = 4
 """Goes up whenever a text would get other index terms, so that older indexes are migrated."""
 LONGEST_WORD = 64
 """Longer runs of letters are codes or noise: they are kept as they are, with no analysis."""
+STOP_WORDS = Path(__file__).parent.parent / "data" / "stop_words.json"
+"""The function words of each language, by its code."""
 
+_STOP_WORDS_SINCE = 4
 _TYPOGRAPHY = str.maketrans("’ʼ", "''", "\u00ad\u061c\u200c\u200d\u200e\u200f\u2060 ")
 _PATH = r"""(?: [^\s\0<>"“”\u2e80-\uffef]* [^\W\u2e80-\uffef] /? )?"""
 # It opens with a set of rare characters, which the search skips to quickly.
@@ -51,6 +56,7 @@ _MAILBOX = re.compile(r"(?:\w[\w.+-]*)?\Z", re.ASCII)
 INNER_SIGN = re.compile(r"[!-&(-+\-/:-@\[-`{-~·]+|(?<!\d)[.,]|[.,](?!\d)")
 """Parts the words within an address or a code. A number keeps its point and commas."""
 _HEAD_FIRST = ("es", "fr", "it", "pt")
+_CLOSED_COMPOUNDS = ("da", "de", "et", "fi", "hu", "is", "nb", "nl", "nn", "sv")
 
 
 Inflect = Callable[[str, str, bool], Collection[str]]
@@ -59,6 +65,11 @@ Inflect = Callable[[str, str, bool], Collection[str]]
 
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
+
+
+@cache
+def _listed_stop_words() -> dict[str, str]:
+    return json.loads(STOP_WORDS.read_bytes())
 
 
 class Options(NamedTuple):
@@ -114,6 +125,8 @@ class Language:
         """What it is as a part of speech."""
         self.phrase_key = lru_cache(1 << 18)(self._phrase_key)
         """What a token must share with a phrase's, to stand for it there."""
+        if not self.stop_words and options.version >= _STOP_WORDS_SINCE:
+            self.stop_words = self.function_words
         if options.words or options.stop_words:
             kept, added = ({self.normal(self.tidy(w)) for w in words} for words in options[:2])
             self.stop_words = (self.stop_words | added) - kept
@@ -127,6 +140,17 @@ class Language:
     def is_head_first(self) -> bool:
         """Whether a noun comes before what modifies it."""
         return self.code in _HEAD_FIRST
+
+    @property
+    def closes_compounds(self) -> bool:
+        """Whether it freely writes compounds as one word, with the head last."""
+        return self.code in _CLOSED_COMPOUNDS
+
+    @cached_property
+    def function_words(self) -> frozenset[str]:
+        """Those that get no sense. A language's own stop words may be only the commonest."""
+        listed = _listed_stop_words().get(self.code, "").split()
+        return type(self).stop_words | {self.normal(self.tidy(word)) for word in listed}
 
     @cached_property
     def has_word_list(self) -> bool:
@@ -240,6 +264,17 @@ class Language:
     def lemma_as(self, word: str, pos: int) -> str | None:
         """Its lemma as that part of speech, where that is not the likeliest."""
         return None
+
+    def other_lemmas(self, word: str) -> Iterable[str]:
+        """What else a word may be a form of, by rule, where its likeliest lemma is not listed."""
+        return ()
+
+    def word_classes(self, word: str) -> Sequence[int]:
+        """The parts of speech, from `NOUN` to `ADV`, that a word's affixes allow."""
+        return range(4)
+
+    def is_function_word(self, written: str) -> bool:
+        return self.normal(self.tidy(written)) in self.function_words
 
     def parts(self, lemma: str) -> tuple[str, ...]:
         """The lemmas that a compound is made of."""

@@ -28,7 +28,7 @@ class Workspace:
         indexed_with = None if self.index is None else self.index.word_lexicon
         self.index_lexicon = None if indexed_with is None else self._offer(indexed_with)
         """The name of the lexicon that the index's words were looked up in, if any."""
-        tagger = Tagger(lexicon=indexed_with or english()) if tagger is None else tagger
+        tagger = Tagger("fast", lexicon=indexed_with or english()) if tagger is None else tagger
         self.default = self._offer(tagger.lexicon)
         """The name of the lexicon for requests that name none."""
         self._taggers = {self.default: tagger}
@@ -42,7 +42,7 @@ class Workspace:
 
     def tagger(self, name: str | None) -> Tagger:
         if (name := name or self.default) not in self._taggers:
-            self._taggers[name] = Tagger(lexicon=self.lexicon(name))
+            self._taggers[name] = Tagger("fast", lexicon=self.lexicon(name))
         return self._taggers[name]
 
     def required_index(self) -> Index:

@@ -23,7 +23,10 @@ def evaluate() -> None:
 @tagger_options
 @options.as_json
 def wsd(data: str, gold: str | None, raw: bool, tagger: "ps.Tagger", as_json: bool) -> None:
-    """Score a tagging method on an all-words file, NAME.data.xml, or on its folder."""
+    """Score a tagging method on an all-words file, NAME.data.xml, or on its folder.
+
+    DATA may also be JSON Lines: each has a text, and words with start, end and synsets.
+    """
     from polyseme.evaluation.wsd import evaluate_wsd
 
     records = evaluate_wsd(tagger, data, gold, raw=raw)

@@ -20,7 +20,7 @@ def lexicon() -> None:
 
 
 @lexicon.command()
-@click.argument("path")
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @_name
 @click.option(
     "--format",
@@ -35,11 +35,17 @@ def lexicon() -> None:
 @options.encoding
 @_replace
 @options.as_json
-def add(path: str, over: options.Layers, as_json: bool, **settings: Any) -> None:
-    """Compile a lexicon's file or folder, and keep it under a name."""
-    from polyseme.lexicon import add_lexicon
+def add(paths: tuple[str, ...], over: options.Layers, as_json: bool, **settings: Any) -> None:
+    """Compile a lexicon's file or folder, and keep it under a name.
 
-    added = add_lexicon([path, *([over] if isinstance(over, str) else over or ())], **settings)
+    Several wordnets of one language, on Princeton's synsets, become one.
+    """
+    from polyseme.lexicon import add_lexicon, join_wordnets
+
+    top: str | ps.Lexicon = paths[0]
+    if len(paths) > 1:
+        top = join_wordnets(paths, **{n: settings[n] for n in ("format", "language", "encoding")})
+    added = add_lexicon([top, *([over] if isinstance(over, str) else over or ())], **settings)
     output.print_records([added.summary()], _COLUMNS, as_json=as_json)
 
 
@@ -74,17 +80,22 @@ def remove(name: str) -> None:
 @_replace
 @options.as_json
 def get(which: str | None, as_json: bool, **settings: Any) -> None:
-    """Download a wordnet of the Open Multilingual Wordnet, and add it.
+    """Download a language's wordnet and its words from Wiktionary, and add them as one.
 
     WORDNET is its name or its language. Without one, list them.
     """
-    from polyseme.lexicon.registry import DOWNLOADS, get_lexicon
+    from polyseme.lexicon.registry import downloads, get_lexicon
 
     if which is None:
-        records = ({"name": name, **download._asdict()} for name, download in DOWNLOADS.items())
+        records = (
+            {"name": f"omw-{code}", "language": code, "files": [file._asdict() for file in files]}
+            | {key: " + ".join(getattr(f, key) for f in files) for key in ("license", "label")}
+            for code, files in downloads().items()
+        )
         output.print_records(records, ("name", "language", "license", "label"), as_json=as_json)
     else:
-        output.print_records([get_lexicon(which, **settings).summary()], _COLUMNS, as_json=as_json)
+        added = get_lexicon(which, **settings).summary()
+        output.print_records([added], (*_COLUMNS[:-1], "license", "label"), as_json=as_json)
 
 
 @lexicon.command()

@@ -13,7 +13,7 @@ from polyseme.cli import options, output, waiting
 @click.option("--profiles", metavar="DIR", help="Profiles, for the Word and Compare views.")
 @options.layered("Start with this lexicon.  [default: the index's, or english]")
 @click.option("--language", metavar="CODE", help="Start with the wordnet added for this language.")
-@click.option("--method", help="The tagging method.  [default: fast]")
+@click.option("--method", help="The tagging method.  [default: as for tag]")
 @click.option("--model", metavar="DIR", help="A model from `polyseme train`, to tag with.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option(
@@ -56,9 +56,7 @@ def serve(
     tagger = None
     if method or lexicon or language or model:
         counts = profiles if method == "profiles" else None
-        tagger = ps.Tagger(
-            method or "fast", lexicon=lexicon, language=language, model=model, profiles=counts
-        )
+        tagger = ps.Tagger(method, lexicon=lexicon, language=language, model=model, profiles=counts)
     workspace = web.Workspace(tagger, index=index, profiles=profiles)
     if host not in ("127.0.0.1", "localhost", "::1"):
         output.note(f"Warning: there is no login. All who reach {host} can use it.")

@@ -31,10 +31,9 @@ tagger_options = options.combined(
     _tagger,
     click.option(
         "--method",
-        default="fast",
-        show_default=True,
         metavar="NAME",
-        help="fast, accurate, first, lesk, joint-lesk, bayes or profiles.",
+        help="fast, accurate, first, lesk, joint-lesk, bayes or profiles.  [default: fast, or "
+        "outside English accurate once its model is fetched]",
     ),
     options.lexicon,
     click.option(

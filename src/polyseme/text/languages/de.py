@@ -27,6 +27,7 @@ _NO_PARTS = word_set("""
 """Affixes, and rare words that are spelled as pieces of common ones: Bunde(stag), Mini(ster)."""
 _UMLAUTS = str.maketrans("aou", "äöü")
 _PREFIXED = re.compile("(ab|an|auf|aus|be|ein|ent|er|ge|her|trans|un|ver|wieder|zer|zu)(.+)")
+_PARTICIPLE = re.compile("(.*?)ge(.{3,}?)(?:et|t|en)(?:e[mnrs]?)?")
 _GENDER_SIGN = re.compile(r"[*:_/·](?<=[a-zß].)-?(?=[iI]n(?:nen)?\b)")
 _PLAIN_VOWELS = str.maketrans("äöüÄÖÜ", "aouAOU")
 _PARTICLES = word_set("""
@@ -86,6 +87,13 @@ class German(Language):
 
     def _inner_terms(self, word: str) -> Iterable[str]:
         return () if _GENDER_SIGN.search(word) else super()._inner_terms(word)
+
+    def other_lemmas(self, word: str) -> Iterator[str]:
+        """The word list takes some participles for adjectives: ausgesucht is aussuchen too."""
+        if found := _PARTICIPLE.fullmatch(word.lower()):
+            particle, stem = found.groups()
+            if not particle or particle in _PARTICLES:
+                yield from (particle + stem + ending for ending in ("en", "n"))
 
     def completions(self, doc: "Doc") -> dict[int, str]:
         """Separable verbs, and words that leave their end to a later one: Ein- und Ausfuhr."""

@@ -51,6 +51,8 @@ class WordRecord(BaseModel):
     pos: str
     synset: str
     sense_key: str | None
+    listed: bool = True
+    """False, and only then present, where the lexicon lacks the word under this synset."""
     confidence: float
 
 

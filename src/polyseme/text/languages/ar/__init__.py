@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import cached_property
 
 from polyseme.text.folding import fold, without_accents
 from polyseme.text.language import Language, word_set
 from polyseme.text.languages.ar.morphology import Entry, Morphology
+from polyseme.text.pos import ADJ, NOUN
 
 __all__ = ["Arabic", "Entry"]
 
@@ -28,6 +30,7 @@ _OTHER_MARKS = re.compile("[^ء-غف-ي\u0654\u0670]")
 _ROOT_SIGN = "√"
 """Keeps a root apart from the stem that is spelled as it is."""
 _PREFIX = re.compile("^(?:[وف]?(?:[بك]?ال|لل)(?=..)|و(?=...))")
+_DEFINITE = re.compile("[وف]?(?:[بك]?ال|لل)..")
 _SUFFIXES = ("هما", "هم", "ها", "ان", "ات", "ون", "ين", "يه", "ه", "ي", "ا")
 _ARTICLE = "ال"
 _PROCLITICS = ("ال", "وال", "بال", "فال", "كال", "لل", "ولل", "وبال", "و", "ف", "ب", "ل", "ك")
@@ -70,6 +73,23 @@ class Arabic(Language):
     def segments(self, word: str) -> tuple[str, ...]:
         before, base, after = self._morphology.cut(word)
         return (*before, base, *after) if before or after else ()
+
+    def word_classes(self, word: str) -> Sequence[int]:
+        """No verb has the article or the feminine ending."""
+        word = self.tidy(word)
+        is_nominal = word.endswith("ة") or (_DEFINITE.match(word) and self.base(word) != word)
+        return (NOUN, ADJ) if is_nominal else range(4)
+
+    def other_lemmas(self, word: str) -> list[str]:
+        """Less its clitics. Before a pronoun, the feminine ending is written as a plain t."""
+        base = self.base(word := self.tidy(word))
+        return [base, base[:-1] + "ة"] if base.endswith("ت") and base != word else [base]
+
+    def is_function_word(self, written: str) -> bool:
+        """With its clitics too, unless the article shows it to be a noun."""
+        word = self.tidy(written)
+        bare = word if _DEFINITE.match(word) else self.base(word)
+        return super().is_function_word(word) or self.normal(bare) in self.stop_words
 
     def base(self, word: str) -> str:
         return self._morphology.cut(word)[1]

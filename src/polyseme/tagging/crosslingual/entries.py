@@ -1,0 +1,294 @@
+"""What a wordnet, a bilingual dictionary and English itself know of one foreign word."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from rapidfuzz import distance, process
+
+from polyseme.lexicon import Lexicon, wordnet
+from polyseme.lexicon.headwords import CompiledHeadwords
+from polyseme.lexicon.layout import items_of
+from polyseme.text.folding import fold, without_accents
+from polyseme.text.language import LONGEST_WORD
+from polyseme.text.pos import ADV, NOUN, OTHER, PERSON, PROPN, VERB
+
+SMALL, OPENING, CAPITAL = range(3)
+"""How a word begins. A sentence's first capital tells nothing, nor does an uncased script."""
+COMMON, PROPER, PLACE, HUMAN = range(4)
+"""What a synset names: nothing, something, a place, or a person."""
+LISTED, HEAD, NEAR = range(3)
+"""Whose senses an entry has: the word's own, its compound head's, or those of a word like it."""
+
+_SHORTEST_PART, _SURE_PART, _LONGEST_LINK = 3, 6, 2
+_SHORTEST_STEM, _LONGEST_ENDING, _MOST_NEAR = 4, 3, 40
+_SHORTEST_COGNATE, _COGNATE_START, _LEAST_COGNATE = 7, 4, 0.82
+_SOUNDS = str.maketrans("kzy", "cci", "h")
+_MOST_TRANSLATIONS = 12
+_SIGNS = {"%": "percent", "€": "euro", "$": "dollar"}
+"""They are read as the same word in every language."""
+
+
+@dataclass(eq=False, slots=True)
+class Entry:
+    spelling: str
+    """Folded."""
+    senses: Sequence[int] = ()
+    source: int = LISTED
+    translations: Sequence[int] = ()
+    """Words of the English WordNet."""
+    pos: Sequence[int] = range(4)
+    """The parts of speech that it can have."""
+    is_capital: bool = False
+    is_name: bool = False
+    """Whether it is written as only names are, so that no sense is guessed for it."""
+    is_person: bool = False
+    is_proper: bool = False
+    """Whether the lexicon has it as the name of a place or a thing."""
+    is_function: bool = False
+    is_title: bool = False
+    """Whether its first sense is a kind of person, so that a name may follow."""
+    scored: Any = None
+    """What a scorer has worked out. Threads can only write the same values."""
+
+
+class Entries:
+    def __init__(self, lexicon: Lexicon, dictionaries: Sequence[Lexicon]) -> None:
+        self.lexicon, self.headwords = lexicon, CompiledHeadwords(lexicon)
+        self.language, self._tables = self.headwords.language, lexicon.tables
+        self._dictionaries = dictionaries
+        size, english = len(wordnet()), wordnet().tables
+        if lexicon.layers[-1].has_princeton_synsets:
+            self.to_english = np.where(np.arange(len(lexicon)) < size, np.arange(len(lexicon)), -1)
+        else:
+            self.to_english = lexicon.counterparts()
+        """Each of the lexicon's synsets in WordNet 3.0, or -1."""
+        self.kinds = _kinds()
+        self._sense_kinds = self.kinds[self.to_english[self._tables.sense_synsets]].data
+        are_people = np.array([name == "noun.person" for name in lexicon.lexnames])
+        self._are_people = are_people[self._tables.synset_lexnames[self._tables.sense_synsets]].data
+        self._english_kinds = self.kinds[english.sense_synsets].data
+
+    def word(self, written: str, case: int, pos: int = OTHER, lemma: str | None = None) -> Entry:
+        """`pos` and `lemma` are what the caller knows."""
+        language, spelling = self.language, fold(self.language.tidy(written))
+        if written in _SIGNS:
+            return Entry(_SIGNS[written], (), LISTED, _english(_SIGNS[written], [NOUN]), [NOUN])
+        if not any(map(str.isalpha, written)) or len(written) > LONGEST_WORD:
+            return Entry(spelling, pos=())
+        is_acronym = len(written) > 1 and written.isupper()
+        is_letter = len(written) == 1 and written.lower() != written.upper()
+        entry = Entry(spelling, pos=self._classes(written, case, pos), is_capital=case == CAPITAL)
+        entry.is_name = case == CAPITAL and (is_acronym or not language.capitalises_nouns)
+        entry.is_function = pos > PERSON and (is_letter or language.is_function_word(written))
+        form = self.headwords.word(lemma) if lemma else -1
+        form = self._form(written) if form < 0 else form
+        entry.senses = self._fitting(entry, self._senses(form, entry.pos), written, case)
+        if is_acronym and case == CAPITAL and entry.is_function:
+            lemmas = self._tables.sense_lemmas
+            entry.senses = [sense for sense in entry.senses if lemmas[sense] == written]
+            entry.is_function = not entry.senses
+        if not (entry.is_function or entry.is_person):
+            entry.is_title = bool(entry.senses) and self._are_people[entry.senses[0]]
+            entry.translations = self._translations(lemma or written, entry.pos)
+            if not entry.senses:
+                self._guess(entry, written, case)
+        return entry
+
+    def phrase(self, form: int, pos: int = OTHER) -> Entry:
+        classes = range(4) if pos > ADV else [pos]
+        senses = self._senses(form, classes) or self._senses(form, range(4))
+        return Entry(self._tables.forms[form], senses)
+
+    def english_name(self, written: str) -> Entry | None:
+        """Several capitalised words that English has as one name, such as Costa Rica."""
+        words = [w for w in _english(written, [NOUN]) if COMMON not in self._kinds_of(w)]
+        if not words:
+            return None
+        return Entry(fold(written), (), LISTED, words, [NOUN], is_capital=True, is_name=True)
+
+    def identity(self, entry: Entry) -> str:
+        """The same for the forms of one word."""
+        if entry.senses and entry.source == LISTED:
+            return self._tables.word_lemmas[self._tables.sense_words.item(entry.senses[0])]
+        return entry.spelling
+
+    def _form(self, written: str) -> int:
+        if (form := self.headwords.word(written)) >= 0:
+            return form
+        forms = map(self.lexicon.form_number, self.language.other_lemmas(written))
+        return next((form for form in forms if form >= 0), -1)
+
+    def _classes(self, written: str, case: int, pos: int) -> Sequence[int]:
+        if pos <= PERSON:
+            return [NOUN if pos in (PROPN, PERSON) else pos]
+        if self.language.capitalises_nouns and case != OPENING:
+            return [NOUN] if case == CAPITAL else range(1, 4)
+        return self.language.word_classes(written)
+
+    def _senses(self, form: int, classes: Sequence[int]) -> list[int]:
+        words = self._tables.form_words.row(form).tolist() if form >= 0 else []
+        return self._senses_of(words, classes)
+
+    def _senses_of(self, words: Iterable[int], classes: Sequence[int]) -> list[int]:
+        tables = self._tables
+        kept = (w for w in words if (pos := tables.word_pos.item(w)) in classes or pos > ADV)
+        return [sense for word in kept for sense in tables.word_senses.row(word).tolist()]
+
+    def _fitting(self, entry: Entry, senses: list[int], written: str, case: int) -> list[int]:
+        """One word is seldom the famous bearer of its name, and "de" is not DE, or Delaware."""
+        kinds = [self._sense_kinds[sense] for sense in senses]
+        if not any(kinds):
+            return senses
+        if HUMAN in kinds and case != SMALL and PLACE not in kinds:
+            entry.is_person = entry.is_name or COMMON not in kinds
+        entry.is_proper = PLACE in kinds or PROPER in kinds
+        lemmas = self._tables.sense_lemmas
+        return [
+            sense
+            for sense, kind in zip(senses, kinds, strict=True)
+            if not (entry.is_person or kind == HUMAN)
+            and not (kind and written.islower() and lemmas[sense].isupper())
+        ]
+
+    def _guess(self, entry: Entry, written: str, case: int) -> None:
+        """For a word that is not listed."""
+        spelling = entry.spelling
+        is_english = bool(loans := _english(spelling, entry.pos))
+        if not entry.translations and len(spelling) > 2:
+            loans = loans or _cognates(spelling, entry.pos)
+            kinds = {kind for word in loans for kind in self._kinds_of(word)}
+            entry.is_person = case != SMALL and HUMAN in kinds and PLACE not in kinds
+            if entry.is_name:
+                loans = [word for word in loans if set(self._kinds_of(word)) != {COMMON}]
+            entry.translations = () if entry.is_person else loans
+        if entry.is_name or entry.is_person or not spelling.isalpha():
+            return
+        lemmas = [written, *self.language.other_lemmas(written)] * self.language.closes_compounds
+        if senses := next(filter(None, (self._head(word, entry.pos) for word in lemmas)), None):
+            entry.senses, entry.source = senses, HEAD
+        elif not is_english:
+            entry.senses, entry.source = self._near(spelling, entry.pos), NEAR
+
+    def _head(self, word: str, classes: Sequence[int]) -> list[int]:
+        """The longest listed end. A short one needs a beginning that is listed too, or long."""
+        find, spelling = self._tables.forms.find, fold(word)
+        for cut in range(_SHORTEST_PART, len(spelling) - _SHORTEST_PART + 1):
+            if (form := find(spelling[cut:])) >= 0:
+                starts = range(max(_SHORTEST_PART + 1, cut - _LONGEST_LINK), cut + 1)
+                if (senses := self._common(self._senses(form, classes))) and (
+                    len(spelling) - cut >= _SURE_PART
+                    or any(find(spelling[:end]) >= 0 for end in starts)
+                    or cut > _SURE_PART
+                ):
+                    return senses
+        return []
+
+    def _near(self, spelling: str, classes: Sequence[int]) -> list[int]:
+        """Of lemmas that differ only in a short ending: forms that the word list lacks."""
+        (lemmas, order), pos = self._sorted_lemmas, self._tables.word_pos.data
+        shortest = max(_SHORTEST_STEM, len(spelling) - _LONGEST_ENDING)
+        for size in range(len(spelling), shortest - 1, -1):
+            first = bisect_left(lemmas, stem := spelling[:size])
+            after = min(bisect_left(lemmas, stem + "\uffff", first), first + _MOST_NEAR)
+            # Only a verb's lemma is often longer than its forms.
+            longest = size + _LONGEST_ENDING - 1
+            near = (
+                n
+                for n in range(first, after)
+                if len(lemmas[n])
+                <= (longest if pos[order[n]] == VERB else min(longest, len(spelling)))
+            )
+            if senses := self._common(self._senses_of((order[n] for n in near), classes)):
+                return senses
+        return []
+
+    def _translations(self, written: str, classes: Sequence[int]) -> list[int]:
+        found = (word for text in self._translated(written) for word in _english(text, classes))
+        return list(islice(dict.fromkeys(found), _MOST_TRANSLATIONS))
+
+    def _translated(self, written: str) -> Iterator[str]:
+        for dictionary in self._dictionaries:
+            if (form := dictionary.form_number(written)) >= 0:
+                tables = dictionary.tables
+                for synset in tables.form_synsets.row(form).tolist():
+                    yield from (
+                        t.removeprefix("to ") for t in items_of(tables.translations[synset])
+                    )
+
+    def _common(self, senses: list[int]) -> list[int]:
+        return [sense for sense in senses if self._sense_kinds[sense] != HUMAN]
+
+    def _kinds_of(self, word: int) -> list[int]:
+        return [self._english_kinds[s] for s in wordnet().tables.word_senses.row(word).tolist()]
+
+    @cached_property
+    def _sorted_lemmas(self) -> tuple[list[str], list[int]]:
+        lemmas = list(self._tables.word_lemmas)
+        order = sorted(range(len(lemmas)), key=lemmas.__getitem__)
+        return [lemmas[number] for number in order], order
+
+
+@cache
+def _kinds() -> np.ndarray:
+    """What each synset of WordNet 3.0 names. The last value is for -1."""
+    english = wordnet().tables
+    starts, letters, _ = english.lemmas.arrays
+    is_proper = (letters[starts[:-1]] >= ord("A")) & (letters[starts[:-1]] <= ord("Z"))
+    links, is_instance = english.synset_links, np.zeros(len(is_proper), bool)
+    upward = links.values[:, 0] == english.relations.index("instance_hypernyms")
+    is_instance[links.owners()[upward]] = True
+    is_human, is_place, is_work = (
+        is_instance & (english.synset_lexnames == english.lexnames.index(f"noun.{name}"))
+        for name in ("person", "location", "communication")
+    )
+    # A book such as John counts as the person whom it is named after.
+    names = np.isin(english.sense_words, english.sense_words[is_human[english.sense_synsets]])
+    is_human[english.sense_synsets[names & is_work[english.sense_synsets]]] = True
+    kinds = np.select([is_human, is_place, is_proper | is_instance], [HUMAN, PLACE, PROPER], COMMON)
+    return np.append(kinds, COMMON)
+
+
+def _english(text: str, classes: Sequence[int]) -> list[int]:
+    tables = wordnet().tables
+    form = tables.forms.find(text if (text := fold(text)).isascii() else without_accents(text))
+    words = tables.form_words.row(form).tolist() if form >= 0 else []
+    return [word for word in words if tables.word_pos.item(word) in classes]
+
+
+def _cognates(spelling: str, classes: Sequence[int]) -> list[int]:
+    """The English words that a long one is spelt most like: Kriminalität, Copenhague."""
+    key = _sounds(spelling if spelling.isascii() else without_accents(spelling))
+    if len(key) < _SHORTEST_COGNATE or not key.isascii():
+        return []
+    keys, words = _english_by_start().get(key[:_COGNATE_START], ((), ()))
+    scorer, pos = distance.Indel.normalized_similarity, wordnet().tables.word_pos
+    found = process.extract(key, keys, scorer=scorer, score_cutoff=_LEAST_COGNATE)
+    fitting = [(score, words[place]) for _, score, place in found if pos[words[place]] in classes]
+    return [word for score, word in fitting if score == fitting[0][0]]
+
+
+@cache
+def english_lemmas() -> list[str]:
+    return list(wordnet().tables.word_lemmas)
+
+
+@cache
+def _english_by_start() -> dict[str, tuple[list[str], list[int]]]:
+    """The sounds and the numbers of the long English words, under their first letters."""
+    found: dict[str, tuple[list[str], list[int]]] = {}
+    for word, key in enumerate(_sounds("\n".join(english_lemmas())).split("\n")):
+        if len(key) >= _SHORTEST_COGNATE - 1 and key.isalpha():
+            keys, words = found.setdefault(key[:_COGNATE_START], ([], []))
+            keys.append(key)
+            words.append(word)
+    return found
+
+
+def _sounds(text: str) -> str:
+    """Without the letters that languages trade for one another."""
+    return text.replace("ph", "f").translate(_SOUNDS)

@@ -1,0 +1,177 @@
+import json
+import pickle
+import warnings
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import polyseme as ps
+from polyseme.tagging.crosslingual.scoring import Crosslingual
+
+WORDS = {
+    "es": """
+        de:delaware.n.01 La_Haya:the_hague.n.01 la:la.n.03 no:no.n.01 haber:have.v.01 Juan:john.n.05
+        casa:house.n.01 banco:bench.n.01 banco:depository_financial_institution.n.01
+        dinero:money.n.01 préstamo:loan.n.01 parque:park.n.02 árbol:tree.n.01 blanco:white.n.02
+        profesor:teacher.n.01 Perú:peru.n.01 Darwin:darwin.n.01 cambio_climático:climate_change.n.01
+        ratón:mouse.n.01 ordenador:computer.n.01 teclado:keyboard.n.01 huésped:guest.n.01
+    """,
+    "de": """
+        Konferenz:conference.n.01 Klima:climate.n.01 aussuchen:choose.v.01 Koch:cook.n.01
+        Peter:peter.n.01 essen:eat.v.01 Essen:food.n.01
+    """,
+    "ar": """
+        وَلَد:male_child.n.01 وَلَدَ:give_birth.v.01 ذَهَب:gold.n.03 ذَهَبَ:travel.v.01 في:in.r.01
+        حَدِيقَة:park.n.02
+    """,
+}
+
+
+def wordnet_of(code, folder):
+    pairs = (pair.split(":") for pair in WORDS[code].split())
+    rows = (f"{ps.wordnet().synset(name).id}\t{code}:lemma\t{word}\n" for word, name in pairs)
+    (path := folder / f"{code}.tab").write_text("".join(rows), "utf-8")
+    return ps.Lexicon.load(path)
+
+
+@pytest.fixture(scope="module")
+def spanish(tmp_path_factory):
+    return wordnet_of("es", tmp_path_factory.mktemp("es"))
+
+
+@pytest.fixture(scope="module")
+def tagger(spanish):
+    return ps.Tagger("fast", lexicon=spanish)
+
+
+def senses(tagger, text):
+    return {word.text: word.synset.name for word in tagger(text)}
+
+
+def test_function_words_and_people_get_no_sense(tagger):
+    assert senses(tagger, "No la han hallado en la casa de Juan.") == {"casa": "house.n.01"}
+    assert senses(tagger, "Con Darwin y el profesor Blanco en Perú y Costa Rica") == {
+        "profesor": "teacher.n.01",
+        "Perú": "peru.n.01",
+        "Costa Rica": "costa_rica.n.01",
+    }
+    assert [word.is_stop for word in ps.analyze("de la casa", "es")] == [True, True, False]
+
+
+def test_context_moves_a_sense_and_one_listed_sense_is_not_sure(tagger):
+    def chance(text):
+        return next(s.confidence for s in tagger.rank(text, 3, 8) if s.synset.name == "bench.n.01")
+
+    assert chance("El banco del parque, bajo un árbol") > chance("El banco da dinero y préstamos")
+    [phrase] = tagger("los cambios climáticos")
+    assert phrase.synset.name == "climate_change.n.01" and 0.5 < phrase.confidence < 0.99
+
+
+def test_a_word_has_the_other_senses_of_its_translation(tagger):
+    ranked = {s.synset.name: s.is_listed for s in tagger.rank("El ratón del ordenador", 3, 8)}
+    assert ranked["mouse.n.01"] and not ranked["mouse.n.04"]
+
+
+def test_cognates_and_unknown_forms_are_marked_as_not_listed(tagger):
+    [word] = tagger("y la tecnología")
+    assert (word.synset.name, word.lemma, word.sense_key) == ("technology.n.01", "tecnología", None)
+    assert word.to_dict()["listed"] is False and "listed" not in tagger("casa")[0].to_dict()
+    assert pickle.loads(pickle.dumps(word.sense)).lemma == "tecnología"
+    assert tagger("la tecnología").synsets.tolist() == [word.synset.index]
+
+
+def test_german_compounds_participles_and_capitals(tmp_path):
+    tagger = ps.Tagger("fast", lexicon=wordnet_of("de", tmp_path))
+    found = senses(tagger, "Für die Klimakonferenzen hat Peter Koch das Essen ausgesucht.")
+    assert found == {
+        "Klimakonferenzen": "conference.n.01",
+        "Essen": "food.n.01",
+        "ausgesucht": "choose.v.01",
+    }
+
+
+def test_the_arabic_article_rules_out_verbs(tmp_path):
+    tagger = ps.Tagger("fast", lexicon=wordnet_of("ar", tmp_path))
+    found = senses(tagger, "الولد وفيها الذهب بحديقته")
+    assert list(found.values()) == ["male_child.n.01", "gold.n.03", "park.n.02"]
+
+
+def test_an_added_dictionary_gives_candidates(tmp_path):
+    (tmp_path / "zh.tab").write_text("02084071-n\tcmn:lemma\t狗\n", "utf-8")
+    (tmp_path / "zh.u8").write_text("電腦 电脑 [dian4 nao3] /computer/\n", "utf-8")
+    ps.add_lexicon(tmp_path / "zh.tab", "zh")
+    assert not ps.Tagger("fast", language="zh")("电脑")
+    ps.add_lexicon(tmp_path / "zh.u8", "cedict")
+    tagger = pickle.loads(pickle.dumps(ps.Tagger("fast", language="zh")))
+    assert senses(tagger, "电脑") == {"电脑": "computer.n.01"}
+    assert not ps.Tagger("fast", language="zh", dictionaries=[])("电脑")
+
+
+TEXTS = st.lists(
+    st.sampled_from(["la", "banco", "Juan", "ratón", "tecnología", ".", "%", "Costa Rica"])
+)
+
+
+@given(st.lists(TEXTS.map(" ".join) | st.text(max_size=20), max_size=4))
+def test_a_batch_gives_what_single_calls_do(tagger, texts):
+    def rows(words):
+        return [(w.start, w.end, w.synset, pytest.approx(w.confidence, abs=1e-5)) for w in words]
+
+    assert list(map(rows, tagger.pipe(texts, jobs=1))) == [rows(tagger(text)) for text in texts]
+
+
+def test_the_kept_scores_are_those_of_the_features_that_were_fitted(spanish):
+    finder = Crosslingual(spanish)
+    doc = finder.language.read(["El banco da dinero. Un ratón y otro banco con tecnología."])
+    _, features = finder.features(finder.words(doc))
+    assert finder._scores(finder.words(doc))[1] == pytest.approx(features @ finder._weights, 1e-4)
+
+
+@pytest.mark.parametrize("coarse", ["family", "supersense"])
+def test_every_format_says_what_is_not_listed(cli, records, spanish, coarse):
+    ps.add_lexicon(spanish, "es")
+    arguments = "tag", "Las democracias del ratón", "--language", "es", "--coarse", coarse
+    first, second = records(*arguments, "--alternatives", 1)
+    assert (first["lemma"], first["listed"], "listed" in second) == ("democracia", False, False)
+    assert "(not listed)" in cli(*arguments).stdout
+    assert "\tdemocracia\t" in (conllu := cli(*arguments, "--format", "conllu").stdout)
+    assert conllu.count("SenseListed=No") == 1
+
+
+def test_tokens_keep_their_given_parts_of_speech(tagger):
+    tagged = tagger.tag_tokens(["la", "casas", "la", "xq"], ["DET", "NOUN", "NOUN", "NOUN"])
+    assert [word and word.synset.name for word in tagged] == [None, "house.n.01", "la.n.03", None]
+
+
+def test_without_the_model_the_default_is_fast_and_says_how_to_get_it(spanish):
+    with pytest.warns(ps.PolysemeNotice, match="polyseme model get multilingual"):
+        assert ps.Tagger(lexicon=spanish).method == "fast"
+    with warnings.catch_warnings(action="error"):
+        ps.Tagger("fast", lexicon=spanish)
+    with pytest.raises(ps.NotFoundError, match="polyseme model get multilingual"):
+        ps.Tagger("accurate", lexicon=spanish)
+
+
+def test_evaluate_reads_texts_with_spans(cli, records, spanish, tmp_path):
+    ps.add_lexicon(spanish, "es")
+    spans = [(3, 7, "03544360-n"), (12, 18, "02084071-n"), (19, 21, "02084071-n")]
+    words = [{"start": start, "end": end, "synsets": [id]} for start, end, id in spans]
+    (path := tmp_path / "gold.jsonl").write_text(
+        json.dumps({"text": "La casa del parque xq", "words": words})
+    )
+    for raw in ([], ["--raw"]):
+        scores = records("evaluate", "wsd", path, "--language", "es", *raw)
+        assert [(s["part"], s["answered"], s["f1"]) for s in scores] == [
+            ("all", 2, 40),
+            ("nouns", 2, 40),
+        ]
+    path.write_text(json.dumps({"text": "La", "words": words}))
+    assert "line 1" in cli("evaluate", "wsd", path, "--language", "es").stderr
+
+
+def test_the_priors_know_common_synsets_from_rare_ones(spanish, wn):
+    evidence = Crosslingual(spanish)._evidence
+    synsets = [wn.synset(name).index for name in ("water.n.01", "aalii.n.01")]
+    assert np.diff(evidence.languages[synsets]) < -20 > np.diff(evidence.frequencies[synsets])

@@ -42,19 +42,10 @@ def counterpart(synset: Synset) -> Synset | None:
     return synset.counterpart() or next(same, None)
 
 
-def name_of(old: Synset) -> str:
-    """A satellite goes by its place among all its word's senses, as the new ones do."""
-    lemma = old.lemmas[0].lower()
-    senses = [
-        sense.synset for sense in wordnet().senses(lemma, old.pos) if sense.lemma.lower() == lemma
-    ]
-    return f"{lemma}.{old.pos}.{senses.index(old) + 1:02}"
-
-
 def entries(oewn: Lexicon) -> Iterator[tuple[str, dict[str, Any]]]:
     synsets = sorted(oewn.all_synsets(), key=lambda synset: synset.id)
     old = {synset: twin for synset in synsets if (twin := counterpart(synset))}
-    names, uses = {synset: name_of(twin) for synset, twin in old.items()}, Counter()
+    names, uses = {synset: twin.name for synset, twin in old.items()}, Counter()
     for synset in (new := [synset for synset in synsets if synset not in old]):
         stem = f"{synset.lemmas[0].lower()}.{synset.pos}"
         names[synset] = f"{stem}.{FIRST_NUMBER + uses[stem]}"

@@ -21,6 +21,29 @@ _OTHERS = {
 }
 
 
+_FREEDICT = Path("/usr/share/dictd/freedict-deu-eng.index")
+
+
+def _in_use(home: Path, add: tuple[str | Path, ...]) -> Iterator[Figure]:
+    """A command's cost beside its cost with WordNet. The best run is one that derives nothing."""
+    (terms := home / "terms.csv").write_text("word,definition\ncloud,our three data centres\n")
+    layers = "--lexicon", terms, "--lexicon", "english"
+    runs = {
+        "similarity, a glossary over english": ("similarity", ("cloud", "internet", *layers)),
+        "define, a glossary over english": ("define", ("cloud", *layers)),
+    }
+    if _FREEDICT.exists():
+        process(*add, _FREEDICT, "--name", "fd", repeats=1)
+        runs["similarity, FreeDict German"] = "similarity", ("Hund", "Katze", "--lexicon", "fd")
+        runs["tag, FreeDict German"] = "tag", ("Die Bank erhöht die Zinsen.", "--lexicon", "fd")
+    plain = {"similarity": ("dog", "cat"), "define": ("cloud",), "tag": ("The bank raises rates.",)}
+    for name, (command, arguments) in runs.items():
+        ours = process(*POLYSEME, command, *arguments)
+        theirs = process(*POLYSEME, command, *plain[command], "--lexicon", "wordnet")
+        for unit, our, their in zip(("s", "MB"), ours, theirs, strict=True):
+            yield Figure(f"{name}, {unit}", our, "WordNet", their, lower_is_better=True)
+
+
 def run(data: Path) -> Iterator[Figure]:
     oewn = data / "wordnets/lmf/oewn-2024.xml.gz"
     add = (*POLYSEME, "lexicon", "add", "--replace")
@@ -42,5 +65,6 @@ def run(data: Path) -> Iterator[Figure]:
         )
         export = (*POLYSEME, "lexicon", "export", "oewn", Path(home, "oewn.xml"))
         yield Figure("Export it as WN-LMF, s", process(*export, repeats=1)[0])
+        yield from _in_use(Path(home), add)
         for label, path in _OTHERS.items():
             yield Figure(f"Import {label}, s", process(*add, data / path, repeats=1)[0])

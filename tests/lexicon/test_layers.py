@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 
 import polyseme as ps
 from polyseme.arrays import Ragged, Strings
+from polyseme.lexicon import remove_lexicon
 from polyseme.lexicon.headwords import headwords
 from polyseme.lexicon.patches import PatchedStrings, patched
+from polyseme.lexicon.stores import path_for
 from polyseme.measures.taxonomy import taxonomy_of
 
 TERMS = """\
@@ -109,6 +111,19 @@ def test_a_new_sense_is_a_full_one(wn):
     assert ps.match("cloud.n.07", "network").relation == "narrower"
 
 
+def test_a_share_counts_as_tagged_uses(written, wn):
+    again = '["dog.n.01"]\nwords = ["cloud"]\n'
+    shared = written("b.toml", '["zorb.n.09"]\nwords = { cloud = 0.75 }\n')
+    written("a.toml", ENTRY + again)
+    layered = ps.Lexicon.load([shared.parent, "wordnet"])
+    *old, zorb, dog = layered.senses("cloud", "n")
+    assert (zorb.share, zorb.count, dog.share) == (0.75, 0, None)
+    counts = layered.tables.expected_counts
+    assert counts[zorb.index] == 3 * (1 + sum(sense.count for sense in old))
+    assert ps.match("cloud", "ball", lexicon=layered).relation == "narrower"
+    assert ps.match("cloud", "ball", lexicon=wn).relation != "narrower"
+
+
 def test_synsets_of_both_mix(wn):
     english = ps.english()
     dog, cloud = wn.synset("dog.n.01"), english.synset("cloud.n.07")
@@ -175,6 +190,14 @@ def test_a_saved_layer_is_small_and_whole(terms, tmp_path):
         assert copy.synsets("cloud") == terms.synsets("cloud")
 
 
+def test_a_lexicon_that_was_added_as_english_keeps_its_name():
+    ps.add_lexicon(ps.Lexicon.from_records([{"word": "bat", "definition": "it flies"}]), "mine")
+    path_for("mine").rename(path_for("english"))
+    assert len(ps.Lexicon.load("english")) == 1
+    remove_lexicon("english")
+    assert ps.Lexicon.load("english") is ps.english()
+
+
 def test_compiled_lexicons_stack_too(written):
     pets = ps.Lexicon.from_records([{"word": "bat", "definition": "it flies"}], "pets")
     ps.add_lexicon(written("games.csv", "word,definition\nbat,it hits\nball,it is hit\n"))
@@ -219,7 +242,7 @@ def test_a_layer_has_the_language_of_its_base(german, written):
 
 def test_a_file_in_the_supplements_format_is_a_layer(written):
     added = '["dog.n.01"]\nwords = ["floof"]\n["zorby.a.01"]\nwords = "zorby"\n'
-    added += 'definition = "round"\nsimilar_to = "global.s.02"\n'
+    added += 'definition = "round"\nsimilar_to = "global.s.01"\n'
     path = written("new.toml", (ENTRY + added).replace("\n", "\r\n"), "utf-8-sig")
     with warnings.catch_warnings(action="error"):
         layered = ps.Lexicon.load([path, "wordnet"])
@@ -227,7 +250,7 @@ def test_a_file_in_the_supplements_format_is_a_layer(written):
     assert [(sense.lemma, sense.share) for sense in zorb.senses] == [("zorb", 1), ("cloud", 0.01)]
     assert (zorb.lexname, layered.synsets("cloud", "n")[-1]) == ("noun.artifact", zorb)
     assert names(layered.synsets("floofs")) == ["dog.n.01"]
-    assert layered.synset("zorby.a.01") in layered.synset("global.s.02").similar_tos()
+    assert layered.synset("zorby.a.01") in layered.synset("global.s.01").similar_tos()
     with pytest.raises(ps.InputError, match="only adds to another lexicon"):
         ps.Lexicon.load(path)
 

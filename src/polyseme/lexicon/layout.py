@@ -199,6 +199,20 @@ class Tables:
             senses < listed, self.sense_synsets.take(senses, mode="clip"), senses - listed
         )
 
+    @cached_property
+    def expected_counts(self) -> np.ndarray:
+        """`sense_counts`, but a sense with a share has the count that gives it that share."""
+        if "sense_shares" not in self.store:
+            return self.sense_counts
+        stated = np.flatnonzero(self.sense_shares > 0)
+        words, places = np.unique(self.sense_words[stated], return_inverse=True)
+        shares, senses = self.sense_shares[stated], self.word_senses.take(words)
+        tagged = np.bincount(senses.owners(), self.sense_counts[senses.values], len(words))
+        rest = (1 - np.bincount(places, shares)).clip(0.05)
+        counts = self.sense_counts.copy()
+        counts[stated] = np.rint(shares * ((tagged + 1) / rest)[places])
+        return joined(counts)
+
     # By word
     word_lemmas = _Column(Strings)
     word_pos = _Column(np.ndarray)

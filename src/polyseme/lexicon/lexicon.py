@@ -711,9 +711,9 @@ def _located(source: str | os.PathLike[str] | Lexicon) -> Lexicon | Path:
         raise InputError(f"A lexicon must be a name, a path or a Lexicon, not {source!r:.60}.")
     path = Path(source).expanduser()
     if isinstance(source, str) and not path.is_file():
-        if source.lower() in BUNDLED:
+        if not (added := added_path(source)) and source.lower() in BUNDLED:
             return english() if source.lower() == "english" else wordnet()
-        path = added_path(source) or added_path(f"omw-{source}") or path
+        path = added or added_path(f"omw-{source}") or path
     if not os.fspath(source) or not path.exists():
         hint = did_you_mean(str(source), [*BUNDLED, *added_names()])
         hint = hint or " Check the path, or see `polyseme lexicon list`."

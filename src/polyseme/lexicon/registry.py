@@ -161,7 +161,7 @@ def lexicon_for(lexicon: "LexiconSource | None", language: str | None) -> Lexico
 
 def remove_lexicon(name: str) -> None:
     """Delete the compiled copy. The file that it was made from is left alone."""
-    if name.lower() in BUNDLED:
+    if name.lower() in BUNDLED and not added_path(name):  # Release 0.1 could add an "english".
         raise InputError(f'"{name}" comes with the package, and cannot be removed.')
     if (path := added_path(name)) is None:
         hint = did_you_mean(name, added_names()) or " `polyseme lexicon list` shows them."

@@ -104,7 +104,7 @@ class SensePriors:
         tables, counts = self._lexicon.tables, dict[int, float]()
         for number in self._lexicon.word_numbers(word, self._pos):
             for rank, sense in enumerate(tables.word_senses.row(number).tolist(), 1):
-                count = log(tables.sense_counts.data[sense] + 1 / rank)
+                count = log(tables.expected_counts.data[sense] + 1 / rank)
                 counts.setdefault(tables.sense_synsets.data[sense], count)
         if not counts and (named := self._lexicon.synset_number(word)) >= 0:
             return {named: 0.0}

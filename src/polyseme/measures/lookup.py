@@ -264,7 +264,7 @@ def counterparts(source: Lexicon, target: Lexicon) -> np.ndarray | None:
 @lru_cache(maxsize=2**16)
 def _sense_counts(lexicon: Lexicon, word: str, pos: str | None) -> dict[int, int]:
     tables = lexicon.tables
-    synsets, counts = tables.sense_synsets.data, tables.sense_counts.data
+    synsets, counts = tables.sense_synsets.data, tables.expected_counts.data
     found: dict[int, int] = {}
     for number in lexicon.word_numbers(word, pos):
         for sense in tables.word_senses.row(number).tolist():

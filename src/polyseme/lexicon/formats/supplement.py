@@ -112,7 +112,12 @@ class _Reader:
         for entry in [*defining.values(), *(e for e in entries if "definition" not in e.fields)]:
             if not (synset := self._named(entry.name)):
                 raise entry.error("a new synset needs a `definition`.")
-            synset.senses += self._senses(entry)
+            senses = {sense.key: sense for sense in synset.senses}
+            for sense in self._senses(entry):  # A word that comes again has its later share.
+                if sense.key in senses:
+                    sense.forms = [*senses[sense.key].forms, *sense.forms]
+                senses[sense.key] = sense
+            synset.senses = list(senses.values())
             synset.examples = [*synset.examples, *entry.texts("examples")]
             for relation, target in entry.links():
                 self._link(entry, synset, relation, target)
@@ -158,7 +163,6 @@ class _Reader:
     def _named(self, name: str) -> DraftSynset | None:
         if name in self._new:
             return self._new[name]
-        name = re.sub(r"\.s\.(?=\d+$)", ".a.", name)  # The files count satellites among all senses.
         number = self._base.names.find(name)
         if number < 0 and (parts := _NAME.fullmatch(name)):  # Any lemma can name a synset.
             senses, place = self._old_senses(parts[1], parts[2]), int(parts[3])

@@ -168,6 +168,12 @@ def test_the_build_leaves_only_todays_kernels_in_the_package(own_cache, monkeypa
     assert os.listdir(cache.PACKAGE_FOLDER) == os.listdir(own_cache)  # noqa: PTH208
 
 
+def test_other_processes_compile_what_is_missing(own_cache, monkeypatch):
+    smallest = min(precompiling.all_kernels(), key=lambda each: len(each.py_func.__code__.co_code))
+    monkeypatch.setattr(precompiling, "all_kernels", lambda: [smallest])
+    assert ps.compile_kernels(jobs=2).compiled == len(list(own_cache.iterdir())) > 0
+
+
 def test_an_upgrade_never_runs_old_code(program):
     def run(**variables):
         result = python(ANSWER, program, NUMBA_CACHE_DIR=program / "cache", **variables)

@@ -4,6 +4,7 @@ import importlib
 import multiprocessing
 import re
 from concurrent.futures import ProcessPoolExecutor
+from functools import cache as once
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,8 +17,6 @@ from polyseme.progress import progress
 
 _PACKAGE = Path(__file__).parent.parent
 _USE = re.compile(rb"\n@kernel\b|= kernel\(")
-
-_Declared = list[tuple[Kernel, Signature]]
 
 
 class Compilation(NamedTuple):
@@ -47,7 +46,8 @@ def compile_kernels(*, jobs: int | None = 1) -> Compilation:
             "Name another in the variable NUMBA_CACHE_DIR."
         )
     # A module's kernels share subroutines, which a process compiles once.
-    modules = [list(pairs) for _, pairs in groupby(missing, lambda pair: pair[0].__module__)]
+    groups = groupby(missing, lambda pair: pair[0].__module__)
+    modules = [[(kernel.name, signature) for kernel, signature in pairs] for _, pairs in groups]
     modules.sort(key=len, reverse=True)
     # Threads would take turns at the compiler.
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"))
@@ -73,6 +73,7 @@ def fill_package() -> None:
         cache.write(kernel, signature, code, cache.PACKAGE_FOLDER)
 
 
+@once
 def all_kernels() -> list[Kernel]:
     for path in sorted(_PACKAGE.rglob("*.py")):
         if _USE.search(path.read_bytes()):
@@ -81,13 +82,15 @@ def all_kernels() -> list[Kernel]:
     return [kernel for kernel in KERNELS if kernel.name.startswith("polyseme.")]
 
 
-def _declared() -> _Declared:
+def _declared() -> list[tuple[Kernel, Signature]]:
     return [
         (kernel, each) for kernel in all_kernels() for each in declared_signatures(kernel.py_func)
     ]
 
 
-def _compile(pairs: _Declared) -> int:
-    for kernel, signature in pairs:
-        kernel.compile(signature)
+def _compile(pairs: list[tuple[str, Signature]]) -> int:
+    """By name, since a kernel that was made of another module's function does not pickle."""
+    kernels = {kernel.name: kernel for kernel in all_kernels()}
+    for name, signature in pairs:
+        kernels[name].compile(signature)
     return len(pairs)

@@ -83,7 +83,7 @@ class Headwords:
                 store = bundled(_PATH, _KIND)
             else:
                 store = kept(self._kind, layer, self._compile, self.language.options)
-                if store.path:
+                if store.path and not self._phrase_key:
                     self.language.keep_word_list()
             values = store.array("values")
             values = np.where(values < len(layer.tables.forms), values, np.int32(-1))

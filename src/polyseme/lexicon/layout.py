@@ -8,7 +8,7 @@ The store of a *layer* has only the rows that it adds to its base or replaces th
 
 import re
 from functools import cached_property
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
@@ -242,14 +242,19 @@ class Tables:
         old = getattr(self.base, name)
         replaced = store.array(f"{name}_replaced") if f"{name}_replaced" in store else NO_ROWS
         join: Any = patched if kind is Ragged else PatchedStrings
-        return cast(Value, joined(old, own)) if kind is np.ndarray else join(old, own, replaced)
+        whole: Any = joined(old, own) if kind is np.ndarray else join(old, own, replaced)
+        return whole
 
     @cached_property
     def _refolded(self) -> Strings | None:
         """The forms as `fold` now gives them, if that differs. Other stores know their numbers."""
         forms = self.store.strings("forms")
         utf8 = forms.arrays[1]
-        if self.base or utf8.max(initial=0) < 0xCC or not _UNFOLDED.search(utf8.data):
+        if self.base or utf8.max(initial=0) < 0xCC:
+            return None
+        marks = np.flatnonzero((utf8 == 0xCC) | (utf8 | 1 == 0xD7)).astype(np.int32)
+        around = utf8.take(np.add.outer(marks, np.arange(-2, 2, dtype=np.int32)), mode="clip")
+        if not _UNFOLDED.search(np.pad(around, ((0, 0), (0, 2))).tobytes()):
             return None
         return Strings.of(map(fold, forms), searchable=True)
 

@@ -128,7 +128,7 @@ class Lexicon:
         Of a list, each is laid over the next. The options say what a file does not, and mean
         nothing to a compiled lexicon.
         """
-        sources = source if isinstance(source, list | tuple) else [source]
+        sources: Sequence[Any] = source if isinstance(source, list | tuple) else [source]
         if not sources:
             raise InputError("The list of lexicons is empty. Name at least one.")
         lexicon: Lexicon | None = None
@@ -294,7 +294,8 @@ class Lexicon:
         direct, lexical = (np.isin(links.values[:, 0], wanted) for links in (synsets, senses))
         sources = np.r_[synsets.owners()[direct], tables.sense_synsets[senses.owners()[lexical]]]
         targets = np.r_[synsets.values[direct, 1], tables.sense_synsets[senses.values[lexical, 1]]]
-        pairs = np.unique(sources.astype(np.int64) << 32 | targets)
+        pairs = np.sort(sources.astype(np.int64) << 32 | targets)
+        pairs = pairs[np.diff(pairs, prepend=-1) != 0]  # Several times quicker than np.unique
         return Ragged.grouped(pairs >> 32, pairs.astype(np.int32), len(self))
 
     def counterparts(self, other: Lexicon | None = None) -> np.ndarray:
@@ -654,7 +655,7 @@ class UnlistedSense(Sense):
     is_listed = False
     key = share = None
     count = 0
-    frames = forms = roots = property(lambda _: [])  # type: ignore[assignment]
+    frames = forms = roots = property(lambda _: [])
 
     def __init__(self, lexicon: Lexicon, index: int, written: str) -> None:
         super().__init__(lexicon, index)

@@ -68,7 +68,7 @@ def patched(base: Ragged, own: Ragged, replaced: np.ndarray = NO_ROWS) -> Ragged
     lengths = np.r_[base.lengths(), own_lengths[count:]]
     lengths[replaced] = own_lengths[:count]
     kept = zip([0, *base.starts[replaced + 1].tolist()], base.starts[replaced].data, strict=False)
-    bounds, parts = own.starts[: count + 1].tolist(), []
+    bounds, parts = own.starts[: count + 1].tolist(), list[np.ndarray]()
     for row, (start, end) in enumerate(kept):
         parts += base.values[start:end], own.values[bounds[row] : bounds[row + 1]]
     rest = base.values[base.starts[replaced[-1] + 1] if count else 0 :]

@@ -79,7 +79,8 @@ class InformationContent:
         if not path.is_file():
             raise NotFoundError(f"There is no file of information content at {path}.")
         if not path.read_bytes().startswith(MAGIC):
-            return information_of(lexicon, cls._from_standard_file(path, lexicon.layers[-1]))
+            counted = cls._from_standard_file(path, lexicon.layers[-1])
+            return cls(information_of(lexicon, counted).values, lexicon)
         store = Store.open(path, KIND, 1)
         inventories = [store.meta["synsets"], *store.meta.get("bases", ())]
         if (values := _carried_over(store.array("values"), inventories, lexicon)) is None:

@@ -62,6 +62,7 @@ def compile_data(corpora: Path) -> None:
     from polyseme.spaces.categories import build_thesaurus
     from polyseme.tagging.english.evidence import build_new_senses
     from polyseme.tagging.english.inventory import build_inventory
+    from polyseme.tagging.english.lexis import build_lexis
     from polyseme.text.characters import build_characters
 
     draft = wndb.read(Source(corpora / "wordnet", "WordNet 3.0"))
@@ -78,6 +79,7 @@ def compile_data(corpora: Path) -> None:
     compile_measures(corpora / "wordnet_ic")
     build_inventory()
     build_new_senses()
+    build_lexis()
     build_thesaurus()
 
 

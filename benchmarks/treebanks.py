@@ -46,7 +46,8 @@ def pos_answers(tagger: ps.Tagger, sentences: list[conllu.TokenList]) -> list[bo
 def agreement(tagger: ps.Tagger, texts: list[str], english: list[str]) -> list[bool]:
     """Among the ambiguous words that can mean a synset which `fast` finds in the translation."""
     agreed = []
-    for words, parallel in zip(tagger.pipe(texts), ps.Tagger().pipe(english), strict=True):
+    parallels = ps.Tagger(lexicon=ps.wordnet()).pipe(english)
+    for words, parallel in zip(tagger.pipe(texts), parallels, strict=True):
         meant = {word.synset.id for word in parallel}
         for word in words:
             senses = [sense.synset.id in meant for sense in word.alternatives]

@@ -12,7 +12,7 @@ from polyseme.encoders.static import build_vectors
 from polyseme.storage import replacing
 from polyseme.tagging.english.inventory import build_inventory
 from polyseme.weights import TRANSFORMER_WEIGHTS
-from training import corpora, distilling, phrases, syntax, syntax_labels, vectors
+from training import corpora, distilling, finding, syntax, syntax_labels, vectors
 from training.bundling import bundle
 from training.contextual import predict
 from training.exporting import export
@@ -69,7 +69,7 @@ def main(work: Path, nltk_data: Path | None, wikipedia: Path | None) -> None:
     paragraphs = [paragraph for text in modern for paragraph in text.split("\n\n")] + examples
     classes = stage("classes", lambda: syntax_labels.label(paragraphs))
     bundle(stage("syntax", lambda: syntax.train(paragraphs, classes)))
-    bundle({"phrases": stage("phrases", lambda: phrases.train(semcor + glossed))})
+    finding.save(stage("finder", lambda: finding.train(semcor, glossed)))
 
     lessons = distilling.Lessons(semcor, glossed, articles, speeches, books)
     teacher = stage("teacher", lessons.train_teacher)

@@ -4,7 +4,7 @@ import bz2
 import io
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
@@ -33,6 +33,8 @@ class Labelled:
     labels: list[Label]
     covers: tuple[int, ...]
     """The parts of speech in which every word is labelled."""
+    names: Sequence[tuple[int, int, str]] = ()
+    """The span of each name that has no sense, and its kind: person, location, group or other."""
 
 
 def semcor(nltk_data: Path) -> list[Labelled]:
@@ -46,7 +48,7 @@ def semcor(nltk_data: Path) -> list[Labelled]:
 
 
 def _semcor_document(path: Path, retired: list[str]) -> Labelled:
-    text, labels, previous = "", [], ""
+    text, labels, names, previous = "", [], [], ""
     for element in etree.parse(path).iter("p", "wf", "punc"):
         if element.tag == "p":
             text, previous = text + "\n\n" * bool(text), "("
@@ -55,13 +57,16 @@ def _semcor_document(path: Path, retired: list[str]) -> Labelled:
         text += "" if previous in _OPENING or _CLOSING.fullmatch(token) else " "
         written = '"' if token in ("``", "''") else token.replace("_", " ")
         text, previous = text + written, token
+        if kind := element.get("pn"):
+            names.append((len(text) - len(written), len(text), kind))
         if element.get("lexsn"):
             senses = _senses(element)
             retired += [] if senses else [token]
             labels.append(
                 Label(len(text) - len(written), len(text), [] if element.get("pn") else senses)
             )
-    return Labelled(text, labels, (VERB,) if path.parts[-3] == "brownv" else (NOUN, VERB, ADJ, ADV))
+    covers = (VERB,) if path.parts[-3] == "brownv" else (NOUN, VERB, ADJ, ADV)
+    return Labelled(text, labels, covers, names)
 
 
 def _senses(element: etree._Element) -> list[int]:
@@ -100,10 +105,10 @@ def wordnet_examples() -> list[str]:
     return [example for synset in ps.wordnet().all_synsets() for example in synset.examples]
 
 
-def labelled_examples() -> Iterator[Labelled]:
-    """WordNet's examples, labelled at the word that each illustrates, a few hundred at a time."""
-    wordnet, text, labels = ps.wordnet(), "", []
-    for synset in wordnet.all_synsets():
+def labelled_examples(layer: ps.Lexicon | None = None) -> Iterator[Labelled]:
+    """WordNet's examples or a layer's, labelled at the word that each illustrates, in batches."""
+    wordnet, text, labels = layer or ps.wordnet(), "", []
+    for synset in map(wordnet.synset, range(len(wordnet.base or ()), len(wordnet))):
         for example in synset.examples:
             words = [word.span() for word in re.finditer(r"[^\W_]+", example)]
             spans = [

@@ -20,7 +20,17 @@ import numpy as np
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 import polyseme as ps
-from benchmarks import arabic, coarsewsd, corpora, keyphrases, retrieval, samples, treebanks, usage
+from benchmarks import (
+    arabic,
+    coarsewsd,
+    corpora,
+    keyphrases,
+    present_day,
+    retrieval,
+    samples,
+    treebanks,
+    usage,
+)
 from benchmarks.measuring import POLYSEME
 from benchmarks.misspelling import Errors, average_precision
 
@@ -233,8 +243,11 @@ def _english_senses(data: Path, method: str) -> Iterator[Score]:
         row = _evaluate("wsd", folder, "--method", method, *options)[0]
         yield Score(f"{method}, SemEval-2007, {name}, F1", row["f1"], row["items"])
     uses = samples.task13(data)[ODD]
-    f1 = samples.raw_f1(ps.Tagger(method), uses)
+    f1 = samples.raw_f1(ps.Tagger(method, lexicon=ps.wordnet()), uses)
     yield Score(f"{method}, SemEval-2013 task 13, raw text, F1", f1, len(uses))
+    if method != "lesk":
+        answers = list(present_day.answers(ps.Tagger(method), present_day.DEVELOPMENT))
+        yield _share(f"{method}, present-day text, right", [answer.is_right for answer in answers])
 
 
 def _answer(question: str, text: str) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import mean
 
 import polyseme as ps
-from benchmarks import treebanks
+from benchmarks import present_day, treebanks
 from benchmarks.measuring import POLYSEME, Figure, process, seconds
 from benchmarks.peers import open_pywsd
 from polyseme.evaluation.wsd import evaluate_wsd
@@ -70,6 +70,11 @@ def _accuracy(data: Path) -> Iterator[Figure]:
         yield Figure(f"`{method}`, calibration error on ALL", rows[0]["calibration_error"])
         raw = evaluate_wsd(tagger, folder, raw=True)[0]["f1"]
         yield Figure(f"`{method}`, F1 on ALL from raw text", raw, "first sense", first_raw)
+        layered = evaluate_wsd(ps.Tagger(method, lexicon="english"), folder, raw=True)[0]["f1"]
+        yield Figure(f"`{method}`, the same with `english`", layered, "WordNet 3.0 alone", raw)
+        answers = list(present_day.answers(tagger, present_day.TEST))
+        for name, share in present_day.scores(answers).items():
+            yield Figure(f"`{method}`, present-day text, {name}, %", share)
     right = treebanks.pos_answers(ps.Tagger(), treebanks.read(data, "en_pud-ud-test"))
     yield Figure("Part of speech of the tagged words in English PUD, %", 100 * mean(right))
 

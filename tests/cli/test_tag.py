@@ -69,7 +69,8 @@ def test_alternatives_and_a_marked_span(cli, records):
     found = records("tag", BANKS, "--alternatives", 2)[-1]["alternatives"]
     assert [other | record for other, record in zip(others, found, strict=True)] == others
     lines = cli("tag", BANKS, "--alternatives", 2).stdout.splitlines()
-    assert [line.split()[0] for line in lines[-3:]] == ["64", *(o["synset"] for o in others)]
+    assert lines[-3].split()[:3] == ["64", "bank", "bank"]
+    assert [line.split()[1] for line in lines[-2:]] == [other["synset"] for other in others]
     (sure,) = records("tag", BANKS, "--span", 15, 19, "--min-confidence", 0.5)
     assert sure["synset"] == "bank.n.01"
     assert "not for html" in cli("tag", BANKS, "--alternatives", 2, "--format", "html").stderr
@@ -158,9 +159,14 @@ def test_a_long_text_is_read_in_parts(records, all_words, monkeypatch):
     sentence = ALL_WORDS[ALL_WORDS.index("<sentence") : ALL_WORDS.index("</text>")]
     all_words.write_text(ALL_WORDS.replace("<sentence", sentence.replace("s0", "s9") + "<sentence"))
     commands = ("tag", "-f", all_words), ("evaluate", "wsd", all_words, "--raw")
-    whole = [records(*command, "--method", "first") for command in commands]
+
+    def results():
+        found = [record for c in commands for record in records(*c, "--method", "first")]
+        return [record | {"calibration_error": None} for record in found]
+
+    whole = results()
     monkeypatch.setattr("polyseme.tagging.tokenized._ALL_WORDS_SENTENCES_A_TEXT", 1)
-    assert [records(*command, "--method", "first") for command in commands] == whole
+    assert results() == whole
 
 
 def test_key_lines(cli, all_words):
@@ -220,3 +226,11 @@ def test_progress_moves_within_a_block_and_for_a_pipe(cli, tmp_path, monkeypatch
     for document in ps.read_documents(tmp_path / "long.txt"):
         assert document.text == BANKS * 20_000
     assert len(set(steps)) > 40
+
+
+def test_all_words_files_have_wordnets_senses_unless_a_lexicon_is_named(records, all_words):
+    all_words.write_text(ALL_WORDS.replace("qwzx", "chatbot"))
+    for options, reason in {(): "unlisted", ("--lexicon", "english"): None}.items():
+        record = records("tag", "-f", all_words, "--unknown", *options)[2]
+        assert (record["id"], record.get("reason")) == ("d0.s0.t2", reason)
+        assert records("evaluate", "wsd", all_words, *options)[0]["answered"] == 3 + (not reason)

@@ -119,7 +119,8 @@ def test_a_saved_pipeline_keeps_its_model(tmp_path):
 
 def test_the_default_pipeline_saves_no_copy_of_wordnet(nlp, tmp_path):
     nlp.to_disk(tmp_path)
-    assert not list(tmp_path.rglob("*.store"))
+    (supplement,) = tmp_path.rglob("*.store")
+    assert supplement.stat().st_size < 10_000_000
     assert names(spacy.load(tmp_path)(TEXTS[0])) == names(nlp(TEXTS[0]))
     assert names(pipeline().from_bytes(nlp.to_bytes())(TEXTS[0])) == names(nlp(TEXTS[0]))
 
@@ -190,3 +191,28 @@ def test_a_pipeline_that_has_tagged_nothing_makes_stored_senses_readable(glossar
     monkeypatch.setattr(polyseme.integrations.spacy, "_lexicons", {})
     pipeline(lexicon=str(glossary))
     assert names(doc)[1] == "snake"
+
+
+@pytest.mark.parametrize(
+    ("name", "label", "synset"),
+    [
+        ("Amazon", "ORG", "amazon.n.05"),
+        ("Amazon", "LOC", "amazon.n.03"),
+        ("Phoenix", "GPE", "phoenix.n.01"),
+        ("Phoenix", "ORG", None),
+        ("Boston", "PRODUCT", None),
+        ("the United Nations", "ORG", "united_nations.n.01"),
+        ("Boston Dynamics", "ORG", None),
+    ],
+)
+def test_a_sense_is_of_its_entitys_kind(name, label, synset):
+    nlp = pipeline(method="first")
+    doc = nlp.make_doc(f"We read about {name} today.")
+    doc.ents = [Span(doc, 3, len(doc) - 2, label)]
+    assert set(names(nlp(doc))[3 + name.startswith("the") : -2]) == {synset}
+
+
+def test_a_split_verb_has_the_phrases_sense(nlp):
+    assert [token._.sense.lemma for token in nlp("She picked it up")[1:]] == ["pick_up"] * 3
+    words = [token._.sense and token._.sense.lemma for token in nlp("She picked the coin up")]
+    assert words == [None, "pick_up", None, "coin", None]

@@ -167,3 +167,12 @@ def test_every_route_is_described_with_its_answer(client):
         for answer in operation["responses"].values():
             assert answer["content"]["application/json"]["schema"]
         assert operation["responses"].keys() == {"200", "4XX"}
+
+
+def test_unknown_words_are_listed_on_request(api):
+    text = "Ingrid Halvorsen fed the snarfle."
+    name, word = (word.to_dict() for word in ps.Tagger()(text).unknown)
+    answer = api("tag", {"text": text, "unknown": True})
+    assert answer["words"] == [name, *tagged(text), word]
+    assert Tagging(**answer).model_dump() == answer
+    assert api("tag/batch", {"texts": [text], "unknown": True})["results"] == [answer["words"]]

@@ -167,7 +167,7 @@ def _translated(data: Path) -> Iterator[Sample]:
         marks = [Mark(n, use.start, use.end) for n, use in enumerate(uses)]
         texts, answers = [use.text for use in uses], [use.senses for use in uses]
         yield marked(lexicons[path], texts, marks, lambda n, s, ids=answers: s.synset.id in ids[n])
-    english = ps.Tagger().pipe(treebanks.texts(data, "en_pud-ud-test")[ODD])
+    english = ps.Tagger(lexicon="wordnet").pipe(treebanks.texts(data, "en_pud-ud-test")[ODD])
     meant = [{word.synset.id for word in words} for words in english]
     for code, path in _PUD_WORDNETS.items():
         texts = treebanks.texts(data, f"{code}_pud-ud-test")[ODD]

@@ -35,7 +35,7 @@ def evaluate_wsd(
 
     With `raw`, the tagger sees only the tokens joined by spaces, and must find each span itself.
     """
-    data = _data_file(Path(data))
+    data, tagger = _data_file(Path(data)), tagger.for_all_words
     if is_span_file(data):
         texts = read_spans(data)
         truths = {item: keys for _, spans in texts for item, keys in spans.values()}

@@ -111,9 +111,9 @@ class SenseComponent:
 
 
 def add_extensions(lexicon: "ps.Lexicon | None" = None) -> None:
-    """Make saved `Doc`s readable without the pipeline. Give the lexicon, unless it is WordNet."""
-    lexicon = ps.wordnet() if lexicon is None else lexicon
-    _lexicons.setdefault(lexicon.fingerprint, lexicon)
+    """Make saved `Doc`s readable without the pipeline. Give the lexicon, unless it is bundled."""
+    for layer in (ps.english() if lexicon is None else lexicon).layers:
+        _lexicons.setdefault(layer.fingerprint, layer)
     Token.set_extension("polyseme", default=None, force=True)
     Token.set_extension("sense", getter=_sense, force=True)
     Token.set_extension("synset", getter=_synset, force=True)

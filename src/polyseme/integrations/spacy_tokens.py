@@ -7,11 +7,12 @@ from functools import lru_cache
 import numpy as np
 from spacy.tokens import Doc
 
-from polyseme.lexicon import Lexicon
+from polyseme.lexicon import Lexicon, wordnet
 from polyseme.parallel import Executor
 from polyseme.tagging import Tagger
 from polyseme.tagging.candidates import Mark
-from polyseme.text.pos import FUNCTION_CLASSES, pos_of_tag
+from polyseme.tagging.english.names import ENTITY_SORTS
+from polyseme.text.pos import FUNCTION_CLASSES, NOUN, PROPN, pos_of_tag
 
 _knows = lru_cache(1 << 16)(Lexicon.__contains__)
 
@@ -24,7 +25,13 @@ def senses_of(
     Then come the token's length, and the length from its start to the end of its phrase.
     """
     marked = [_marked(doc, tagger) for doc in docs]
-    tagged = tagger.pipe_marks(marked, phrases=phrases, executor=Executor(1))
+    given = marked
+    if tagger.lexicon.includes(wordnet()):
+        given = [
+            (text, _with_entities(doc, marks, phrases))
+            for doc, (text, marks) in zip(docs, marked, strict=True)
+        ]
+    tagged = tagger.pipe_marks(given, phrases=phrases, executor=Executor(1))
     for (_, marks), words in zip(marked, tagged, strict=True):
         starts = [mark.start for mark in marks]
         columns = (c.tolist() for c in (words.starts, words.ends, words.senses, words.confidences))
@@ -47,5 +54,23 @@ def _marked(doc: Doc, tagger: Tagger) -> tuple[str, list[Mark]]:
         is_needed = (
             lemma and pos not in FUNCTION_CLASSES and not _knows(tagger.lexicon, text[start:end])
         )
-        marks.append(Mark(0, start, end, names[lemma] if is_needed else None, pos))
+        marks.append(Mark(0, start, end, names[lemma] if is_needed else None, pos, False))
     return text, marks
+
+
+def _with_entities(doc: Doc, marks: list[Mark], phrases: bool) -> list[Mark]:
+    """One mark for each name, less its article and possessive. Its parts get no sense."""
+    kept, done = [], 0
+    for entity in doc.ents:
+        first, after = entity.start, entity.end
+        first += len(entity) > 1 and entity[0].lower_ == "the"
+        after -= after - first > 1 and entity[-1].lower_ in ("'s", "’s", "'", "’")
+        # An entity that has no noun is an adjective, as in "French wine", or a mistake.
+        is_noun = any(mark.pos in (None, NOUN, PROPN) for mark in marks[first:after])
+        if entity.label_ in ENTITY_SORTS and is_noun:
+            whole = Mark(
+                0, marks[first].start, marks[after - 1].end, None, PROPN, False, entity.label_
+            )
+            kept += [*marks[done:first], *[whole] * (phrases or after - first == 1)]
+            done = after
+    return kept + marks[done:]

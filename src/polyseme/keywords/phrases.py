@@ -58,8 +58,7 @@ class PhraseExtractor:
     def __init__(self, language: Language, lexicon: Lexicon | None) -> None:
         """Without a lexicon, phrases have no senses."""
         self.language, encoder = language, get_encoder()
-        own = None if lexicon is None or lexicon.is_bundled else lexicon
-        self.tagger = None if lexicon is None else Tagger("fast", lexicon=own)
+        self.tagger = None if lexicon is None else Tagger("fast", lexicon=lexicon)
         self.encoder = encoder if language.has_pos and encoder.reads(language.code) else None
         self._form = lru_cache(1 << 16)(self.tagger.lexicon.form_number) if self.tagger else None
 

@@ -42,19 +42,13 @@ class Headwords:
 
     def phrases(self, doc: Doc) -> Matches:
         """Every listed phrase, with its form. "Co-operate" is one if "cooperate" is listed."""
+        solid = [(first, last, self.word(word)) for first, last, word in doc.hyphenated]
+        return _merged(self.listed_phrases(doc), [match for match in solid if match[2] >= 0])
+
+    def listed_phrases(self, doc: Doc) -> Matches:
+        """Those that are listed as several tokens."""
         found, *others = (matcher(doc) for matcher in self._matchers)
-        added = [match for more in others for match in np.transpose(more).tolist()]
-        added += ((first, last, self.word(word)) for first, last, word in doc.hyphenated)
-        if not added:
-            return found
-        spans = set(zip(found.firsts.tolist(), found.lasts.tolist(), strict=True))
-        new = {
-            (a, b): (a, b, form) for a, b, form in added[::-1] if form >= 0 and (a, b) not in spans
-        }
-        if not new:
-            return found
-        columns = np.hstack([found, np.array(list(new.values()), np.int32).T])
-        return Matches(*np.ascontiguousarray(columns[:, np.lexsort(columns[1::-1])]))
+        return _merged(found, [match for more in others for match in np.transpose(more).tolist()])
 
     def cut(self, doc: Doc) -> Doc:
         """Without spaces, a token that the lexicon lacks may hold a word that it has."""
@@ -157,6 +151,15 @@ class CompiledHeadwords(Headwords):
             return self.language.stem(word, word)
         first = tables.form_words.values.item(tables.form_words.starts.item(form))
         return self.language.stem(word, self.language.tidy(fold(tables.word_lemmas[first])))
+
+
+def _merged(found: Matches, added: Sequence[Sequence[int]]) -> Matches:
+    """Of matches on one span, the first counts."""
+    if not added:
+        return found
+    columns = np.hstack([found, np.array(added, np.int32).T])
+    _, kept = np.unique(columns[0].astype(np.int64) << 32 | columns[1], return_index=True)
+    return Matches(*np.ascontiguousarray(columns[:, kept]))
 
 
 @lru_cache(maxsize=8)

@@ -4,3 +4,4 @@ from .results import TaggedText as TaggedText
 from .results import TaggedWord as TaggedWord
 from .tagger import Tagger as Tagger
 from .training import train as train
+from .unknown import UnknownWord as UnknownWord

@@ -157,7 +157,10 @@ def estimate(batches: Iterable[tuple[np.ndarray, Observations]], words: np.ndarr
 
 
 class Bayes:
-    """`untrained` decides the words with no examples, and counts as one example for the others."""
+    """`untrained` decides the words with no examples, and counts as one example for the others.
+
+    So does its probability that no sense fits.
+    """
 
     def __init__(
         self, model: Model, untrained: Method, weights: BayesWeights | None = None
@@ -168,10 +171,16 @@ class Bayes:
     def __call__(self, found: Candidates) -> np.ndarray:
         counts, owners, before = self._model.counts, found.owners(), self._untrained(found)
         rows = _find(counts.senses, found.senses)
+        examples = np.bincount(owners, counts.examples[rows] * (rows >= 0))[owners]
         places = np.flatnonzero((rows >= 0) & (np.diff(found.bounds) > 1)[owners])
-        if not len(places):
-            return before
-        rows = rows[places]
+        scores = np.full(len(owners), -1e9)
+        if len(places):
+            scores[places] = self._scores(found, places, rows[places])
+        return ((examples * found.softmax(scores) + before) / (examples + 1)).astype(np.float32)
+
+    def _scores(self, found: Candidates, places: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """Of the candidates at `places`, which have those `rows` of the counts."""
+        counts, owners = self._model.counts, found.owners()
         targets, starts, own = np.unique(owners[places], return_index=True, return_inverse=True)
         features, weights, vectors = observe(
             found, self._model.language, self._model.encoder, targets
@@ -182,14 +191,11 @@ class Bayes:
         weights = weights * np.logical_or.reduceat(entries >= 0, starts)  # Unseen ones say nothing.
         likelihoods = np.log((seen + _SMOOTHING) / counts.totals[rows, None]) * weights[own]
         means, powers = counts.means[rows], self._weights
-        scores = np.full(len(owners), -1e9)
-        scores[places] = (
+        return (
             powers.prior * np.log(counts.examples[rows] + 0.5)
             + (powers.features if means.size else powers.features_alone) * likelihoods.sum(1)
             + powers.vector * ((vectors[own] - means / 2) * means).sum(1)
         )
-        examples = np.bincount(owners[places], counts.examples[rows], len(found.firsts))
-        return found.normalized(examples[owners] * found.softmax(scores) + before)
 
 
 def _keys(senses: np.ndarray, features: np.ndarray) -> np.ndarray:

@@ -1,7 +1,7 @@
 """What a finder hands to a method: the words of a `Doc`, with the senses each may have."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -19,6 +19,10 @@ class Mark(NamedTuple):
     lemma: str | None = None
     pos: int | None = None
     """A place in `POS_TAGS`."""
+    is_target: bool = True
+    """It must be answered. A mere token, like a word of raw text, may be left with no sense."""
+    entity: str | None = None
+    """The label of the named entity that it is."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,8 @@ class Candidates:
     senses: np.ndarray
     marks: np.ndarray | None
     """Each word's place among the marks that were given."""
+    particles: np.ndarray | None = field(default=None, kw_only=True)
+    """The token that completes each word from a distance, as in "laid them off", or -1."""
 
     def owners(self) -> np.ndarray:
         """The word of each candidate."""
@@ -71,7 +77,10 @@ class Finder(Protocol):
 
 
 Method = Callable[[Candidates], np.ndarray]
-"""Gives each candidate a float32 probability. Those of one word add up to 1. Threads share it."""
+"""Gives each candidate a float32 probability. Threads share it.
+
+What those of one word leave of 1 is the probability that none of its senses fits.
+"""
 
 
 class FirstSense:

@@ -31,7 +31,10 @@ LABELS: dict[str, Callable[[Sense], str | None]] = {
 
 
 class Coarse:
-    """Gives the whole probability of each group of a word's senses to the likeliest among them."""
+    """Gives the whole probability of each group of a word's senses to the likeliest among them.
+
+    A word's total stays as it was, and so does the probability that no sense fits.
+    """
 
     def __init__(self, lexicon: Lexicon, encoder: Encoder, method: Method, kind: str) -> None:
         if kind not in LABELS:

@@ -173,7 +173,7 @@ def _all_words(path: AnyPath) -> Iterator[Example]:
     for text in read_all_words(path):
         for word in text.words():
             for key in sorted(keys.get(word.id, ())):
-                _, start, end, lemma, _ = word.mark(text.offset)
+                start, end, lemma = word.mark(text.offset)[1:4]
                 yield Example(text.text, key, lemma, start, end, f"{path}, {word.id}")
 
 

@@ -78,6 +78,7 @@ def tag_tokenized(
     """In an all-words text only the instances are tagged, and in CoNLL-U phrases are joined."""
     sent, kept = tee(texts)
     tags_all = kind != "all-words"
+    tagger = tagger if tags_all else tagger.for_all_words
     marked = ((t.text, [w.mark(t.offset) for w in t.words() if tags_all or w.id]) for t in sent)
     tagged = tagger.pipe_marks(marked, phrases=kind == "conllu", warn=True, executor=executor)
     for words, text in zip(tagged, kept, strict=True):

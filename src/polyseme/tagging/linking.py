@@ -107,17 +107,22 @@ class Linked:
     def __call__(self, found: Candidates) -> np.ndarray:
         assert isinstance(found, LinkedCandidates)
         is_new, owners = found.origins < 0, found.owners()
-        trained = np.append(self._trained(found.princeton), 0)[found.origins] + 1e-9
+        old, princeton = self._trained(found.princeton), found.princeton.owners()
+        trained = np.append(old, 0)[found.origins] + 1e-9
+        # What the trained method leaves to no sense stays so, unless the word has a new sense.
+        fitting = np.append(np.bincount(princeton, old)[princeton], 1)[found.origins]
+        fitting = np.maximum.reduceat(fitting, found.bounds[:-1]).astype(np.float32)[owners]
         targets = np.unique(owners[is_new])
         if not len(targets):
-            return found.normalized(trained)
+            return fitting * found.normalized(trained)
         windows = context_windows(found, self._encoder.language, targets)
         cosines = windows.cosines(found, self._lexicon, self._encoder)
         shares = found.softmax(
             self._weights.similarity * cosines + self._weights.new_sense * is_new
         )
         old_shares = np.bincount(owners, shares * ~is_new)[owners]
-        return found.normalized(np.where(is_new, shares, old_shares * found.normalized(trained)))
+        mixed = np.where(is_new, shares, old_shares * found.normalized(trained))
+        return fitting * found.normalized(mixed)
 
 
 def _word_links(lexicon: Lexicon) -> np.ndarray:

@@ -4,11 +4,13 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from polyseme.batching import packed
 from polyseme.lexicon import Lexicon
 from polyseme.lexicon.lexicon import tagged_sense
 from polyseme.tagging.candidates import Candidates, Mark
-from polyseme.text.pos import NOUN, PROPN, VERB, pos_of_tag
+from polyseme.text.pos import NOUN, PRON, PROPN, VERB, pos_of_tag
 
 LONGEST = 24_000
 """Characters in a passage. A word's context ends with its passage."""
@@ -69,28 +71,36 @@ def marked_passages(text: str, marks: Iterable[Mark]) -> Iterator[Passage]:
 def marks_of(batch: list[Passage]) -> list[Mark]:
     """The marks of `marked_passages`, placed in a batch of those."""
     return [
-        Mark(number, start - offset, end - offset, lemma, pos)
+        Mark(number, start - offset, end - offset, lemma, pos, is_target, entity)
         for number, (offset, _, _, marks) in enumerate(batch)
-        for _, start, end, lemma, pos in marks
+        for _, start, end, lemma, pos, is_target, entity in marks
     ]
 
 
 def join_phrases(marks: list[Mark], found: Candidates, lexicon: Lexicon) -> list[Mark]:
-    """One mark for each phrase that was found, if it is several whole marks whose tags fit it."""
-    doc, kept, done = found.doc, [], 0
-    for word in (found.firsts < found.lasts).nonzero()[0].tolist():
-        first, last = found.firsts[word], found.lasts[word]
+    """One mark for each phrase that was found, if it is several whole marks whose tags fit it.
+
+    A split verb takes in a pronoun. Any other object keeps its marks, and the particle loses its.
+    """
+    doc, kept, done, apart = found.doc, [], 0, set()
+    particles = np.full_like(found.lasts, -1) if found.particles is None else found.particles
+    for word in ((found.firsts < found.lasts) | (particles >= 0)).nonzero()[0].tolist():
+        first, last, particle = found.firsts[word], found.lasts[word], particles[word]
+        last = particle if particle == first + 2 and doc.pos[first + 1] == PRON else last
         text = int(doc.text_starts.searchsorted(first, "right")) - 1
         start, end = doc.starts.item(first), doc.ends.item(last)
         low, high = bisect_left(marks, (text, start)), bisect_left(marks, (text, end))
         inside = marks[low:high]
-        if len(inside) < 2 or (inside[0].start, inside[-1].end) != (start, end):
+        if len(inside) < 1 + (first < last) or (inside[0].start, inside[-1].end) != (start, end):
             continue
         senses = found.senses[found.bounds[word] : found.bounds[word + 1]]
         is_listed = senses < len(lexicon.tables.sense_synsets)
         sense = tagged_sense(lexicon, senses.item(is_listed.argmax()), doc.texts[text][start:end])
         heads = _HEADS.get(pos := pos_of_tag(sense.synset.pos))
         if not heads or any(mark.pos in heads for mark in inside):
-            kept += [*marks[done:low], Mark(text, start, end, sense.lemma, pos)]
+            kept += [*marks[done:low], Mark(text, start, end, sense.lemma, pos, is_target=False)]
             done = high
-    return kept + marks[done:]
+            if particle > last:
+                apart.add((text, doc.starts.item(particle)))
+    kept += marks[done:]
+    return [mark for mark in kept if mark[:2] not in apart] if apart else kept

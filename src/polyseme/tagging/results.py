@@ -14,11 +14,14 @@ import numpy as np
 
 from polyseme import notebook
 from polyseme.kernels import kernel
-from polyseme.kernels.signatures import Float32s, Int32s
+from polyseme.kernels.signatures import Float32s, Int32Rows, Int32s
 from polyseme.lexicon import Lexicon, Sense, Synset
 from polyseme.lexicon.lexicon import tagged_sense
 from polyseme.tagging.candidates import Candidates, Mark
 from polyseme.tagging.coarse import LABELS, family, supersense
+from polyseme.tagging.unknown import UnknownWord, unknown_words
+
+_NO_MARKS, _NO_PARTICLES = np.empty((0, 5), np.int32), np.empty(0, np.int32)
 
 
 class Layout(NamedTuple):
@@ -47,6 +50,13 @@ class Decisions(NamedTuple):
     # By candidate
     candidates: np.ndarray
     probabilities: np.ndarray
+    # For the words that have no sense
+    unfit: np.ndarray
+    """The first token, start, end and best sense of each word that none of its senses fits."""
+    is_claimed: np.ndarray
+    """Whether a token is part of any word that the finder found."""
+    marked: np.ndarray | None
+    """The text, start, end and part of speech of each mark, if any were given."""
 
 
 class Part(NamedTuple):
@@ -199,6 +209,11 @@ class TaggedText(Sequence[TaggedWord]):
     def confidences(self) -> np.ndarray:
         return np.concatenate([part.decisions.confidences[part.rows] for part in self.parts])
 
+    @property
+    def unknown(self) -> list[UnknownWord]:
+        """The content words and names that have no sense, in order, each with its `reason`."""
+        return [word for part in self.parts for word in unknown_words(part)]
+
     def __iter__(self) -> Iterator[TaggedWord]:
         for part in self.parts:
             batch, rows, text, offset = part.decisions, part.rows, part.text, part.offset
@@ -240,40 +255,69 @@ class TaggedText(Sequence[TaggedWord]):
 def decide(
     found: Candidates, probabilities: np.ndarray, min_confidence: float, marks: Sequence[Mark] = ()
 ) -> Decisions:
-    """Words that were marked keep the spans of their marks."""
-    doc = found.doc
+    """Words that were marked keep the spans of their marks.
+
+    A word that more likely than not has none of its senses gets none, unless it is a target.
+    """
+    doc, marked, given = found.doc, None, _NO_MARKS
     layout = Layout(doc.text_starts, doc.starts, doc.ends, doc.opens_sentence, doc.pos)
-    best, probabilities = _best(found.bounds, probabilities, found.certainties)
-    kept = np.flatnonzero(probabilities[best] >= min_confidence)
-    firsts, best = found.firsts[kept], best[kept]
-    if found.marks is None:
-        starts, ends = layout.starts[firsts], layout.ends[found.lasts[kept]]
-    else:
-        spans = np.array([(mark.start, mark.end) for mark in marks]).reshape(-1, 2)
-        starts, ends = spans[found.marks[kept]].T
+    if found.marks is not None:
+        rows = [(*mark[:3], -1 if mark.pos is None else mark.pos, mark.is_target) for mark in marks]
+        table = np.array(rows, np.int32).reshape(-1, 5)
+        marked, given = table[:, :4], table[found.marks]
+    particles = _NO_PARTICLES if found.particles is None else found.particles
+    words = found.firsts, found.lasts, particles, found.certainties, found.bounds, found.senses
+    text_starts, columns, senses, confidences, probabilities, unfit, is_claimed = _decide(
+        *layout[:3], *words, given, probabilities, float(min_confidence)
+    )
     return Decisions(
-        layout,
-        np.searchsorted(firsts, layout.text_starts).tolist(),
-        starts.astype(np.int64),
-        ends.astype(np.int64),
-        found.senses[best],
-        probabilities[best],
-        found.bounds[kept],
-        found.bounds[kept + 1],
-        found.senses,
-        probabilities,
+        *(layout, text_starts.tolist(), columns[0], columns[1], senses, confidences),
+        *(columns[2], columns[3], found.senses, probabilities, unfit, is_claimed, marked),
     )
 
 
 @kernel
-def _best(
-    bounds: Int32s, probabilities: Float32s, certainties: Float32s
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each word's first best candidate, and every probability scaled by its word's certainty."""
-    best, scaled = bounds[:-1].copy(), np.empty_like(probabilities)
-    for word in range(len(best)):
+def _decide(
+    text_starts: Int32s,
+    starts: Int32s,
+    ends: Int32s,
+    firsts: Int32s,
+    lasts: Int32s,
+    particles: Int32s,
+    certainties: Float32s,
+    bounds: Int32s,
+    candidates: Int32s,
+    marks: Int32Rows,
+    probabilities: Float32s,
+    min_confidence: float,
+) -> tuple[np.ndarray, ...]:
+    """Each word takes its first best candidate. Probabilities are scaled by its certainty."""
+    columns, unfit = np.empty((4, len(firsts)), np.int64), np.empty((len(firsts), 4), np.int32)
+    senses, confidences = np.empty(len(firsts), np.int32), np.empty(len(firsts), np.float32)
+    scaled, is_claimed = np.empty_like(probabilities), np.zeros(len(starts), np.bool_)
+    word_starts, count, unfit_count, text = np.empty(len(text_starts), np.int64), 0, 0, 0
+    for word in range(len(firsts)):
+        best, total = bounds[word], 0.0
         for place in range(bounds[word], bounds[word + 1]):
             scaled[place] = min(1.0, probabilities[place] * certainties[word])
-            if probabilities[place] > probabilities[best[word]]:
-                best[word] = place
-    return best, scaled
+            best = place if probabilities[place] > probabilities[best] else best
+            total += probabilities[place]
+        is_claimed[firsts[word] : lasts[word] + 1] = True
+        if len(particles) and particles[word] >= 0:
+            is_claimed[particles[word]] = True
+        start = marks[word, 1] if len(marks) else starts[firsts[word]]
+        end = marks[word, 2] if len(marks) else ends[lasts[word]]
+        while text < len(text_starts) and text_starts[text] <= firsts[word]:
+            word_starts[text], text = count, text + 1
+        if total < 0.5 and not (len(marks) and marks[word, 4]):
+            unfit[unfit_count, 0], unfit[unfit_count, 3] = firsts[word], candidates[best]
+            unfit[unfit_count, 1], unfit[unfit_count, 2] = start, end
+            unfit_count += 1
+        elif scaled[best] >= np.float32(min_confidence):
+            columns[0, count], columns[1, count] = start, end
+            columns[2, count], columns[3, count] = bounds[word], bounds[word + 1]
+            senses[count], confidences[count] = candidates[best], scaled[best]
+            count += 1
+    word_starts[text:] = count
+    kept, unfit = columns[:, :count], unfit[:unfit_count].copy()
+    return word_starts, kept, senses[:count], confidences[:count], scaled, unfit, is_claimed

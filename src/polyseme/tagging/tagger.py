@@ -3,7 +3,7 @@
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 from itertools import accumulate, tee
 from os import PathLike
 from typing import TYPE_CHECKING, Any
@@ -82,6 +82,9 @@ class Tagger:
         is_default = dictionaries is None
         self.dictionaries = added_dictionaries(self.lexicon) if is_default else []
         self.dictionaries += map(Lexicon.load, dictionaries or ())
+        self._has_default_senses = (
+            lexicon is None and not (model or profiles) and self.lexicon is english()
+        )
         self.min_confidence, self.coarse, self.priors = min_confidence, coarse, priors
         self.language = self.model.language if self.model else get_language(self.lexicon.language)
         self.encoder = self.model.encoder if self.model else get_encoder()
@@ -90,11 +93,19 @@ class Tagger:
         if coarse is not None:
             self._score = Coarse(self.lexicon, self.encoder, self._score, coarse)
 
+    @cached_property
+    def for_all_words(self) -> "Tagger":
+        """The tagger of all-words files, whose keys are WordNet 3.0's unless a lexicon is named."""
+        if not self._has_default_senses:
+            return self
+        settings = {"min_confidence": self.min_confidence, "coarse": self.coarse}
+        return Tagger(self.method, lexicon=wordnet(), priors=self.priors, **settings)
+
     def _make_finder(self) -> Finder:
         """Like the methods, each is imported only when it is chosen."""
         lexicon, language = self.lexicon, self.language
-        if lexicon.is_bundled:
-            return EnglishFinder()
+        if lexicon.includes(wordnet()):
+            return EnglishFinder(lexicon)
         if self.method in ("fast", "accurate") and is_translated(lexicon):
             from polyseme.tagging.crosslingual.scoring import Crosslingual
 
@@ -131,7 +142,7 @@ class Tagger:
             from polyseme.tagging.crosslingual.glosses import GlossSimilarity
 
             return GlossSimilarity(self._finder, get_encoder("multilingual"))
-        if lexicon.is_bundled:
+        if lexicon.includes(wordnet()):
             return Trained(name, lexicon)
         from polyseme.tagging.linking import Linked
 
@@ -203,7 +214,7 @@ class Tagger:
         tokens, pos, lemmas = list(filled(tokens)), list(filled(pos)), list(filled(lemmas))
         starts = list(accumulate((len(_checked(token)) + 1 for token in tokens), initial=0))
         marks = [
-            Mark(0, start, start + len(token), lemma, pos_of_tag(tag))
+            Mark(0, start, start + len(token), lemma, pos_of_tag(tag), is_target=False)
             for start, token, tag, lemma in zip(starts, tokens, pos, lemmas, strict=False)
         ]
         [tagged] = self.pipe_marks([(" ".join(tokens), marks)], executor=Executor(1))
@@ -334,8 +345,6 @@ def _lexicon_of(
         language = language or profiles.language
         given = profiles.inventory.bilingual if given is None else given
     lexicon = model.lexicon if model and given is None else lexicon_for(given, language)
-    if given is None and not model and lexicon is english():
-        lexicon = wordnet()
     if model and lexicon.fingerprint != model.lexicon.fingerprint:
         raise InputError(
             f"The model has the senses of {model.lexicon.name} as it was at training. "

@@ -49,7 +49,7 @@ class Token(NamedTuple):
         lemma, tag = self.columns[LEMMA], self.columns[UPOS]
         start, end = self.start - offset, self.end - offset
         kind = pos_of_tag(self.columns[XPOS] if tag == "_" else tag)
-        return Mark(0, start, end, None if lemma == "_" else lemma, kind)
+        return Mark(0, start, end, None if lemma == "_" else lemma, kind, bool(self.id))
 
 
 class Sentence(NamedTuple):

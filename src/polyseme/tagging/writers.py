@@ -7,7 +7,8 @@ from functools import lru_cache
 from html import escape
 from itertools import count, repeat
 from json.encoder import encode_basestring
-from typing import Any, NamedTuple
+from operator import itemgetter
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -25,6 +26,8 @@ from polyseme.tagging.tokenized import (
     opens_document,
 )
 from polyseme.text.pos import universal_tag
+
+Item = TypeVar("Item")
 
 _encoded = json.JSONEncoder(ensure_ascii=False).encode
 _HUNDREDTHS = [f"{number / 100:.2f}" for number in range(101)]
@@ -92,7 +95,9 @@ def _senses(words: TaggedText) -> list[_Sense]:
     return [pair[0] if pair[0] < listed else pair for pair in pairs]
 
 
-def json_lines(passages: Iterable[Tagged], alternatives: int = 0) -> Iterator[str]:
+def json_lines(
+    passages: Iterable[Tagged], alternatives: int = 0, unknown: bool = False
+) -> Iterator[str]:
     """Each word's `to_dict()`, with its document, id and next senses where there are any."""
     for passage in passages:
         words, instances = passage.words, passage.instances()
@@ -114,7 +119,29 @@ def json_lines(passages: Iterable[Tagged], alternatives: int = 0) -> Iterator[st
             f'{{"start": {start}, "end": {end}, "text": {text}, {sense}{confidence}{tail}}}\n'
             for start, end, text, sense, confidence, tail in rows
         ]
+        if unknown:
+            others = [
+                (
+                    word.start,
+                    f"{_encoded(word.to_dict())[:-1]}{tail}{_id(word.start, instances)}}}\n",
+                )
+                for word in words.unknown
+            ]
+            lines = _merged(words.starts.tolist(), lines, others)
         yield "".join(lines)
+
+
+def _merged(
+    starts: Iterable[int], items: Iterable[Item], others: list[tuple[int, Item]]
+) -> list[Item]:
+    """Both in the order of their starts."""
+    return [
+        item for _, item in sorted([*zip(starts, items, strict=True), *others], key=itemgetter(0))
+    ]
+
+
+def _id(start: int, instances: dict[int, str]) -> str:
+    return f', "id": {_encoded(instances[start])}' if start in instances else ""
 
 
 def _json_members(sense: Sense, coarse: str | None) -> str:
@@ -124,7 +151,7 @@ def _json_members(sense: Sense, coarse: str | None) -> str:
 def _extras(
     word: TaggedWord, instances: dict[int, str], alternatives: int, members: Callable[[_Sense], str]
 ) -> str:
-    extras = f', "id": {_encoded(instances[word.start])}' if word.start in instances else ""
+    extras = _id(word.start, instances)
     if alternatives:
         others = word.ranking()[1 : 1 + alternatives]
         listed = len(word.sense.lexicon.tables.sense_synsets)
@@ -137,11 +164,30 @@ def _extras(
 
 
 def table_header(coarse: str | None) -> list[str]:
-    return ["start", "text", *filter(None, [coarse]), "synset", "confidence", "definition"]
+    return ["start", "text", "lemma", *filter(None, [coarse]), "synset", "confidence", "definition"]
 
 
-def table_rows(passage: Tagged, alternatives: int = 0) -> Iterable[tuple[str, ...]]:
+def table_rows(
+    passage: Tagged, alternatives: int = 0, unknown: bool = False
+) -> Iterable[tuple[str, ...]]:
     """The cells of `table_header`, after that of the document if there is one."""
+    words, rows = passage.words, _sense_rows(passage, alternatives)
+    if not unknown:
+        return rows
+    document = () if passage.document is None else (passage.document,)
+    blanks = ("-",) * (2 + bool(words.coarse))
+    others = [
+        (
+            word.start,
+            (*document, str(word.start), word.text, word.lemma, *blanks, f"({word.reason})"),
+        )
+        for word in words.unknown
+    ]
+    starts = (word.start for word in words for _ in word.ranking()[: 1 + alternatives])
+    return _merged(starts if alternatives else words.starts.tolist(), rows, others)
+
+
+def _sense_rows(passage: Tagged, alternatives: int) -> Iterable[tuple[str, ...]]:
     words = passage.words
     places = [map(str, words.starts.tolist()), _texts(words)]
     senses, confidences = words.senses.tolist(), words.confidences
@@ -166,7 +212,12 @@ def table_rows(passage: Tagged, alternatives: int = 0) -> Iterable[tuple[str, ..
 def _table_cells(sense: Sense, coarse: str | None) -> tuple[str, ...]:
     synset = sense.synset
     group = [sense_fields(sense, coarse)[coarse] or "-"] if coarse else []
-    return *group, synset.name, "(not listed) " * (not sense.is_listed) + synset.definition
+    return (
+        sense.lemma,
+        *group,
+        synset.name,
+        "(not listed) " * (not sense.is_listed) + synset.definition,
+    )
 
 
 def _texts(words: TaggedText) -> list[str]:

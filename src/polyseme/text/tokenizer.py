@@ -134,11 +134,11 @@ def tokenize(written: UInt32s, offsets: Int64s, edits: Int64Rows, rules: Rules) 
             if opens or not is_attached or _is_in_word(kind):
                 stop = 0
 
-            if not is_attached or is_hyphen:
+            clitic = _clitic_length(codes, kinds, start) if rules.splits_clitics else 0
+            if not (is_attached or clitic) or is_hyphen:  # Tokenized text has "Down 's syndrome".
                 keys[key_end] = _BLANK
                 key_end += 1
             key_starts[count] = key_end
-            clitic = _clitic_length(codes, kinds, start) if rules.splits_clitics else 0
             end = start + clitic if clitic else _token_end(codes, kinds, start, rules)
             if not is_hyphen:
                 key_end = _write_key(codes, start, end, rules, keys, key_end)

@@ -91,6 +91,9 @@ tagger_options = options.combined(
     help="Show each word's next N senses too.",
 )
 @click.option(
+    "--unknown", is_flag=True, help="List the content words that get no sense too, with the reason."
+)
+@click.option(
     "--span", type=(int, int), metavar="START END", help="Rank the senses of this span of TEXT."
 )
 @options.encoding
@@ -104,6 +107,7 @@ def tag(
     form: str,
     as_json: bool,
     alternatives: int,
+    unknown: bool,
     span: tuple[int, int] | None,
     encoding: str | None,
     jobs: int | None,
@@ -120,10 +124,13 @@ def tag(
     if as_json and form not in ("table", "json", "jsonl"):
         raise ps.InputError(f"Give either --json or --format {form}, not both.")
     text, form = " ".join(words), "json" if as_json or form == "jsonl" else form
-    if alternatives and form not in ("table", "json"):
-        raise ps.InputError(f"--alternatives is for a table or JSON, not for {form}.")
+    if (alternatives or unknown) and form not in ("table", "json"):
+        flag = "--alternatives" if alternatives else "--unknown"
+        raise ps.InputError(f"{flag} is for a table or JSON, not for {form}.")
     if words and files:
         raise ps.InputError("Give either a text or -f, not both.")
+    if span and unknown:
+        raise ps.InputError("Give either --span, which is always answered, or --unknown.")
     if span:
         if not words or form not in ("table", "json"):
             raise ps.InputError("--span takes a TEXT, and prints a table or JSON.")
@@ -144,19 +151,19 @@ def tag(
     if not has_documents:
         tagged = (passage._replace(document=None) for passage in tagged)
     header = ["document"] * has_documents + table_header(tagger.coarse)
-    return _print(tagged, form, header, alternatives)
+    return _print(tagged, form, header, alternatives=alternatives, unknown=unknown)
 
 
-def _print(tagged: "Iterable[Tagged]", form: str, header: list[str], alternatives: int) -> None:
+def _print(tagged: "Iterable[Tagged]", form: str, header: list[str], **extras: Any) -> None:
     from polyseme.tagging import writers
 
     # This thread formats while others tag. They need the lock briefly, and should not wait.
     sys.setswitchinterval(0.0005)
     if form == "table":
-        rows = chain.from_iterable(writers.table_rows(passage, alternatives) for passage in tagged)
+        rows = chain.from_iterable(writers.table_rows(passage, **extras) for passage in tagged)
         return output.print_table(header, rows)
     write: dict[str, Callable[..., Iterable[str]]] = {
-        "json": partial(writers.json_lines, alternatives=alternatives),
+        "json": partial(writers.json_lines, **extras),
         "conllu": writers.conllu_lines,
         "html": writers.html,
         "keys": writers.key_lines,

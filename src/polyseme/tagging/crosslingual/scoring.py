@@ -198,7 +198,7 @@ class Crosslingual:
         phrases = {(first, last): form for first, last, form in zip(*found, strict=True)}
         places, entries = [], []
         for place, (first, last) in enumerate(zip(firsts.tolist(), lasts.tolist(), strict=True)):
-            text, start, end, lemma, pos = marks[place]
+            text, start, end, lemma, pos = marks[place][:5]
             written = doc.texts[text][start:end].strip()
             pos = OTHER if pos is None or is_any_pos else pos
             if last < first:

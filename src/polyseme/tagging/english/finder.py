@@ -1,25 +1,32 @@
-"""The finder for English and the bundled WordNet."""
+"""The finder for English, in WordNet 3.0 and whatever is laid over it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.lexicon import wordnet
+from polyseme.lexicon import Lexicon, wordnet
+from polyseme.lexicon.headwords import headwords
 from polyseme.tagging.candidates import Candidates, Mark
-from polyseme.tagging.english.inventory import inventory
-from polyseme.tagging.english.phrases import find_phrases, phrase_probabilities, with_split_verbs
-from polyseme.tagging.english.targets import GUESS, Targets, Units, choose_targets, segment
+from polyseme.tagging.english.abbreviations import defined_senses, with_abbreviations
+from polyseme.tagging.english.analyses import network
+from polyseme.tagging.english.lexis import lexis_of, text_of
+from polyseme.tagging.english.names import ENTITY_SORTS
+from polyseme.tagging.english.targets import Targets, find_targets
+from polyseme.tagging.english.units import CLASS, COLUMNS, FIRST, FORM, GUESS, LAST, PARTICLE
 from polyseme.text.doc import Doc
-from polyseme.text.languages.en.syntax import entries_of, syntax_of
+from polyseme.text.languages.en.syntax import syntax_of
+from polyseme.text.phrases import Matches
 from polyseme.text.pos import NOUN, PERSON, PROPN
-from polyseme.weights import FAST_WEIGHTS, read_arrays
+
+_NO_MARKS = np.empty((0, COLUMNS), np.int32)
+_NO_MATCHES = Matches(*np.empty((3, 0), np.int32))
 
 
 class KnownSpan(NamedTuple):
-    """A span of characters, with its form, and its class and word where they are given."""
+    """A span of characters with its form, and then the last columns of a table of units."""
 
     text: int
     start: int
@@ -27,6 +34,8 @@ class KnownSpan(NamedTuple):
     form: int
     word_class: int = GUESS
     word: int = GUESS
+    sorts: int = GUESS
+    is_target: bool = True
 
 
 @dataclass(frozen=True)
@@ -35,16 +44,50 @@ class EnglishCandidates(Candidates):
 
 
 class EnglishFinder:
-    def __init__(self) -> None:
-        self.lexicon = wordnet()
-        self._form_number = lru_cache(1 << 16)(self.lexicon.form_number)
+    def __init__(self, lexicon: Lexicon | None = None) -> None:
+        self.lexicon = wordnet() if lexicon is None else lexicon
+        self._headwords, self._lexis = headwords(self.lexicon), lexis_of(self.lexicon)
+        self._entry = lru_cache(1 << 16)(self._look_up)
 
     def find(self, doc: Doc) -> EnglishCandidates:
-        return _candidates(doc, all_targets(doc), is_marked=False)
+        matches = self._headwords.listed_phrases(doc)
+        found = find_targets(text_of(doc), matches, _NO_MARKS, False, self._lexis, network())
+        if uses := defined_senses(doc.texts, self.lexicon):
+            found = with_abbreviations(doc, *found, uses, [0] * len(uses))
+        return _candidates(doc, *found, is_marked=False)
 
     def find_marked(self, doc: Doc, marks: Sequence[Mark]) -> EnglishCandidates:
-        known = [self._known(doc.texts[mark.text], mark) for mark in marks]
-        return _candidates(doc, marked_targets(doc, known), is_marked=True)
+        texts, entry, sorts = doc.texts, self._entry, ENTITY_SORTS.get
+        known = [
+            (
+                text,
+                start,
+                end,
+                *entry(texts[text][start:end], lemma, pos),
+                sorts(entity, GUESS),
+                is_target,
+            )
+            for text, start, end, lemma, pos, is_target, entity in marks
+        ]
+        return self.find_known(doc, known)
+
+    def find_known(self, doc: Doc, spans: Sequence[tuple[int, ...]]) -> EnglishCandidates:
+        """Each of `spans` has the fields of a `KnownSpan`."""
+        table = np.array(spans, np.int32).reshape(-1, len(KnownSpan._fields))
+        units = np.empty((len(table), COLUMNS), np.int32)
+        units[:, FIRST], units[:, LAST] = doc.covered(table[:, :3])
+        units[:, FORM], units[:, PARTICLE], units[:, CLASS:] = table[:, 3], GUESS, table[:, 4:]
+        kept = np.flatnonzero(units[:, FIRST] <= units[:, LAST])
+        targets, particles = find_targets(
+            text_of(doc), _NO_MATCHES, units[kept], True, self._lexis, network()
+        )
+        found = targets._replace(spans=kept[targets.spans].astype(np.int32)), particles
+        if uses := defined_senses(doc.texts, self.lexicon):
+            tokens = kept[table[kept, -1] == 0].tolist()
+            places = {span: n for n in tokens if (span := spans[n][:3]) in uses}
+            uses = {span: senses for span, senses in uses.items() if span in places}
+            found = with_abbreviations(doc, *found, uses, [places[span] for span in uses])
+        return _candidates(doc, *found, is_marked=True)
 
     def find_every_pos(self, doc: Doc, mark: Mark) -> EnglishCandidates:
         found = self.find_marked(doc, [mark._replace(pos=pos) for pos in range(4)])
@@ -54,46 +97,33 @@ class EnglishFinder:
         certainties = shares[np.arange(len(shares)), found.targets.pos] + 1e-6
         return replace(found, certainties=certainties / certainties.sum())
 
-    def _known(self, text: str, mark: Mark) -> KnownSpan:
-        """A given lemma that WordNet lacks, such as a pronoun's, gives way to the written form."""
-        lexicon, word = self.lexicon, GUESS
-        word_class = GUESS if mark.pos is None else mark.pos
-        form = self._form_number(mark.lemma) if mark.lemma else -1
-        if form < 0:
-            form = self._form_number(text[mark.start : mark.end])
-        elif mark.lemma:
-            lemma, tables = "_".join(mark.lemma.lower().split()), lexicon.tables
-            for number in tables.form_words.row(form).tolist():
-                if tables.word_pos[number] == word_class and tables.word_lemmas[number] == lemma:
-                    word = number
-        return KnownSpan(mark.text, mark.start, mark.end, form, word_class, word)
+    def _look_up(self, written: str, lemma: str | None, pos: int | None) -> tuple[int, int, int]:
+        """A form, class and word. A lemma that is not listed gives way to the written form."""
+        tables, word_class = self.lexicon.tables, GUESS if pos is None else pos
+        form = self.lexicon.form_number(lemma) if lemma else -1
+        if not lemma or form < 0:
+            return self.lexicon.form_number(written), word_class, GUESS
+        entry = "_".join(lemma.lower().split()), word_class
+        words = tables.form_words.row(form).tolist()
+        exact = (
+            word for word in words if (tables.word_lemmas[word], tables.word_pos[word]) == entry
+        )
+        return form, word_class, next(exact, GUESS)
 
 
-def all_targets(doc: Doc) -> Targets:
-    """Every content word and phrase that WordNet has."""
-    phrases = find_phrases(doc)
-    probabilities = phrase_probabilities(phrases, _phrase_weights())
-    judged = with_split_verbs(phrases, probabilities, doc.tokens, doc.pos)
-    units = segment(doc.tokens, doc.derived(entries_of).forms, *judged)
-    return choose_targets(units, doc.shapes, doc.derived(syntax_of), inventory())
+def all_targets(doc: Doc, lexicon: Lexicon | None = None) -> Targets:
+    """Every content word and phrase that the lexicon has, or else WordNet."""
+    return EnglishFinder(lexicon).find(doc).targets
 
 
-def marked_targets(doc: Doc, marks: Sequence[KnownSpan]) -> Targets:
+def marked_targets(doc: Doc, marks: Sequence[KnownSpan], lexicon: Lexicon | None = None) -> Targets:
     """The marks that have candidates. The targets' `spans` are places in `marks`."""
-    forms, classes, words = np.array(marks, np.int64).reshape(-1, 6).T[3:]
-    firsts, lasts = doc.covered(marks)
-    kept = np.flatnonzero((firsts <= lasts) & (forms >= 0))
-    columns = (column[kept].astype(np.int32) for column in (firsts, lasts, forms, classes, words))
-    units = Units._make([*columns, np.ones(len(kept), np.float32)])
-    targets = choose_targets(units, doc.shapes, doc.derived(syntax_of), inventory())
-    return targets._replace(spans=kept[targets.spans].astype(np.int32))
+    return EnglishFinder(lexicon).find_known(doc, marks).targets
 
 
-def _candidates(doc: Doc, targets: Targets, *, is_marked: bool) -> EnglishCandidates:
+def _candidates(
+    doc: Doc, targets: Targets, particles: np.ndarray, *, is_marked: bool
+) -> EnglishCandidates:
     words = targets.firsts, targets.lasts, targets.certainties, targets.bounds, targets.senses
-    return EnglishCandidates(doc, *words, targets.spans if is_marked else None, targets)
-
-
-@cache
-def _phrase_weights() -> np.ndarray:
-    return read_arrays(FAST_WEIGHTS, ["phrases"])[0]
+    marks = targets.spans if is_marked else None
+    return EnglishCandidates(doc, *words, marks, targets, particles=particles)

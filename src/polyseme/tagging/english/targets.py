@@ -1,41 +1,49 @@
-"""Deciding which spans get a sense, with which part of speech, and among which candidates."""
+"""Deciding which units get a sense, with which part of speech, and among which candidates."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.kernels import inner, kernel, wide
-from polyseme.kernels.signatures import Float32s, Int32s, UInt8s
-from polyseme.tagging.english.inventory import CAPITALISED, INSTANCE, Inventory
-from polyseme.tagging.english.phrases import Phrases
-from polyseme.text.characters import CASE, LOWER_CASE, OPENS_SENTENCE
-from polyseme.text.languages.en.syntax import Syntax
-from polyseme.text.pos import DET, NOUN, PERSON, PROPN
-from polyseme.text.tokenizer import Tokens
+from polyseme.kernels import inner, kernel, subroutine, wide
+from polyseme.kernels.signatures import Float32s, Int32Rows, Int32s
+from polyseme.tagging.english.analyses import (
+    COMMON_WORD,
+    RIVAL_SORT,
+    TOKEN,
+    Analyses,
+    Network,
+    admits,
+    analyse,
+    probabilities_of,
+)
+from polyseme.tagging.english.lexis import ANY, INDIVIDUAL, Lexis, Text
+from polyseme.tagging.english.names import Mentions, find_mentions
+from polyseme.tagging.english.units import (
+    CLASS,
+    FIRST,
+    FORM,
+    GUESS,
+    IS_TARGET,
+    LAST,
+    PARTICLE,
+    SORTS,
+    WORD,
+    find_units,
+    is_function_word,
+    with_forms,
+)
+from polyseme.text.phrases import Matches
+from polyseme.text.pos import ADV, PERSON
 
-GUESS = -1
-"""In place of a span's word class or word: let the tagger choose."""
-
-_LIKELY_PHRASE = 0.4
-_POSSIBLE_CLASS = 0.01
-_ANY, _NAME, _PART_OF_NAME, _PERSON = range(4)
-
-
-class Units(NamedTuple):
-    """Runs of tokens that may get a sense."""
-
-    firsts: Int32s
-    lasts: Int32s
-    forms: Int32s
-    classes: Int32s
-    words: Int32s
-    certainties: Float32s
+_SURE = 0.95
+"""The least probability that a unit has a sense, where the caller or the text says that it has."""
 
 
 class Targets(NamedTuple):
-    """The spans that do. Target `i` has the candidates `senses[bounds[i] : bounds[i + 1]]`."""
+    """The words to tag. Target `i` has the candidates `senses[bounds[i] : bounds[i + 1]]`."""
 
     spans: Int32s
+    """Each one's place among the marks, if any were given."""
     firsts: Int32s
     lasts: Int32s
     pos: Int32s
@@ -48,127 +56,186 @@ class Targets(NamedTuple):
 
 
 @kernel
-def segment(tokens: Tokens, forms: Int32s, phrases: Phrases, probabilities: Float32s) -> Units:
-    """From left to right, the longest likely phrase, or else one token that WordNet has."""
-    columns = np.full((5, len(forms)), GUESS, np.int32)
-    certainties = np.ones(len(forms), np.float32)
-    count = token = phrase = 0
-    while token < len(forms):
-        best = -1
-        while phrase < len(probabilities) and phrases.firsts[phrase] <= token:
-            if phrases.firsts[phrase] == token and probabilities[phrase] > _LIKELY_PHRASE:
-                is_longer = best < 0 or phrases.lasts[phrase] > phrases.lasts[best]
-                best = phrase if is_longer or probabilities[phrase] > probabilities[best] else best
-            phrase += 1
-        last = phrases.lasts[best] if best >= 0 else token
-        columns[0, count], columns[1, count], columns[2, count] = token, last, forms[token]
+def find_targets(
+    text: Text, matches: Matches, marks: Int32Rows, is_marked: bool, lexis: Lexis, network: Network
+) -> tuple[Targets, np.ndarray]:
+    """Among the `marks`, a table of units, or else in all the text. Then each one's particle."""
+    units = with_forms(text, marks, lexis) if is_marked else find_units(text, matches, lexis)
+    mentions = find_mentions(text, lexis)
+    analyses = analyse(text, units, mentions, lexis)
+    probabilities = probabilities_of(text, units, analyses, network)
+    merits = np.zeros(len(units), np.float32)
+    for unit in range(len(units)):
+        merits[unit] = _merit(
+            text, units, unit, analyses, probabilities, mentions, network.thresholds
+        )
+    kept = np.flatnonzero(merits) if is_marked else _segment(units, merits, len(text.pos))
+    return _targets(text, units, kept, merits, analyses, probabilities, mentions, lexis, network)
+
+
+@inner
+def _merit(
+    text: Text,
+    units: np.ndarray,
+    unit: int,
+    analyses: Analyses,
+    probabilities: np.ndarray,
+    mentions: Mentions,
+    thresholds: np.ndarray,
+) -> float:
+    """The probability that a unit has a sense, or 0 if that is too low."""
+    first, kind, given = wide(units[unit, FIRST]), analyses.kinds[unit], units[unit, CLASS]
+    total, least, has_person = 0.0, thresholds[kind], False
+    for own in range(analyses.bounds[unit], analyses.bounds[unit + 1]):
+        total += probabilities[own]
+        has_person |= analyses.sorts[own] == INDIVIDUAL
+        if kind == TOKEN and analyses.sorts[own] == ANY and text.pos[first] <= ADV:
+            least = thresholds[COMMON_WORD]
+    if has_person and kind == TOKEN and _is_bare_surname(text, first, mentions):
+        return max(total, _SURE)
+    is_target = units[unit, IS_TARGET]
+    if is_target == 0 and kind == TOKEN and given == GUESS and is_function_word(text, first):
+        return 0.0
+    if is_target != GUESS and total > 0:
+        is_entity = units[unit, SORTS] not in (GUESS, 1 << INDIVIDUAL)
+        if is_target or is_entity or kind != TOKEN:
+            return max(total, _SURE)
+    return total if total > least else 0.0
+
+
+@inner
+def _is_bare_surname(text: Text, token: int, mentions: Mentions) -> bool:
+    """Of someone whom the text names in full, with no other first name before it."""
+    return mentions.bearers[token] >= 0 and not (token and text.pos[token - 1] == PERSON)
+
+
+@subroutine
+def _segment(units: np.ndarray, merits: np.ndarray, tokens: int) -> np.ndarray:
+    """From left to right the longest unit, unless a likelier one starts inside it and goes on."""
+    kept, is_particle = np.empty(len(units), np.int64), np.zeros(tokens, np.bool_)
+    count = unit = free = 0
+    while unit < len(units):
+        first, best = units[unit, FIRST], -1
+        while unit < len(units) and units[unit, FIRST] == first:
+            is_free = merits[unit] > 0 and first >= free and not is_particle[first]
+            if is_free and not _is_crossed(units, merits, unit):
+                is_better = best < 0 or _standing(units, merits, unit) > _standing(
+                    units, merits, best
+                )
+                best = unit if is_better else best
+            unit += 1
         if best >= 0:
-            columns[2, count], columns[4, count] = phrases.forms[best], phrases.words[best]
-            certainties[count] = probabilities[best]
-        count += best >= 0 or (forms[token] >= 0 and not _is_fragment(tokens, token))
-        token = last + 1
-    firsts, lasts, found = columns[0, :count], columns[1, :count], columns[2, :count]
-    return Units(firsts, lasts, found, columns[3, :count], columns[4, :count], certainties[:count])
+            kept[count], count, free = best, count + 1, units[best, LAST] + 1
+            if units[best, PARTICLE] != GUESS:
+                is_particle[units[best, PARTICLE]] = True
+    return kept[:count]
 
 
 @inner
-def _is_fragment(tokens: Tokens, token: int) -> bool:
-    """A lone letter, or a prefix as in "re-enter": WordNet would make rhenium of it."""
-    length = tokens.key_ends[token] - tokens.key_starts[token]
-    following = token + 1 < len(tokens.starts)
-    before_hyphen = following and tokens.key_ends[token + 1] == tokens.key_starts[token + 1]
-    return length < (3 if before_hyphen else 2)
+def _standing(units: np.ndarray, merits: np.ndarray, unit: int) -> float:
+    return 4.0 * units[unit, LAST] + 2.0 * (units[unit, PARTICLE] != GUESS) + merits[unit]
 
 
-@kernel
-def choose_targets(spans: Units, shapes: UInt8s, syntax: Syntax, inventory: Inventory) -> Targets:
-    form_starts, form_words = inventory.form_words
-    word_starts, word_senses = inventory.word_senses
+@inner
+def _is_crossed(units: np.ndarray, merits: np.ndarray, unit: int) -> bool:
+    for other in range(unit + 1, len(units)):
+        if units[other, FIRST] > units[unit, LAST]:
+            break
+        crosses = (
+            units[other, FIRST] > units[unit, FIRST] and units[other, LAST] > units[unit, LAST]
+        )
+        if crosses and merits[other] > merits[unit]:
+            return True
+    return False
+
+
+@subroutine
+def _targets(
+    text: Text,
+    units: np.ndarray,
+    kept: np.ndarray,
+    merits: np.ndarray,
+    analyses: Analyses,
+    probabilities: np.ndarray,
+    mentions: Mentions,
+    lexis: Lexis,
+    network: Network,
+) -> tuple[Targets, np.ndarray]:
+    (form_starts, form_words), (word_starts, word_senses) = lexis.form_words, lexis.word_senses
     room = 0
-    for form in spans.forms:
-        for place in range(form_starts[form], form_starts[form + 1]):
+    for unit in kept:
+        for place in range(form_starts[units[unit, FORM]], form_starts[units[unit, FORM] + 1]):
             room += word_starts[form_words[place] + 1] - word_starts[form_words[place]]
-    columns = np.zeros((5, len(spans.forms) + 1), np.int32)
-    certainties = np.empty(len(spans.forms), np.float32)
+    columns, certainties = np.zeros((6, len(kept) + 1), np.int32), np.empty(len(kept), np.float32)
     senses, ranks = np.empty(room, np.int32), np.empty(room, np.int32)
-    classes, probabilities = syntax.pos, syntax.probabilities
-    count = 0
-    for span, form in enumerate(spans.forms):
-        first, last, given = spans.firsts[span], spans.lasts[span], wide(spans.words[span])
-        available = 0
+    end = 0
+    for target, unit in enumerate(kept):
+        form, first, last = units[unit, FORM], units[unit, FIRST], units[unit, LAST]
+        pos, sorts, share = _choose(text, first, analyses, probabilities, unit, network.thresholds)
+        bearer = mentions.bearers[first] if first == last and sorts >> INDIVIDUAL & 1 else -1
+        start = end
         for place in range(form_starts[form], form_starts[form + 1]):
-            available |= 1 << inventory.word_pos[form_words[place]]
-        word_class, certainty = wide(spans.classes[span]), 1.0
-        if given != GUESS:
-            word_class = inventory.word_pos[given]
-        elif word_class == GUESS:
-            word_class, certainty = _guess(probabilities, classes, first, last, available)
-        pos, kind = word_class, _ANY
-        if word_class in (PROPN, PERSON):
-            pos, kind = NOUN, _name_kind(shapes, classes, first, last)
-
-        start = end = wide(columns[4, count])
-        for place in range(form_starts[form], form_starts[form + 1]):
-            word = form_words[place]
-            if inventory.word_pos[word] == pos and given in (GUESS, wide(word)):
+            word = wide(form_words[place])
+            is_fit = lexis.word_pos[word] == pos or lexis.word_pos[word] > ADV
+            if is_fit and units[unit, WORD] in (GUESS, word):
                 for listed in range(word_starts[word], word_starts[word + 1]):
-                    senses[end], ranks[end] = word_senses[listed], listed - word_starts[word]
-                    is_lemma = inventory.word_forms[word] == form
-                    end += _fits(kind, inventory.sense_flags[senses[end]], is_lemma)
-        # A bare surname that several share is most likely none of them, unless one is famous.
-        if kind == _PERSON and end - start > 1 and not inventory.sense_counts[senses[start]]:
-            end = start
-        if end > start:
-            columns[0, count], columns[1, count], columns[2, count] = span, first, last
-            columns[3, count], columns[4, count + 1] = pos, end
-            certainties[count] = spans.certainties[span] * certainty
-            count += 1
-    kept, firsts, lasts = columns[0, :count], columns[1, :count], columns[2, :count]
-    chosen, bounds, used = columns[3, :count], columns[4, : count + 1], columns[4, count]
-    return Targets(
-        kept, firsts, lasts, chosen, certainties[:count], bounds, senses[:used], ranks[:used]
-    )
+                    sense = wide(word_senses[listed])
+                    senses[end], ranks[end] = sense, listed - word_starts[word]
+                    end += sorts == 1 << ANY or (
+                        sorts >> wide(lexis.sense_sorts[sense]) & 1
+                        and admits(units, unit, lexis, sense)
+                    )
+        for place in range(start, end if bearer >= 0 else start):
+            if lexis.sense_synsets[senses[place]] == bearer:
+                senses[start], ranks[start], end = senses[place], ranks[place], start + 1
+        columns[0, target], columns[1, target], columns[2, target] = unit, first, last
+        columns[3, target], columns[4, target] = pos, units[unit, PARTICLE]
+        columns[5, target + 1], certainties[target] = end, min(share * merits[unit], 1.0)
+    spans, firsts, lasts = columns[0, :-1], columns[1, :-1], columns[2, :-1]
+    chosen, bounds = columns[3, :-1], columns[5]
+    targets = Targets(spans, firsts, lasts, chosen, certainties, bounds, senses[:end], ranks[:end])
+    return targets, columns[4, :-1]
 
 
 @inner
-def _guess(
-    probabilities: np.ndarray, classes: np.ndarray, first: int, last: int, available: int
-) -> tuple[int, float]:
-    """The likeliest class that WordNet has the word in, or -1 for a function word."""
-    if first == last and classes[first] > PERSON:
-        return -1, 0.0
-    if classes[last] in (PROPN, PERSON) and first == last:
-        return wide(classes[last]), probabilities[last, PROPN] + probabilities[last, PERSON]
-    best, top, impossible = -1, _POSSIBLE_CLASS if first == last else -1.0, 0.0
-    for pos in range(4):
-        probability = max(probabilities[first, pos], probabilities[last, pos])
-        if not available >> pos & 1:
-            impossible += probabilities[last, pos]
-        elif probability > top:
-            best, top = pos, probability
-    return best, min(1.0, top / max(1 - impossible, _POSSIBLE_CLASS))
+def _total(analyses: Analyses, probabilities: np.ndarray, unit: int, pos: int) -> float:
+    total = 0.0
+    for own in range(analyses.bounds[unit], analyses.bounds[unit + 1]):
+        total += probabilities[own] if pos in (GUESS, wide(analyses.pos[own])) else 0.0
+    return total
 
 
 @inner
-def _name_kind(shapes: np.ndarray, classes: np.ndarray, first: int, last: int) -> int:
-    """Which senses a proper noun may have, by the company that it keeps."""
-    before = -1 if shapes[first] & OPENS_SENTENCE else classes[first - 1]
-    is_last = last + 1 == len(shapes) or shapes[last + 1] & OPENS_SENTENCE > 0
-    after = -1 if is_last else classes[last + 1]
-    is_alone = before not in (PROPN, PERSON) and after not in (PROPN, PERSON)
-    if PERSON in (wide(classes[last]), before, after):  # A title, as in "Dr. Baker", goes with it.
-        return _PERSON if is_alone else -1
-    if shapes[last] & CASE == LOWER_CASE or (is_alone and before == DET):
-        return _ANY  # "the Commission"
-    return _NAME if is_alone else _PART_OF_NAME
+def _choose(
+    text: Text,
+    token: int,
+    analyses: Analyses,
+    probabilities: np.ndarray,
+    unit: int,
+    thresholds: np.ndarray,
+) -> tuple[int, int, float]:
+    """The likeliest part of speech, a bit for each of its plausible sorts, and their share.
 
-
-@inner
-def _fits(kind: int, flags: int, is_lemma: bool) -> bool:
-    if kind == _NAME:
-        return flags & CAPITALISED > 0 and (is_lemma or not flags & INSTANCE)
-    if kind == _PART_OF_NAME:  # Senate or Monday, but no Robert Fulton in "Fulton County"
-        return flags == CAPITALISED
-    if kind == _PERSON:
-        return flags & INSTANCE > 0 and is_lemma
-    return kind == _ANY
+    The syntax network has half the vote, since SemCor makes adjectives of so many participles.
+    """
+    start, end = analyses.bounds[unit], analyses.bounds[unit + 1]
+    if end - start == 1:
+        return wide(analyses.pos[start]), 1 << analyses.sorts[start], 1.0
+    whole, tagged, available = _total(analyses, probabilities, unit, GUESS), 1e-9, 0
+    for own in range(start, end):
+        available |= 1 << analyses.pos[own]
+    for pos in range(ADV + 1):
+        tagged += text.probabilities[token, pos] * (available >> pos & 1)
+    has_vote = analyses.kinds[unit] == TOKEN and available >> text.pos[token] & 1 > 0
+    chosen, most, best = 0, 0.0, -1.0
+    for pos in range(ADV + 1):
+        total = _total(analyses, probabilities, unit, pos)
+        vote = total / whole
+        vote = (vote + text.probabilities[token, pos] / tagged) / 2 if has_vote else vote
+        if available >> pos & 1 and vote > best:
+            chosen, most, best = pos, total, vote
+    sorts, share = 0, 0.0
+    for own in range(start, end):
+        if analyses.pos[own] == chosen and probabilities[own] >= thresholds[RIVAL_SORT] * most:
+            sorts, share = sorts | 1 << analyses.sorts[own], share + probabilities[own]
+    return chosen, sorts, best * share / most

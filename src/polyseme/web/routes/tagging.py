@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Callable, Iterable
-from typing import Any
+from functools import partial
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
@@ -27,15 +28,22 @@ router = APIRouter(tags=["Tagging"])
 _SHORT = 1000
 """So few characters take the fast tagger less time than a change of threads."""
 
+Unknown = Annotated[bool, Field(description="Also list each content word that gets no sense.")]
+
 
 class OneText(Asked):
     text: Text = Field(examples=["She sat on the bank of the river."])
     lexicon: LexiconName = None
 
 
+class TextToTag(OneText):
+    unknown: Unknown = False
+
+
 class ManyTexts(Asked):
     texts: Texts
     lexicon: LexiconName = None
+    unknown: Unknown = False
 
 
 class Span(OneText):
@@ -56,13 +64,25 @@ class WordRecord(BaseModel):
     confidence: float
 
 
+class UnknownRecord(BaseModel):
+    start: int
+    end: int
+    text: str
+    lemma: str
+    pos: str | None
+    synset: None
+    sense_key: None
+    confidence: None
+    reason: Literal["name", "unlisted", "no-sense-fits"]
+
+
 class Tagging(BaseModel):
-    words: list[WordRecord]
+    words: list[WordRecord | UnknownRecord]
     warnings: list[str]
 
 
 class Taggings(BaseModel):
-    results: list[list[WordRecord]]
+    results: list[list[WordRecord | UnknownRecord]]
     warnings: list[str]
 
 
@@ -71,12 +91,13 @@ class RankedSense(WordRecord, SynsetRecord):
 
 
 @router.post("/tag", response_model=Tagging)
-async def tag(asked: OneText, workspace: Opened, request: Request) -> Response:
+async def tag(asked: TextToTag, workspace: Opened, request: Request) -> Response:
     """The sense of each content word or phrase."""
     tagger = workspace.tagger(asked.lexicon)
+    answer = partial(_tagged, tagger, [asked.text], asked.unknown, "words", "".join)
     if len(asked.text) <= _SHORT and tagger.method == "fast":
-        return _tagged(tagger, [asked.text], "words", "".join)
-    return await run_in_threadpool(_tagged, tagger, [asked.text], "words", "".join, request)
+        return answer()
+    return await run_in_threadpool(answer, request)
 
 
 @router.post("/tag/batch", response_model=Taggings)
@@ -84,7 +105,7 @@ def tag_batch(asked: ManyTexts, workspace: Opened, request: Request) -> Response
     """The words of each text."""
     check_length(asked.texts)
     tagger = workspace.tagger(asked.lexicon)
-    return _tagged(tagger, asked.texts, "results", lambda arrays: f"[{','.join(arrays)}]", request)
+    return _tagged(tagger, asked.texts, asked.unknown, "results", _array, request)
 
 
 @router.post("/rank")
@@ -106,9 +127,14 @@ def _described(senses: list[TaggedWord]) -> list[RankedSense]:
     return [RankedSense(**sense.synset.to_dict() | sense.to_dict()) for sense in senses]
 
 
+def _array(items: list[str]) -> str:
+    return f"[{','.join(items)}]"
+
+
 def _tagged(
     tagger: Tagger,
     texts: list[str],
+    unknown: bool,
     key: str,
     join: Callable[[list[str]], str],
     request: Request | None = None,
@@ -119,7 +145,8 @@ def _tagged(
         return map(function, parts if request is None else while_connected(request, parts))
 
     with notices.collected() as warnings:
-        tagged = json_lines(Tagged(None, words) for words in tagger.pipe(texts, mapper=mapper))
+        passages = (Tagged(None, words) for words in tagger.pipe(texts, mapper=mapper))
+        tagged = json_lines(passages, unknown=unknown)
         arrays = ["[" + lines[:-1].replace("\n", ",") + "]" for lines in tagged]
     content = f'{{"{key}": {join(arrays)}, "warnings": {json.dumps(warnings)}}}'
     return Response(content, media_type="application/json")

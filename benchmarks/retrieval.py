@@ -38,6 +38,35 @@ class Collection(NamedTuple):
         return mean(found[query]["ndcg_cut_10"] if run[query] else 0 for query in run)
 
 
+def collections(data: Path) -> Iterator[Collection]:
+    yield from (cranfield(data), med(data))
+    for name, folder in (("CACM", "cacm"), ("DBpedia", "dbpedia-5k"), ("MS MARCO", "msmarco-5k")):
+        yield beir(name, data / "retrieval" / folder)
+    yield from (xquad(data, "en"), arcd(data))
+
+
+def encoded_collections(data: Path) -> Iterator[Collection]:
+    """The English ones. Of the two largest, every fourth document, to spare the encoder."""
+    for each in collections(data):
+        if len(each.documents) >= 5000:
+            kept = dict([*each.documents.items()][::4])
+            grades = {
+                query: {id: grade for id, grade in judged.items() if id in kept}
+                for query, judged in each.judgements.items()
+            }
+            queries = {id: text for id, text in each.queries.items() if any(grades[id].values())}
+            yield Collection(f"{each.name}, a quarter", each.language, kept, queries, grades)
+        elif each.language == "en":
+            yield each
+
+
+def across(data: Path) -> Iterator[Collection]:
+    """XQuAD's English questions, on each other language's paragraphs."""
+    english = xquad(data, "en").queries
+    for code in ("ar", "de", "es", "hi", "ru", "tr", "zh"):
+        yield xquad(data, code)._replace(queries=english)
+
+
 def cranfield(data: Path) -> Collection:
     """Grades 1 to 4 are all relevant, and -1 is not. Queries are numbered by their position."""
     files = _members(data / "retrieval" / "cran.tar.gz")
@@ -89,15 +118,17 @@ def xquad_answers(data: Path, language: str) -> Iterator[tuple[str, str, str]]:
         yield from ((paragraph["text"], q["text"], q["answer"]) for q in paragraph["questions"])
 
 
-def known_items(collection: Collection) -> Collection:
+def known_items(collection: Collection, *, in_a_row: bool = False) -> Collection:
     """Queries of two to four words, remembered from one stretch of the document that is sought."""
     draw = random.Random(0)
-    known = collection._replace(name=f"{collection.name}, known items", queries={}, judgements={})
+    name = f"{collection.name}, known {'phrases' if in_a_row else 'items'}"
+    known = collection._replace(name=name, queries={}, judgements={})
     for id, text in draw.sample(list(collection.documents.items()), 400):
         words = [t.text for t in ps.analyze(text, collection.language) if not t.is_stop]
         if len(words) > 12:
             start = draw.randrange(len(words) - 12)
-            known.queries[id] = " ".join(draw.sample(words[start : start + 12], draw.randint(2, 4)))
+            stretch, size = words[start : start + 12], draw.randint(2, 4)
+            known.queries[id] = " ".join(stretch[:size] if in_a_row else draw.sample(stretch, size))
             known.judgements[id] = {id: 1}
     return known
 

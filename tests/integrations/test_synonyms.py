@@ -85,14 +85,13 @@ def test_the_file_reads_back_and_the_command_agrees(index, cli, records, tmp_pat
     assert "car.n.01" in [record["synset"] for record in records("synonyms", index.path)]
 
 
-def test_another_language_gets_its_own_words_and_a_warning(tmp_path):
+def test_another_language_gets_its_own_words(tmp_path):
     lines = ["# Test\tdeu\t-\tMIT", *(f"02958343-n\tdeu:lemma\t{w}" for w in ("Auto", "Wagen"))]
     lines += [f"02084071-n\tdeu:lemma\t{word}" for word in ("Hund", "Köter")]
     (path := tmp_path / "wn-data-deu.tab").write_text("\n".join(lines) + "\n", "utf-8")
     texts = [ps.Document("1", "Die Autos stehen vor dem Haus.")]
     index = ps.Index.build(texts, tmp_path / "a", language="de", lexicon=path)
-    with pytest.warns(ps.PolysemeWarning, match="every sense"):
-        assert list(used_synonyms(index).values()) == [["Auto", "Wagen"]]
+    assert list(used_synonyms(index).values()) == [["Auto", "Wagen"]]
     with pytest.raises(ps.InputError, match="has no senses"):
         used_synonyms(ps.Index.build(texts, tmp_path / "b", language="de"))
 

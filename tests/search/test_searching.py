@@ -286,6 +286,22 @@ def test_a_glossary_gives_the_senses(tmp_path):
     assert {count.synset.name for count in index.search("apple").senses} == {"fruit", "company"}
 
 
+def test_outside_english_a_filter_goes_by_the_taggers_choice(tmp_path):
+    words = [("08420278-n", "bank"), ("09213565-n", "bank"), ("13384557-n", "uang")]
+    words += [("09411430-n", "sungai"), ("13398953-n", "pinjaman"), ("14845743-n", "air")]
+    rows = "".join(f"{id}\tind:lemma\t{word}\n" for id, word in words)
+    (lexicon := tmp_path / "wn-data-ind.tab").write_text(f"# Test\tind\t-\tCC0\n{rows}")
+    texts = {"money": "Uang pinjaman bank.", "river": "Air sungai bank."}
+    index = build(texts, tmp_path / "index", language="id", lexicon=lexicon)
+    tagger = ps.Tagger("fast", lexicon=index.word_lexicon)
+    for id, text in texts.items():
+        chosen = tagger(text)[-1].synset.index
+        sense = index.lexicon.synset(int(index.word_lexicon.counterparts()[chosen]))
+        assert id in ids(index.search(sense=sense))
+    counts = [len(index.search(sense=sense)) for sense in ("bank.n.01", "08420278-n")]
+    assert sum(counts) == 2
+
+
 def test_an_english_query_finds_german_through_an_added_wordnet(tmp_path):
     words = {"02958343-n": "Auto", "09411430-n": "Fluss", "02084071-n": "Hund"}
     words |= {"15032376-n": "Gift", "13265011-n": "Geschenk"}

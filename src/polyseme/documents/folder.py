@@ -18,6 +18,8 @@ from polyseme.errors import InputError, NotFoundError, StoreError
 from polyseme.storage import Store
 
 FORMAT_VERSION = 1
+JOURNAL = "unfinished"
+"""The folder for work that outlasts a killed writer."""
 
 _MANIFEST = "manifest.store"
 _LOCK = "writer.lock"
@@ -85,7 +87,8 @@ def claimed(folder: Path, *, wait: bool = False) -> Iterator[None]:
         yield
     finally:
         _sweep(folder)
-        if not is_ours and not (folder / _MANIFEST).exists():  # Leave no trace of a failed start.
+        # A failed start leaves no trace, unless it has work for the next run to go on with.
+        if not (is_ours or (folder / _MANIFEST).exists() or (folder / JOURNAL).exists()):
             with suppress(OSError):
                 (folder / INDEX_MARK).unlink()
                 (folder / _LOCK).unlink()

@@ -60,11 +60,14 @@ class Postings(NamedTuple):
     senses: str
     kinds: str
     """The senses and all their hypernyms."""
+    candidates: str
+    """Every sense that its words can have, where the tagger's choices are too unsure to rank by."""
     tags: bytes
     """Where its senses stand. They are kept, and not searched."""
 
 
 _SEARCHED = {"words": "position", "lemmas": "freq", "senses": "freq", "kinds": "basic"}
+_SEARCHED["candidates"] = "freq"
 
 
 def _schema() -> tantivy.Schema:
@@ -88,6 +91,7 @@ class ParagraphStore:
         index.config_reader("manual")
         self._searcher = index.searcher()
         self._schema = index.schema
+        self._has_deletions = any((generation / _FOLDER).glob("*.del"))
 
     def term(self, field: str, value: str | int) -> Query:
         return Query.term_query(self._schema, field, value, "freq")
@@ -107,6 +111,16 @@ class ParagraphStore:
             found = [place for _, place in self._searcher.search(query, limit, count=False).hits]
             return self._searcher.fast_field_values("number", found)  # type: ignore[return-value]
 
+    def all(self, query: Query) -> list[int]:
+        """The numbers of all that match, ascending."""
+        return sorted(self.best(Query.const_score_query(query, 0), self.count(query)))
+
+    def terms(self, field: str, prefix: str = "") -> dict[str, int]:
+        """With the number of paragraphs that have each."""
+        living = Query.all_query() if self._has_deletions else None
+        with _damage_reported():
+            return dict(self._searcher.terms_with_prefix(field, prefix, living))
+
     def count(self, query: Query) -> int:
         with _damage_reported():
             return self._searcher.search(query, 1, count=True).count  # type: ignore[attr-defined]
@@ -117,9 +131,9 @@ class ParagraphStore:
     def tagged(self, numbers: Iterable[int]) -> Iterator[tuple[Passage, bytes]]:
         return (stored[1:] for stored in self._read(numbers))
 
-    def documents(self) -> Iterator[Document]:
+    def documents(self, query: Query | None = None) -> Iterator[Document]:
         """Each document, with line ends in place of whatever space lay between its paragraphs."""
-        numbers = sorted(self.best(Query.all_query(), len(self)))
+        numbers = self.all(query or Query.all_query())
         for _, group in groupby(self._read(numbers), lambda stored: stored[0]):
             pieces, end = [], 0
             for _, passage, _ in group:
@@ -197,6 +211,10 @@ class ParagraphWriter:
 
 def all_of(queries: Iterable[Query]) -> Query:
     return Query.boolean_query([(Occur.Must, query) for query in queries])
+
+
+def any_of(queries: Iterable[Query]) -> Query:
+    return Query.boolean_query([(Occur.Should, query) for query in queries])
 
 
 def field_keys(id: str, fields: Mapping[str, Any]) -> list[str]:

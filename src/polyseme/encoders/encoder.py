@@ -30,6 +30,8 @@ class Encoder(ABC):
     dimensions: int
     language: Language
     """It reads a `Doc` of this language."""
+    max_length: int | None = None
+    """How many word pieces of a text it reads, if not all."""
 
     def __init__(self) -> None:
         self.senses = lru_cache(8)(self._senses)

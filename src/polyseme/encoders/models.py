@@ -28,6 +28,8 @@ from polyseme.weights import ADAPTER_WEIGHTS
 from polyseme.weights import KIND as WEIGHTS_KIND
 
 BUNDLED = ("static", "english")
+ENGLISH_SEARCH = "sentence-transformers/all-MiniLM-L6-v2"
+"""Once it is fetched, an index takes it for "english"."""
 MULTILINGUAL = "multilingual"
 BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 BASE_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
@@ -59,11 +61,12 @@ def get_model(
 ) -> dict[str, Any]:
     """Fetch a model, prepare it, and keep it. Gives its record.
 
-    `name` is "multilingual", a name on the Hugging Face hub, or a folder. `source` is a folder
-    that has the model's files already, and `mirror` the address of a copy of the hub. The
-    prefixes stand before queries and documents, in place of those that the model states.
+    `name` is "english" (its model for search), "multilingual", a name on the Hugging Face hub, or a
+    folder. `source` is a folder that has the model's files already, and `mirror` the address of a
+    copy of the hub. The prefixes stand before queries and documents, in place of those that the
+    model states.
     """
-    name = model_name(name)
+    name = ENGLISH_SEARCH if name == "english" else model_name(name)
     if name in BUNDLED:
         return _record(name)
     with needing_extra():

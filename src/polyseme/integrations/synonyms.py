@@ -1,6 +1,5 @@
 """Synonyms for Solr, Elasticsearch and OpenSearch, limited to the senses that an index uses."""
 
-import warnings
 from collections import Counter, defaultdict
 from functools import cache, partial
 from itertools import pairwise
@@ -9,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from polyseme.documents.decoding import AnyPath
-from polyseme.errors import InputError, PolysemeWarning
+from polyseme.errors import InputError
 from polyseme.lexicon import Lexicon, Synset
 from polyseme.lexicon.formats.solr import rules
 from polyseme.lexicon.layout import pos_number
@@ -81,13 +80,6 @@ def solr_lines(synonyms: dict[Synset, list[str]]) -> list[str]:
 def _lexicon_of(index: Index) -> Lexicon:
     if index.word_lexicon is None:
         raise no_senses(index.language)
-    if index.word_lexicon is not index.lexicon:
-        warnings.warn(
-            "Only an English index chooses among a word's senses. "
-            "These synonyms cover every sense of the words that this one has.",
-            PolysemeWarning,
-            stacklevel=3,
-        )
     return index.word_lexicon
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array
 
 from polyseme.arrays import Ragged, starts_of
 from polyseme.documents.folder import Generation, inherit
@@ -24,7 +24,7 @@ from polyseme.lexicon import Lexicon, LexiconSource, added_lexicons, wordnet
 from polyseme.lexicon.analysis import WordList, rules_with, with_word_lists
 from polyseme.lexicon.registry import lexicon_for
 from polyseme.measures.taxonomy import taxonomy_of
-from polyseme.search.senses import CandidateSenses, TaggedSenses
+from polyseme.search.senses import CandidateSenses, TaggedSenses, synsets_of
 from polyseme.text.doc import Doc
 from polyseme.text.language import INNER_SIGN
 from polyseme.text.languages import ANALYSIS_VERSION, Language, get_language, looks_foreign
@@ -36,6 +36,8 @@ from polyseme.vectors import quantized
 LEMMA, FORM = "=", '"'
 """They open the terms for a lemma and for a written form. No stem starts with either."""
 
+_LAYOUT = 2
+"""Goes up when an index keeps something else of a paragraph, so that older ones are migrated."""
 _LEXICON = "lexicon.store"
 _IDEOGRAPH = re.compile(f"([{HAN}])")
 _EDGE_SYMBOLS = re.compile(r"(\.?)(.*?)(\+\+|[+#-]?)", re.DOTALL)
@@ -44,8 +46,9 @@ _EDGE_SYMBOLS = re.compile(r"(\.?)(.*?)(\+\+|[+#-]?)", re.DOTALL)
 class Analysis(NamedTuple):
     postings: list[Postings]
     terms: list[str]
-    counts: csr_array
-    """A row for each text, and a column for each synset and then for each of `terms`."""
+    features: Ragged
+    """For each text, its words' terms in order, and then its senses. A term is numbered after the
+    synsets, by its place in `terms`. A word's last term is its lemma."""
     lengths: np.ndarray
     general: np.ndarray
     looks_foreign: bool
@@ -116,20 +119,24 @@ class Analyzer:
         pieces = np.array([phrase_pieces(lexeme.normal) for lexeme in lexemes], object)
         lengths = np.array([len(lexeme.terms) for lexeme in lexemes], np.int32)
         terms, held = self._held_terms(doc)
-        tags = self.senses.tag(doc)
-        synsets = Ragged(tags.starts, np.ascontiguousarray(tags.values["synset"]))
-        senses = _counted(synsets, len(self.senses.inventory))
+        tags, size = self.senses.tag(doc), len(self.senses.inventory)
+        synsets, ranked = synsets_of(tags), self.senses.candidates(doc)
         fields = (
             _joined(pieces, Ragged(starts, ids)),
             _joined(np.array(terms, object), held),
             _joined(self._names, synsets),
-            _joined(self._names, Ragged.of_matrix(senses @ self._ancestors)),
+            _joined(
+                self._names, Ragged.of_matrix(synsets.matrix(size, np.int32) @ self._ancestors)
+            ),
+            _joined(self._names, synsets_of(ranked)) if ranked else [""] * len(texts),
             [tags.values[start:end].tobytes() for start, end in pairwise(tags.starts.tolist())],
         )
+        senses = synsets_of(ranked) if ranked else synsets
+        owners = np.r_[held.owners(), senses.owners()]
         return Analysis(
             list(map(Postings, *fields)),
             terms,
-            hstack([senses, _counted(held, len(terms))], format="csr"),
+            Ragged.grouped(owners, np.r_[held.values + size, senses.values], len(texts)),
             np.diff(starts_of(lengths[ids])[starts]),
             quantized(self.senses.vectors(doc, senses)),
             self.encoder.reads(self.language.code) and looks_foreign(self.language, doc),
@@ -163,11 +170,11 @@ class Analyzer:
     def _terms(self, lexeme: Lexeme) -> tuple[str, ...]:
         if not lexeme.terms:
             return ()
-        terms = (*lexeme.terms, self.lemma_term(lexeme))
-        may_vary = self.language.has_pos and terms[-1] != LEMMA + lexeme.normal
-        if may_vary and self.alternatives(lexeme.normal).keys() - {terms[-1]}:
-            return *terms, FORM + lexeme.normal
-        return terms
+        lemma = self.lemma_term(lexeme)
+        may_vary = self.language.has_pos and lemma != LEMMA + lexeme.normal
+        if may_vary and self.alternatives(lexeme.normal).keys() - {lemma}:
+            return *lexeme.terms, FORM + lexeme.normal, lemma
+        return *lexeme.terms, lemma
 
     def _held_terms(self, doc: Doc) -> tuple[list[str], Ragged]:
         """The distinct terms, and for each text their numbers."""
@@ -219,7 +226,7 @@ def is_current(generation: Generation) -> bool:
 
 
 def _release_marks(encoder: Encoder) -> dict[str, Any]:
-    return {"analysis": ANALYSIS_VERSION, "vectors": encoder.fingerprint}
+    return {"analysis": ANALYSIS_VERSION, "layout": _LAYOUT, "vectors": encoder.fingerprint}
 
 
 def _saved_lexicon(generation: Generation, encoder: Encoder) -> Lexicon | None:
@@ -254,9 +261,3 @@ def _has_links(lexicon: Lexicon) -> bool:
 def _joined(strings: np.ndarray, rows: Ragged) -> list[str]:
     chosen = strings[rows.values].tolist()
     return [" ".join(chosen[start:end]) for start, end in pairwise(rows.starts.tolist())]
-
-
-def _counted(rows: Ragged, width: int) -> csr_array:
-    counts = rows.matrix(width, np.int32)
-    counts.sum_duplicates()
-    return counts

@@ -28,10 +28,12 @@ from polyseme.documents.folder import (
 from polyseme.documents.reading import Reader, Skipped
 from polyseme.documents.records import ColumnNames, TextColumns, as_corpus, has_ids
 from polyseme.documents.store import Entry, ParagraphWriter
+from polyseme.encoders import Encoder
 from polyseme.errors import InputError, PolysemeWarning, StoreError
 from polyseme.parallel import Executor
 from polyseme.search.analysis import Analyzer
 from polyseme.search.catalog import Catalog, Draft, Listing, Vectors, place_paragraphs
+from polyseme.search.dense import DenseVectors, clear_journal, embed_paragraphs, model_settings
 from polyseme.search.sources import (
     IN_MEMORY,
     Arrival,
@@ -60,7 +62,8 @@ _SALVAGED = File("<salvaged>", True)
 class Report:
     """What a run did. `added`, `updated`, `removed` and `unchanged` count files.
 
-    `kept` counts the documents that stay although the run could not find them in their files.
+    `kept` counts the documents that stay although the run could not find them in their files, and
+    `embedded` the paragraphs that an encoder had to read.
     """
 
     documents: int
@@ -73,6 +76,7 @@ class Report:
     refitted: bool
     skipped: list[str]
     duplicates: list[str]
+    embedded: int = 0
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self) | {"skipped": len(self.skipped), "duplicates": len(self.duplicates)}
@@ -82,6 +86,7 @@ def build_index(
     sources: Sources,
     out: Path,
     choose_analyzer: Callable[[Generation | None], Analyzer],
+    encoder: Encoder | AnyPath | None,
     encoding: str | None,
     text_columns: ColumnNames,
     keep: bool,
@@ -103,6 +108,7 @@ def build_index(
             text_columns = last.meta["settings"].get("text_columns") if last else None
         columns = TextColumns(text_columns)
         settings = analyzer.settings() | {
+            **model_settings(encoder, last, analyzer.language.code),
             "encoding": encoding,
             "text_columns": list(columns.chosen),
         }
@@ -138,7 +144,7 @@ class Update:
     ) -> None:
         earlier = last.meta["settings"] if last else settings
         self._base = last if earlier == settings and not rebuild else None
-        self._before, self._analyzer = before, analyzer
+        self._last, self._before, self._analyzer, self._embedded = last, before, analyzer, 0
         self._is_damaged = bool(last and not before)
         self._reads_alike = all(
             earlier.get(name) == settings.get(name) for name in _READER_SETTINGS
@@ -160,7 +166,7 @@ class Update:
     ) -> Report:
         fresh = [file for name, file in scope.files.items() if not self._is_unchanged(name, file)]
         if self._base:
-            open_generation(folder, lambda last: Catalog(last.path))  # To name any damage.
+            open_generation(folder, checked)
 
         def weigh(arrivals: dict[str, Arrival], ids: dict[int, str]) -> None:
             if self._before:
@@ -210,7 +216,13 @@ class Update:
         self._before = None  # Its mapped pages would count against the memory of what follows.
         self._is_placed = self._place(path, Catalog(path))
         self._analyzer.save_lexicon(path, base)
-        switch_to(Generation(path, self.meta))
+        generation = Generation(path, self.meta)
+        if self.meta["settings"].get("model"):
+            self._embedded = embed_paragraphs(
+                generation, self._analyzer.language, self._last, executor, is_update=bool(base)
+            )
+        switch_to(generation)
+        clear_journal(folder)
         return path
 
     def _is_unchanged(self, name: str, file: File) -> bool:
@@ -288,7 +300,16 @@ class Update:
             refitted=refitted,
             skipped=skipped,
             duplicates=[id for id, count in Counter(listing.ids).items() if count > 1],
+            embedded=self._embedded,
         )
+
+
+def checked(generation: Generation) -> Generation:
+    """Open its stores, to name any damage."""
+    Vectors(generation.path, Catalog(generation.path))
+    if generation.meta["settings"].get("model"):
+        DenseVectors(generation)
+    return generation
 
 
 def _paths_or_documents(sources: Any) -> tuple[list[str], Iterable[Document]]:

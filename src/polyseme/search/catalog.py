@@ -1,14 +1,13 @@
 """What an index knows of each paragraph as flat arrays: its features, and its vector.
 
 A paragraph's features are its senses, numbered as in the lexicon, and its terms, numbered after
-them in the order in which they were first seen.
+them in the order in which they were first seen. It lists its words' terms in the words' order.
 
 Its vector is its learned one followed by its general one. A large index sorts the vectors into
 cells by k-means, and a query scans only the cells that lie nearest to it.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -17,6 +16,8 @@ from scipy.sparse import csr_array
 
 from polyseme.arrays import Ragged, Strings, starts_of
 from polyseme.documents.folder import FORMAT_VERSION
+from polyseme.kernels import kernel
+from polyseme.kernels.signatures import Int32s
 from polyseme.progress import progress
 from polyseme.search.analysis import FORM, LEMMA, Analysis
 from polyseme.spaces.kmeans import fit_centres, nearest_centres
@@ -28,6 +29,8 @@ K1, B = 1.5, 0.75
 """The constants of BM25."""
 SCANNED = 12_000
 """A query is compared with about this many paragraphs."""
+_STEM_ROLE, LEMMA_ROLE = 1, 2
+"""Of a feature. A sense and a written form have the role 0."""
 
 _SAMPLE = 40_000
 _SAMPLE_TERMS = 3_000_000
@@ -37,7 +40,7 @@ _BLOCK = 20_000
 
 
 class _Columns(NamedTuple):
-    """`features` and `counts` hold `sizes[i]` values for the i-th paragraph."""
+    """`features` holds `sizes[i]` values for the i-th paragraph."""
 
     numbers: np.ndarray
     documents: np.ndarray
@@ -45,12 +48,11 @@ class _Columns(NamedTuple):
     lengths: np.ndarray
     sizes: np.ndarray
     features: np.ndarray
-    counts: np.ndarray
     general: np.ndarray
     """Vectors in the space of the sense vectors."""
 
 
-_TYPES = (np.int64, np.int64, np.int64, np.int32, np.int32, np.int32, np.uint8, np.int8)
+_TYPES = (np.int64, np.int64, np.int64, np.int32, np.int32, np.int32, np.int8)
 
 
 class FileRecord(NamedTuple):
@@ -100,8 +102,8 @@ class Catalog(Listing):
         super().__init__(generation)
         self.lengths, self.frequencies = map(self._store.array, ("lengths", "frequencies"))
         self.terms = self._store.strings("terms")
-        features = open_part(generation, "features")
-        self.features, self.counts = features.ragged("features"), features.array("counts")
+        self.features = open_part(generation, "features").ragged("features")
+        self.roles = self._store.array("roles")
         self.general = open_part(generation, "general").array("vectors")
         self.sense_count = len(self.frequencies) - len(self.terms)
         self.mean_length = max(float(self.lengths.mean()), 1.0)
@@ -124,24 +126,18 @@ class Catalog(Listing):
             counts + (K1 * (1 - B + B * lengths / self.mean_length)).astype(np.float32)
         )
 
-    def entries(self, rows: np.ndarray) -> tuple[Ragged, np.ndarray]:
-        """The features of these paragraphs, and the count of each."""
-        return self.features.take(rows), Ragged(self.features.starts, self.counts).take(rows).values
-
     def term_weights(self, rows: np.ndarray) -> csr_array:
         """BM25 weights, with a column for each feature. Only stems have any."""
-        features, counts = self.entries(rows)
-        weights = self.saturated(counts, self.lengths[rows][features.owners()])
-        weights *= self.idf(self.frequencies[features.values]) * self._is_stem[features.values]
-        matrix = csr_array((weights, *features[::-1]), (len(rows), len(self.frequencies)))
-        matrix.eliminate_zeros()
+        starts, features = self.features.take(rows)
+        places = np.flatnonzero(self.roles[features] == _STEM_ROLE)
+        stems = Ragged(places.searchsorted(starts).astype(np.int32), features[places])
+        matrix = stems.matrix(len(self.roles), np.float32)
+        matrix.sum_duplicates()
+        lengths = np.repeat(self.lengths[rows], np.diff(matrix.indptr))
+        matrix.data = (
+            self.saturated(matrix.data, lengths) * self.idf(self.frequencies)[matrix.indices]
+        )
         return matrix
-
-    @cached_property
-    def _is_stem(self) -> np.ndarray:
-        starts, utf8, _ = self.terms.arrays
-        is_exact = np.isin(utf8[starts[:-1]], [ord(LEMMA), ord(FORM)])
-        return np.r_[np.zeros(self.sense_count, bool), ~is_exact]
 
 
 class Draft:
@@ -162,19 +158,21 @@ class Draft:
         draft._terms = {term: number for number, term in enumerate(catalog.terms)}
         draft.ids = dict(zip(catalog.firsts.tolist(), catalog.ids, strict=True))
         for rows in blocks(np.arange(len(catalog))):
-            features, counts = catalog.entries(rows)
+            features = catalog.features.take(rows)
             by_row = (catalog.numbers, catalog.documents, catalog.files, catalog.lengths)
             own = (column[rows] for column in by_row)
-            draft._append(*own, features.lengths(), features.values, counts, catalog.general[rows])
+            draft._append(*own, features.lengths(), features.values, catalog.general[rows])
         return draft
 
     def add(self, numbers: Sequence[tuple[int, int, int]], analysis: Analysis) -> None:
         """Some new paragraphs. The analysis has its own numbers for terms."""
-        known, senses, counts = self._terms, self._sense_count, analysis.counts
+        known, senses = self._terms, self._sense_count
         terms = np.array([known.setdefault(term, len(known)) for term in analysis.terms], np.int32)
-        features = np.r_[np.arange(senses), senses + terms][counts.indices]
-        by_row = (*np.array(numbers).T, analysis.lengths, np.diff(counts.indptr))
-        self._append(*by_row, features, np.minimum(counts.data, 255), analysis.general)
+        features = np.r_[np.arange(senses, dtype=np.int32), senses + terms][
+            analysis.features.values
+        ]
+        by_row = (*np.array(numbers).T, analysis.lengths, analysis.features.lengths())
+        self._append(*by_row, features, analysis.general)
 
     def drop(self, documents: Collection[int]) -> None:
         if not documents:
@@ -185,7 +183,7 @@ class Draft:
         general = rows.general.reshape(len(kept), -1)
         self._columns = [bytearray() for _ in _TYPES]
         by_row = (column[kept] for column in rows[:5])
-        self._append(*by_row, rows.features[kept_entries], rows.counts[kept_entries], general[kept])
+        self._append(*by_row, rows.features[kept_entries], general[kept])
 
     def refile(self, documents: Collection[int], file: int) -> None:
         """Count these documents among those of another file."""
@@ -201,25 +199,40 @@ class Draft:
 
     def save(self, generation: Path) -> None:
         rows = self._rows()
-        frequencies = np.zeros(self._sense_count + len(self._terms), np.int32)
-        for start in range(0, len(rows.features), 1 << 22):
-            block = rows.features[start : start + (1 << 22)]
-            frequencies += np.bincount(block, minlength=len(frequencies))
+        terms = Strings.of(self._terms, searchable=True)
+        openings = terms.arrays[1][terms.arrays[0][:-1]]
+        roles = np.select(
+            [openings == ord(LEMMA), openings == ord(FORM)], [LEMMA_ROLE, 0], _STEM_ROLE
+        )
+        roles = np.pad(roles.astype(np.int8), (self._sense_count, 0))
         firsts = np.unique(rows.documents)
         catalog: dict[str, Column] = {
             **{name: getattr(rows, name) for name in ("numbers", "documents", "files", "lengths")},
-            "frequencies": frequencies,
+            "frequencies": _frequencies(rows.sizes, rows.features, len(roles)),
+            "roles": roles,
             "firsts": firsts,
             "ids": Strings.of(self.ids[first] for first in firsts.tolist()),
-            "terms": Strings.of(self._terms, searchable=True),
+            "terms": terms,
             "paths": Strings.of(self.files),
             "records": np.array(list(self.files.values()), np.int64),
         }
         save_part(generation, "catalog", catalog)
         features = Ragged(starts_of(rows.sizes), rows.features)
-        save_part(generation, "features", {"features": features, "counts": rows.counts})
+        save_part(generation, "features", {"features": features})
         general = rows.general.reshape(len(rows.numbers), -1)
         save_part(generation, "general", {"vectors": general})
+
+
+@kernel
+def _frequencies(sizes: Int32s, features: Int32s, count: int) -> np.ndarray:
+    """How many paragraphs have each feature."""
+    frequencies, last, start = np.zeros(count, np.int32), np.full(count, -1, np.int32), 0
+    for row, size in enumerate(sizes):
+        for feature in features[start : start + size]:
+            frequencies[feature] += last[feature] != row
+            last[feature] = row
+        start += size
+    return frequencies
 
 
 def blocks(rows: np.ndarray) -> Iterator[np.ndarray]:
@@ -236,8 +249,11 @@ class Vectors:
         self._members = placed.ragged("members")
         self.catalog, self._general = catalog, catalog.general
 
-    def of(self, rows: np.ndarray) -> np.ndarray:
-        return _joined(self.learned[rows], self._general[rows])
+    def learned_of(self, rows: np.ndarray) -> np.ndarray:
+        return self.learned[rows] / np.float32(_LEARNED_SCALE)
+
+    def general_of(self, rows: np.ndarray) -> np.ndarray:
+        return self._general[rows] / np.float32(SCALE)
 
     def near(self, vector: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The rows in the cells nearest to a vector, and the dot product of each with it."""

@@ -2,23 +2,25 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from polyseme import notebook
 from polyseme.documents.document import title_in
-from polyseme.documents.store import ParagraphStore, Passage
+from polyseme.documents.store import Passage
 from polyseme.lexicon import Synset
 from polyseme.measures.taxonomy import taxonomy_of
 from polyseme.search.analysis import phrase_pieces
 from polyseme.search.query import ParsedQuery
-from polyseme.search.senses import TAG, Span
+from polyseme.search.ranking import WordRanking
+from polyseme.search.senses import CLOSE, TAG, Span
 from polyseme.text.doc import Doc
 
 SNIPPET_LENGTH = 300
 
-_WORTH_SHOWING = 0.05
+_HITS_A_BATCH = 10
 
 
 class Match(NamedTuple):
@@ -80,7 +82,7 @@ class Hit:
         first, last = self._window
         spans: list[tuple[int, int]] = []
         for start, end, _, _ in sorted(self._matches):
-            if first <= start and end <= last:
+            if first <= start < end <= last:
                 start, end = start - first, end - first
                 if spans and start < spans[-1][1]:
                     start, end = spans[-1][0], max(end, spans.pop()[1])
@@ -95,7 +97,16 @@ class Hit:
             reasons.setdefault(match.sought, match.reason)
         return list(dict.fromkeys(reasons.values()))
 
-    def to_dict(self) -> dict[str, Any]:
+    @cached_property
+    def others(self) -> list["Hit"]:
+        """The document's other matching paragraphs, best first. Each has this hit's id and rank."""
+        ranking, row = self._batch.ranking, self._batch.rows[self._place]
+        return list(hits_of(ranking, ((self.rank, each) for each in ranking.within(row))))
+
+    def to_dict(self, others: int = 0) -> dict[str, Any]:
+        """With up to so many of its `others`."""
+        if others:
+            return self.to_dict() | {"others": [hit.to_dict() for hit in self.others[:others]]}
         names = ("id", "rank", "score", "title", "snippet", "highlights", "why", "start", "fields")
         return {name: getattr(self, name) for name in names}
 
@@ -136,9 +147,22 @@ class Hit:
 class Results(list[Hit]):
     """One page of hits, best first."""
 
-    def __init__(self, hits: Iterable[Hit], count_senses: Callable[[], list[SenseCount]]) -> None:
+    def __init__(
+        self,
+        hits: Iterable[Hit],
+        ranking: WordRanking,
+        count_senses: Callable[[], list[SenseCount]],
+        corrections: dict[str, str],
+    ) -> None:
         super().__init__(hits)
-        self._count_senses = count_senses
+        self.ranking, self._count_senses = ranking, count_senses
+        self.corrections = corrections
+        """Each misspelt word of the query, and the word that was sought in its place."""
+
+    @cached_property
+    def total(self) -> int:
+        """The number of hits on all pages."""
+        return self.ranking.total()
 
     @cached_property
     def senses(self) -> list[SenseCount]:
@@ -149,23 +173,36 @@ class Results(list[Hit]):
         return notebook.table(list(map(_shown, self[: notebook.MOST_ROWS])), len(self))
 
 
+def hits_of(ranking: WordRanking, ranked: Iterator[tuple[int, tuple[int, float]]]) -> Iterator[Hit]:
+    """From ranks, each with its row and score."""
+    while some := list(islice(ranked, _HITS_A_BATCH)):
+        batch = HitBatch(ranking, [row for _, (row, _) in some])
+        for place, (rank, (row, score)) in enumerate(some):
+            yield Hit(ranking.catalog.document_id(row), score, rank, batch, place)
+
+
 class HitBatch:
     """The paragraphs of a few hits, which are read and analysed together when one is needed."""
 
-    def __init__(self, query: ParsedQuery, store: ParagraphStore, numbers: list[int]) -> None:
-        self._query, self._store, self._numbers = query, store, numbers
+    def __init__(self, ranking: WordRanking, rows: list[int]) -> None:
+        self.ranking, self.rows, self._query = ranking, rows, ranking.query
 
     @cached_property
     def stored(self) -> list[tuple[Passage, bytes]]:
-        return list(self._store.tagged(self._numbers))
+        return list(self.ranking.store.tagged(self.ranking.catalog.numbers[self.rows].tolist()))
 
     def matches(self, place: int) -> list[Match]:
         """Best first, for each thing sought. Offsets in the paragraph's heading are negative."""
-        passage, tags = self.stored[place]
-        found = _Matcher(self._query, self._doc, place, tags).matches(self._literal[place])
-        shift = len(passage.heading)
+        (passage, stored), query, dense = self.stored[place], self._query, self.ranking.dense
+        tags = np.frombuffer(stored, TAG)
+        others = query.analyzer.senses.candidates(self._doc) if query.similarity else None
+        matcher = _Matcher(query, self._doc, place, tags, others.row(place) if others else tags)
+        found, shift = list(matcher.matches(self._literal[place])), len(passage.heading)
+        if dense and (query.is_foreign or not found):
+            start = max(dense.best_window(self.rows[place]), shift)
+            found.insert(0, Match(start, start, "is close in meaning", " "))
         matches = [Match(start - shift, end - shift, *why) for start, end, *why in found]
-        reason = "passes the filters" if self._query.is_strict else "is on a related subject"
+        reason = "passes the filters" if query.is_strict else "is on a related subject"
         return matches or [Match(-1, -1, reason, "")]
 
     @cached_property
@@ -182,7 +219,7 @@ class HitBatch:
         places = np.flatnonzero(~np.array(list(map(sought.isdisjoint, keys)), bool)[ids]).tolist()
         found = [(place, place, keys[ids[place]]) for place in places]
         found += [each for each in analyzer.spanning_terms(self._doc) if sought & set(each[2])]
-        rows: list[list[tuple[Span, tuple[str, ...]]]] = [[] for _ in self._numbers]
+        rows: list[list[tuple[Span, tuple[str, ...]]]] = [[] for _ in self.rows]
         for first, last, terms in found:
             span = words.starts.item(first), words.ends.item(last)
             rows[self._doc.owners[words.tokens[first]]].append((span, terms))
@@ -192,11 +229,15 @@ class HitBatch:
 class _Matcher:
     """Which stretches of one text of a `Doc` answer a query, and why."""
 
-    def __init__(self, query: ParsedQuery, doc: Doc, number: int, tags: bytes) -> None:
+    def __init__(
+        self, query: ParsedQuery, doc: Doc, number: int, tags: np.ndarray, ranked: np.ndarray
+    ) -> None:
+        """`tags` are the tagger's choices, and `ranked` the senses that the ranking saw."""
         self._query, self._doc, self._number, self._text = query, doc, number, doc.texts[number]
         self._names = query.analyzer.senses.inventory.tables.names
+        self._ranked = ranked
         self._tags: dict[Span, list[int]] = {}
-        for start, end, synset in np.frombuffer(tags, TAG).tolist():
+        for start, end, synset in tags.tolist():
             self._tags.setdefault((start, end), []).append(synset)
 
     def matches(self, words: list[tuple[Span, tuple[str, ...]]]) -> Iterator[Match]:
@@ -253,17 +294,21 @@ class _Matcher:
         return [match for _, match in sorted(found)]
 
     def _senses(self, done: set[Span]) -> Iterator[Match]:
-        pairs = [(span, synset) for span, synsets in self._tags.items() for synset in synsets]
-        weights = self._query.similarity(np.array([synset for _, synset in pairs], np.int64))
+        synsets, similarity = self._ranked["synset"], self._query.similarity
+        weights, places = similarity(synsets), dict[int, list[int]]()
+        for place, synset in enumerate(synsets.tolist() if similarity else ()):
+            places.setdefault(synset, []).append(place)
+        for term, meant in enumerate(similarity.meant):
+            weights[[place for synset in meant for place in places.get(synset, ())], term] = 1
         # A near sense is no reason where the paragraph has a better one for the same word.
-        is_best = weights >= np.maximum(0.7 * weights.max(axis=0, initial=0), _WORTH_SHOWING)
-        places, terms = np.nonzero(is_best)
+        is_best = weights >= np.maximum(0.9 * weights.max(axis=0, initial=0), CLOSE)
+        tags, terms = np.nonzero(is_best)
         for hit in np.argsort(-weights[is_best], kind="stable").tolist():
-            span, synset = pairs[places[hit]]
-            if span not in done:
+            start, end, synset = self._ranked[tags[hit]].tolist()
+            if (span := (start, end)) not in done:
                 done.add(span)
                 word = self._query.terms[terms[hit]].word
-                link = "like" if synset in self._query.similarity.meant[terms[hit]] else "close to"
+                link = "like" if synset in similarity.meant[terms[hit]] else "close to"
                 reason = f'"{self._text[slice(*span)]}" means {self._names[synset]}'
                 reason += f', {link} "{word}"' if word else ""
                 yield Match(span[0], span[1], reason, word)

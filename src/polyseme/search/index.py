@@ -1,6 +1,6 @@
 """An index, open for searching."""
 
-import re
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from itertools import islice
@@ -10,29 +10,37 @@ from typing import Any, Self
 import numpy as np
 from tantivy import Occur, Query
 
+from polyseme.documents import Document
 from polyseme.documents.decoding import AnyPath
 from polyseme.documents.folder import Generation
 from polyseme.documents.records import ColumnNames
-from polyseme.documents.store import ParagraphStore, Passage, all_of, field_key
-from polyseme.errors import InputError, NotFoundError, did_you_mean
+from polyseme.documents.store import ParagraphStore, Passage, all_of, any_of, field_key
+from polyseme.encoders import Encoder
+from polyseme.encoders.models import ENGLISH_SEARCH
+from polyseme.errors import InputError, NotFoundError, PolysemeNotice
 from polyseme.lexicon import Lexicon, LexiconSource, Synset
 from polyseme.lexicon.analysis import WordList
 from polyseme.parallel import Executor, Mapper
 from polyseme.search.analysis import Analyzer
 from polyseme.search.building import Report, Sources, build_index
 from polyseme.search.catalog import Catalog, Vectors
-from polyseme.search.hits import Hit, HitBatch, Results, SenseCount
+from polyseme.search.dense import DenseVectors
+from polyseme.search.filters import FieldFilters
+from polyseme.search.hits import Results, SenseCount, hits_of
 from polyseme.search.migration import open_current
 from polyseme.search.query import ParsedQuery
 from polyseme.search.ranking import MeaningRanking, WordRanking
 from polyseme.search.senses import TAG, OwnSenses, no_senses
-from polyseme.text.languages import Language
+from polyseme.search.spelling import Speller
+from polyseme.text.languages import Language, get_language
 
 METHODS = ("meaning", "bm25")
-_HITS_A_BATCH, _TEXTS_A_BATCH = 10, 500
-_WHOLE = re.compile(r"(-?\d+)(?:\.0)?")
+_TEXTS_A_BATCH = 500
+_MOST_SLIPS = 5
+_FOREIGN_SHARE = 0.5
 
 Synsets = str | Synset | Iterable[str | Synset] | None
+Phrases = str | Iterable[str] | None
 
 
 class Index:
@@ -50,7 +58,12 @@ class Index:
         """The lexicon whose synsets it holds."""
         self.word_lexicon: Lexicon | None = self._analyzer.lexicon
         """The lexicon that its words were looked up in, if any."""
-        self._field_names: list[str] = generation.meta["fields"]
+        model = generation.meta["settings"].get("model")
+        self.encoder: str | None = model[0] if model else None
+        """The name of the model whose vectors it holds, if any."""
+        self._dense = DenseVectors(generation) if model else None
+        self._field_filter = FieldFilters(self._store, generation.meta["fields"])
+        self._speller = Speller(self._store)
         self.report: Report | None = None
         """What `build` did, if that is how it was opened."""
 
@@ -67,6 +80,7 @@ class Index:
         *,
         language: str | None = None,
         lexicon: "LexiconSource | None" = None,
+        encoder: Encoder | AnyPath | None = None,
         words: WordList | None = None,
         stop_words: WordList | None = None,
         encoding: str | None = None,
@@ -82,9 +96,10 @@ class Index:
         Only new and changed files are read, unless `rebuild` is set. Files that have gone from
         `paths` are dropped, unless `keep` is set or they are over half of a path's documents.
         Everything else stays, unless `prune` is set. A `Document` replaces an earlier one with its
-        id. `words` and `stop_words` are as for `analyze`. They, `language`, `lexicon`, `encoding`
-        and `text_columns` default to those of the last run.
-        A `mapper`, which works like `map`, runs the analysis in place of threads.
+        id. An `encoder` adds dense vectors: "english", "multilingual", a model's name on the hub or
+        its folder, or "static" for none. `words` and `stop_words` are as for `analyze`. They,
+        `language`, `lexicon`, `encoding` and `text_columns` default to those of the last run.
+        A `mapper`, which works like `map`, runs the analysis and the encoder in place of threads.
         """
         choose = partial(
             Analyzer.chosen, code=language, lexicon=lexicon, words=words, stop_words=stop_words
@@ -93,6 +108,7 @@ class Index:
             paths,
             Path(out),
             choose,
+            encoder,
             encoding,
             text_columns,
             keep,
@@ -115,38 +131,69 @@ class Index:
         lexicon: "LexiconSource | None" = None,
         kind_of: Synsets = None,
         where: Mapping[str, Any] | None = None,
+        require: Phrases = None,
+        exclude: Phrases = None,
         language: str | None = None,
+        correct: bool = True,
     ) -> Results:
         """The `top` best documents after the first `offset`.
 
-        A hit's paragraph must hold every quoted phrase, one of `sense`, and something at or below
-        one of `kind_of`. `where` gives a value, or a list of values, for each field to filter by.
-        `language` is the query's, where that is English and the collection's is not.
+        A hit's paragraph must hold every quoted phrase and each of `require`, one of `sense`, and
+        something at or below one of `kind_of`. Its document has none of the words or phrases in
+        `exclude`, in any inflection. `where` gives for each field a value, a range such as
+        `{">=": 1950, "<": 1960}`, or a list of these. `language` is the query's, where that is not
+        the collection's. Misspelt words are corrected with a notice, unless `correct` is off.
         With a `lexicon`, such as one that `induce` saved, `sense` names its senses.
         """
         _check(query, top, offset, method)
         filters = [self._field_filter(*pair) for pair in (where or {}).items()]
         if own := None if lexicon is None else self._own_senses(lexicon, sense):
             query, sense = query.strip() or own.words[0], None
-            having = (self._having(self._parsed(word)) for word in own.words)
-            filters.append(Query.boolean_query([(Occur.Should, each) for each in having]))
+            filters.append(any_of(self._having(self._parsed(word)) for word in own.words))
         senses, kinds = self._synsets(sense), self._synsets(kind_of)
-        if not (query.strip() or senses or kinds or filters):
+        required = [self._parsed(phrase).wording for phrase in _listed(require)]
+        filters += map(self._excluding, _listed(exclude))
+        if not (query.strip() or senses or kinds or filters or required):
             raise InputError("The query is empty. Give some words, a sense, a kind or a field.")
         by_meaning = method == "meaning"
-        parsed = ParsedQuery(
-            query, self._analyzer, language, senses, kinds, own, by_meaning=by_meaning
+        is_foreign = bool(self._dense) and by_meaning and self._is_foreign(query, language)
+        parse = partial(
+            ParsedQuery,
+            analyzer=self._analyzer,
+            language=language,
+            senses=senses,
+            kinds=kinds,
+            own=own,
+            by_meaning=by_meaning,
+            is_foreign=is_foreign,
         )
+        parsed, corrections = parse(query), dict[str, str]()
+        if correct and not is_foreign and self._is_own(language):
+            query, corrections = self._corrected(query, parsed)
+            parsed = parse(query) if corrections else parsed
+        if parsed.is_prose:
+            message = "In so long a query, quoted words need not occur. To insist, use `require=`."
+            warnings.warn(message, PolysemeNotice, stacklevel=2)
+        parsed.require(required)
         filters += [*map(self._store.phrase, parsed.phrases), *self._any("kinds", kinds)]
+        ranking: WordRanking
         conditions = filters + self._any("senses", senses)
-        ranking = (
-            MeaningRanking(parsed, conditions, self._store, self._vectors)
-            if by_meaning
-            else WordRanking(parsed, conditions, self._store, self._catalog)
-        )
+        if by_meaning:
+            dense = self._dense.query(query) if self._dense else None
+            ranking = MeaningRanking(parsed, conditions, self._store, self._vectors, dense)
+        else:
+            ranking = WordRanking(parsed, conditions, self._store, self._catalog)
         last = min(offset + top, len(self))
-        hits = self._hits(parsed, islice(enumerate(ranking, 1), min(offset, last), last))
-        return Results(hits, partial(self._count_senses, parsed, filters))
+        hits = hits_of(ranking, islice(enumerate(ranking, 1), min(offset, last), last))
+        return Results(hits, ranking, partial(self._count_senses, parsed, filters), corrections)
+
+    def document(self, id: str) -> Document:
+        """The whole of it, at its offsets, with line ends for the space between its paragraphs."""
+        with_id = self._store.term("fields", field_key("id", id))
+        for document in self._store.documents(with_id):  # The key ignores case.
+            if document.id == str(id):
+                return document
+        raise NotFoundError(f'The index has no document "{id}". Use the id of a hit, as it is.')
 
     def paragraphs(self, word: str | None = None, limit: int | None = None) -> Iterator[Passage]:
         """The paragraphs that hold a word or phrase in any inflection, or else all, in order.
@@ -178,13 +225,53 @@ class Index:
             raise InputError(f'"{phrase}" holds no word. Give one.')
         return parsed
 
+    def _is_own(self, language: str | None) -> bool:
+        return language is None or get_language(language).code == self.language
+
+    def _is_indexed(self, term: str) -> bool:
+        return bool(self._catalog.term_features([term]))
+
+    def _is_foreign(self, query: str, language: str | None) -> bool:
+        """Whether it is in another language: most of its words are not known in the index's."""
+        if self.encoder in ("english", ENGLISH_SEARCH):
+            return False
+        if language is not None:
+            return not self._is_own(language)
+        return ParsedQuery(query, self._analyzer).known_share(self._is_indexed) <= _FOREIGN_SHARE
+
+    def _corrected(self, query: str, parsed: ParsedQuery) -> tuple[str, dict[str, str]]:
+        """Many unknown words are another language or a list of names, and no slips."""
+        unknown, corrections = parsed.unknown_words(self._is_indexed), dict[str, str]()
+        for (start, end), normal in (
+            reversed(unknown.items()) if len(unknown) <= _MOST_SLIPS else ()
+        ):
+            if word := self._speller(normal):
+                corrections = {query[start:end]: word} | corrections
+                query = query[:start] + word + query[end:]
+        if corrections:
+            pairs = ", ".join(f'"{right}" for "{wrong}"' for wrong, right in corrections.items())
+            message = f"Searching with {pairs}. To search as written, use `correct=False`."
+            warnings.warn(message, PolysemeNotice, stacklevel=3)
+        return query, corrections
+
+    def _excluding(self, text: str) -> Query:
+        """Only a word's own inflections count: to be rid of silicon is not to lose silicone."""
+        phrase = self._parsed(text)
+        if phrase.word_count == 1 and phrase.terms:
+            terms = [*phrase.terms[0].exact, *self._analyzer.alternatives(text.strip())]
+            numbers = self._meeting(self._store.any_term("lemmas", terms))
+        else:
+            numbers = self._holding(phrase)
+        documents = np.unique(self._catalog.documents[self._catalog.numbers.searchsorted(numbers)])
+        excluded = self._store.any_term("document", documents.tolist())
+        return Query.boolean_query([(Occur.Must, Query.all_query()), (Occur.MustNot, excluded)])
+
     def _having(self, phrase: ParsedQuery) -> Query:
         """All its words in any inflection, wherever they stand, or else its wording."""
         words = [self._store.any_term("lemmas", term.stems) for term in phrase.terms if term.exact]
         if words and phrase.word_count == 1:
             return words[0]
-        found = [self._store.phrase(phrase.wording), all_of(words)]
-        return Query.boolean_query([(Occur.Should, each) for each in found])
+        return any_of([self._store.phrase(phrase.wording), all_of(words)])
 
     def _holding(self, phrase: ParsedQuery) -> np.ndarray:
         """The postings do not say where stems stand, so the texts must tell."""
@@ -199,7 +286,7 @@ class Index:
         return numbers[is_held]
 
     def _meeting(self, query: Query) -> np.ndarray:
-        return np.sort(self._store.best(query, self._store.count(query)))
+        return np.array(self._store.all(query), np.int64)
 
     def _synsets(self, names: Synsets) -> list[int]:
         names = _listed(names)
@@ -215,28 +302,6 @@ class Index:
     def _any(self, field: str, synsets: list[int]) -> list[Query]:
         return [self._store.any_term(field, list(map(str, synsets)))] if synsets else []
 
-    def _field_filter(self, name: str, wanted: Any) -> Query:
-        if name.strip().casefold() not in self._field_names:
-            known = f" It has {', '.join(self._field_names[:20])}."
-            hint = did_you_mean(name.casefold(), self._field_names) or known
-            raise NotFoundError(f'The index has no field "{name}".{hint}')
-        is_many = isinstance(wanted, Iterable) and not isinstance(wanted, str)
-        values = list(wanted) if is_many else [wanted]
-        # pandas writes 1958 as 1958.0 where its column has a gap.
-        wholes = filter(None, (_WHOLE.fullmatch(str(value).strip()) for value in values))
-        values += [whole[1] + end for whole in wholes for end in ("", ".0")]
-        keys = [field_key(name, value) for value in values]
-        return self._store.any_term("fields", keys)
-
-    def _hits(
-        self, parsed: ParsedQuery, ranked: Iterator[tuple[int, tuple[int, float]]]
-    ) -> Iterator[Hit]:
-        while some := list(islice(ranked, _HITS_A_BATCH)):
-            numbers = self._catalog.numbers[[row for _, (row, _) in some]]
-            batch = HitBatch(parsed, self._store, numbers.tolist())
-            for place, (rank, (row, score)) in enumerate(some):
-                yield Hit(self._catalog.document_id(row), score, rank, batch, place)
-
     def _count_senses(self, parsed: ParsedQuery, filters: list[Query]) -> list[SenseCount]:
         if parsed.own and any(term.senses for term in parsed.terms):
             numbers = self._meeting(all_of(filters))
@@ -245,7 +310,7 @@ class Index:
 
         def count(synset: int) -> int:
             everywhere = int(self._catalog.frequencies[synset])
-            if not (filters and everywhere):
+            if not everywhere or (not filters and self._analyzer.senses.field == "senses"):
                 return everywhere
             return self._store.count(all_of([self._store.term("senses", str(synset)), *filters]))
 
@@ -266,5 +331,5 @@ def _check(query: str, top: int, offset: int, method: str) -> None:
         raise InputError(f"top must be at least 1 and offset at least 0, not {top} and {offset}.")
 
 
-def _listed(names: Synsets) -> list[str | Synset]:
+def _listed(names: Synsets | Phrases) -> list[Any]:
     return [names] if isinstance(names, str | Synset) else list(names or ())

@@ -27,8 +27,7 @@ from polyseme.errors import PolysemeNotice, StoreError
 from polyseme.lexicon.stores import HOME_VARIABLE
 from polyseme.parallel import Executor
 from polyseme.search.analysis import Analyzer, is_current
-from polyseme.search.building import Update
-from polyseme.search.catalog import Catalog, Vectors
+from polyseme.search.building import Update, checked
 from polyseme.search.sources import Holdings
 
 
@@ -62,7 +61,7 @@ def _copy(folder: Path, copy: Path) -> Path:
     with claimed(copy, wait=True):
         last, before = _state(folder)
         with suppress(StoreError):  # A damaged copy is made again.
-            made = current_generation(copy) and open_generation(copy, _checked)
+            made = current_generation(copy) and open_generation(copy, checked)
             if made and is_current(made) and made.meta["source"] == last.path.name:
                 return copy
         _write(last, before, copy, f"into {copy}, because it is read-only")
@@ -73,11 +72,6 @@ def _state(folder: Path) -> tuple[Generation, Holdings]:
     return open_generation(folder, lambda last: (last, Holdings(last)))
 
 
-def _checked(generation: Generation) -> Generation:
-    Vectors(generation.path, Catalog(generation.path))
-    return generation
-
-
 def _write(last: Generation, before: Holdings, target: Path, where: str) -> None:
     warnings.warn(
         f"The index {last.path.parent} is from another version of the text analysis. "
@@ -86,7 +80,7 @@ def _write(last: Generation, before: Holdings, target: Path, where: str) -> None
         stacklevel=2,
     )
     analyzer = Analyzer.saved(last)
-    settings = last.meta["settings"] | analyzer.settings()
+    settings = {"model": None} | last.meta["settings"] | analyzer.settings()
     update = Update(last, before, analyzer, settings, rebuild=True)
     update.meta |= {"source": last.path.name, "fields": last.meta["fields"]}
     update.write(target, Executor())

@@ -1,7 +1,7 @@
 """What a query asks for. Apart from quotation marks, nothing in its text is syntax."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from polyseme.search.senses import (
     lexemes_at,
     mean_vector,
 )
+from polyseme.search.spelling import SHORTEST
 from polyseme.text.doc import Doc
 from polyseme.text.folding import fold, without_accents
 from polyseme.text.lexeme import Lexeme
@@ -28,6 +29,8 @@ LONGEST_QUERY = 10_000
 
 _QUOTED = re.compile('["“„][^"“”„]*["“”]|«[^«»]*»|「[^「」]*」')
 _LOOSE_WEIGHT = 0.5
+_PROSE_WORDS = 8
+"""With more content words than this outside them, quotation marks are those of a pasted text."""
 
 
 class QueryTerm(NamedTuple):
@@ -55,15 +58,21 @@ class ParsedQuery:
         own: OwnSenses | None = None,
         *,
         by_meaning: bool = False,
+        is_foreign: bool = False,
     ) -> None:
+        """If it `is_foreign`, only an encoder can read it, and its words are sought as written."""
         if len(text) > LONGEST_QUERY:
             raise LimitError(f"The query has over {LONGEST_QUERY:,} characters. Shorten it.")
         text = text.encode(errors="replace").decode()
         self.analyzer, self.senses, self.kinds, self.own = analyzer, senses, kinds, own
         self._doc = analyzer.language.read([text])
         self._words = lexemes_at(self._doc)
-        found = analyzer.senses.read(self._doc, language) if by_meaning else QuerySenses({})
-        self.terms = _merged(self._terms(found))
+        self.is_foreign, found = is_foreign, QuerySenses({})
+        if by_meaning and not is_foreign:
+            found = analyzer.senses.read(self._doc, language)
+        self.is_translated = found.is_translated
+        """Whether it reaches the index's language through a wordnet."""
+        self.terms, self.predecessors = _merged(self._terms(found))
         # What the index's lexicon makes of the user's own word would lead to the wrong sense.
         own_words = analyzer.language.read(own.words).lexemes.lexemes if own else []
         overruled = {stem for lexeme in own_words for stem in lexeme.terms[:1]}
@@ -73,10 +82,20 @@ class ParsedQuery:
         meant = [term.senses for term in self.terms]
         self.similarity = SenseSimilarity(meant, analyzer.senses.inventory, analyzer.encoder)
         self.wording = self._pieces(0, len(text))
-        quoted = (self._pieces(*found.span()) for found in _QUOTED.finditer(text))
-        self.phrases = list(filter(None, quoted))
+        quoted = [found.span() for found in _QUOTED.finditer(text)]
+        self._unquoted = {
+            span: lexeme
+            for span, lexeme in self._words.items()
+            if not (lexeme.is_stop or any(start <= span[0] < end for start, end in quoted))
+        }
+        self.phrases = list(filter(None, (self._pieces(*span) for span in quoted)))
         """Pieces of words, which a hit must have in this order."""
-        if not self.terms and not self.phrases:  # "To be or not to be" has stop words only.
+        self.is_prose = bool(self.phrases) and len(self._unquoted) > _PROSE_WORDS
+        """Whether it has quotations that need not occur."""
+        self.phrases = [] if self.is_prose else self.phrases
+        if not (
+            self.terms or self.phrases or is_foreign
+        ):  # "To be or not to be" has stop words only.
             self.phrases = list(filter(None, (self._pieces(*span) for span in self._words)))
         self.word_count = len(self._words)
         self.is_strict = bool(self.phrases or senses or kinds or any(has_own) or not text.strip())
@@ -93,6 +112,39 @@ class ParsedQuery:
         # The encoder pieces a vector together for any word that it does not list.
         words = (without_accents(fold(term.word)) for term in self.terms)
         return vector * (encoder.ranks(words) >= 0).any()
+
+    def require(self, phrases: list[list[str]]) -> None:
+        self.phrases += phrases
+        self.is_strict |= bool(phrases)
+
+    def known_share(self, is_indexed: Callable[[str], bool]) -> float:
+        """Of its words, names aside, those that the index or the language has."""
+        text, language = self._doc.texts[0], self.analyzer.language
+        words = [(text[slice(*span)], lexeme) for span, lexeme in self._words.items()]
+        words = [pair for pair in words if pair[0].isalpha()]
+        words = [pair for pair in words if not pair[0][0].isupper()] or words
+        known = (w.is_stop or is_indexed(w.terms[0]) or language.is_word(word) for word, w in words)
+        return sum(known) / len(words) if words else 1
+
+    def unknown_words(self, is_indexed: Callable[[str], bool]) -> dict[Span, str]:
+        """The normal forms of the unquoted words that neither the index nor a dictionary has."""
+        text, analyzer, found = self._doc.texts[0], self.analyzer, {}
+        for span, lexeme in self._unquoted.items() if analyzer.language.is_spaced else ():
+            word = text[slice(*span)]
+            if (
+                len(word) < SHORTEST
+                or not word.isalpha()
+                or (word.isupper() and not text.isupper())
+            ):
+                continue
+            if is_indexed(lexeme.terms[0]) or analyzer.language.is_word(word):
+                continue
+            is_listed = analyzer.lexicon and (
+                word in analyzer.lexicon or word in analyzer.senses.inventory
+            )
+            if not (is_listed or (lexeme.parts and all(map(is_indexed, lexeme.terms[1:])))):
+                found[span] = lexeme.normal
+        return found
 
     def occurs_in(self, texts: Sequence[str]) -> list[bool]:
         """Whether each text has its words in a row, in any inflection."""
@@ -156,9 +208,11 @@ def _narrowed(senses: Senses, chosen: Sequence[int]) -> Senses:
     return senses
 
 
-def _merged(terms: list[QueryTerm]) -> list[QueryTerm]:
-    """A repeated stem is one term of more weight."""
+def _merged(terms: list[QueryTerm]) -> tuple[list[QueryTerm], list[int]]:
+    """A repeated stem is one term of more weight. Beside each, the word before it, or -1."""
     merged: dict[str, QueryTerm] = {}
+    before: dict[str, str] = {}
+    last = ""
     for term in terms:
         if first := merged.get(key := term.stems[0] if term.stems else f" {term.word}"):
             term = (first if first.senses else term)._replace(
@@ -167,4 +221,7 @@ def _merged(terms: list[QueryTerm]) -> list[QueryTerm]:
                 exact=tuple(dict.fromkeys(first.exact + term.exact)),
             )
         merged[key] = term
-    return list(merged.values())
+        if term.exact and key != last:
+            before[key], last = before.get(key) or last, key
+    places = {key: place for place, key in enumerate(merged)}
+    return list(merged.values()), [places.get(before.get(key, ""), -1) for key in merged]

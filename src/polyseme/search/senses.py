@@ -10,7 +10,6 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from polyseme.arrays import Ragged
 from polyseme.documents.store import ParagraphStore
@@ -22,7 +21,7 @@ from polyseme.progress import progress
 from polyseme.text.doc import Doc
 from polyseme.text.languages import Language, get_language
 from polyseme.text.lexeme import Lexeme
-from polyseme.vectors import SCALE, unit
+from polyseme.vectors import SCALE, row_sums, unit
 
 if TYPE_CHECKING:
     from polyseme.tagging import Tagger
@@ -37,13 +36,13 @@ TAG = np.dtype([("start", "<u2"), ("end", "<u2"), ("synset", "<i4")])
 
 LIKELY = 0.3
 """A sense counts as meant if it is at least this probable, as a share of the likeliest."""
-NEIGHBOUR_WEIGHT = 0.7
-_NEAR = (0.55, 0.9)
-_SAME = (0.45, 0.75)
+CLOSE = 0.6
+"""From this cosine on, a sense is a reason to show a paragraph."""
 
 _FEW_WORDS = 4
 _NAMED = 20
 _UNSEEN = -2
+_FOR_OTHERS = 'For others, run `polyseme index` with `encoder="multilingual"`.'
 
 
 class QuerySenses(NamedTuple):
@@ -51,10 +50,14 @@ class QuerySenses(NamedTuple):
     """Of its words and phrases."""
     foreign: frozenset[Span] = frozenset()
     """Words that must not be sought as written: English stop words, and false friends."""
+    is_translated: bool = False
 
 
 class TaggedSenses:
     """Each word stands for the one synset that the tagger gives it."""
+
+    field = "senses"
+    """The postings of the senses that paragraphs are ranked by."""
 
     def __init__(self, lexicon: Lexicon, encoder: Encoder) -> None:
         self.inventory, self._encoder = lexicon, encoder
@@ -75,14 +78,17 @@ class TaggedSenses:
         rows = np.r_[owners, owners[phrases]]
         return Ragged.grouped(rows, np.concatenate([tags, heads]), len(doc.texts))
 
-    def vectors(self, doc: Doc, senses: csr_array) -> np.ndarray:
+    def candidates(self, doc: Doc) -> Ragged | None:
+        return None
+
+    def vectors(self, doc: Doc, senses: Ragged) -> np.ndarray:
         return self._encoder.doc(doc)
 
     def read(self, query: Doc, language: str | None) -> QuerySenses:
         from polyseme.tagging.candidates import Mark
 
         if language and get_language(language).code != (code := query.language.code):
-            raise InputError(f'This index takes queries in "{code}" only.')
+            raise InputError(f'This index takes queries in "{code}" only. {_FOR_OTHERS}')
         found = self._tagger.decide(query)
         spans = {
             span: self._senses(query, span, found, [word])
@@ -126,7 +132,12 @@ class TaggedSenses:
 
 
 class CandidateSenses:
-    """Each word stands for all the synsets that its lexicon gives it. Without one, it has none."""
+    """Filters go by the tagger's choices, and ranking by all the synsets that a word can have.
+
+    Each is known by its English counterpart. Without a lexicon there are none.
+    """
+
+    field = "candidates"
 
     def __init__(self, language: Language, lexicon: Lexicon | None, encoder: Encoder) -> None:
         self.inventory = wordnet()
@@ -135,8 +146,33 @@ class CandidateSenses:
         self._translator = TaggedSenses(self.inventory, encoder)
 
     def tag(self, doc: Doc) -> Ragged:
-        if not self._lexicon:
+        """A word that the tagger leaves out, such as a compound, keeps all its candidates."""
+        if not (self._lexicon and (candidates := self.candidates(doc))):
             return Ragged(np.zeros(len(doc.texts) + 1, np.int32), np.empty(0, TAG))
+        found = self._tagger.decide(doc)
+        synsets = self._lexicon.counterparts()[self._lexicon.tables.synsets_of(found.senses)]
+        tags = _tags(found.starts, found.ends, synsets)
+        owners, others = Ragged(np.array(found.text_starts), tags).owners(), candidates.owners()
+        firsts, lasts = doc.covered(np.c_[owners, found.starts, found.ends])
+        edges = np.bincount(firsts, minlength=len(doc) + 1)
+        is_tagged = (edges - np.bincount(lasts + 1, minlength=len(edges))).cumsum() > 0
+        spans = np.c_[others, candidates.values["start"], candidates.values["end"]]
+        is_left = ~is_tagged[doc.covered(spans)[0]]
+        rows = np.r_[owners[synsets >= 0], others[is_left]]
+        tags = np.concatenate([tags[synsets >= 0], candidates.values[is_left]])
+        return Ragged.grouped(rows, tags, len(doc.texts))
+
+    def candidates(self, doc: Doc) -> Ragged | None:
+        """A row of tags for each text."""
+        return doc.derived(self._all_tags) if self._lexicon else None
+
+    @cached_property
+    def _tagger(self) -> "Tagger":
+        from polyseme.tagging import Tagger
+
+        return Tagger("fast", lexicon=self._lexicon)
+
+    def _all_tags(self, doc: Doc) -> Ragged:
         words, (ids, lexemes) = doc.words, doc.lexemes
         written = np.empty(len(lexemes), object)
         written[:], written[ids] = (
@@ -148,17 +184,21 @@ class CandidateSenses:
         tags = _tags(words.starts[owners], words.ends[owners], synsets.values)
         return Ragged(synsets.starts[words.text_starts], tags)
 
-    def vectors(self, doc: Doc, senses: csr_array) -> np.ndarray:
+    def vectors(self, doc: Doc, senses: Ragged) -> np.ndarray:
         if not self._lexicon:
             return np.zeros((len(doc.texts), 0), np.float32)
-        return self._encoder.blends(self.inventory, Ragged.of_matrix(senses), np.log1p(senses.data))
+        counts = senses.matrix(len(self.inventory), np.int32)
+        counts.sum_duplicates()
+        return self._encoder.blends(self.inventory, Ragged.of_matrix(counts), np.log1p(counts.data))
 
     def read(self, query: Doc, language: str | None) -> QuerySenses:
         """It is in the encoder's language if the user says so, or if more of its words are."""
         own, other = self._language.code, self._encoder.language
         code = get_language(language).code if language else None
         if code not in (None, own, other.code):
-            raise InputError(f'This index takes queries in "{own}" or "{other.code}".')
+            raise InputError(
+                f'This index takes queries in "{own}" or "{other.code}". {_FOR_OTHERS}'
+            )
         if not self._lexicon:
             if code == other.code:
                 raise no_senses(own)
@@ -178,7 +218,7 @@ class CandidateSenses:
         spans = self._translator.read(query, None).spans
         stops = [span for span, lexeme in lexemes_at(query).items() if lexeme.is_stop]
         false_friends = (s for s in spans if found.get(s) and spans[s].keys().isdisjoint(found[s]))
-        return QuerySenses(spans, frozenset([*stops, *false_friends]))
+        return QuerySenses(spans, frozenset([*stops, *false_friends]), is_translated=True)
 
     def query_vector(self, query: Doc, meant: Sequence[Senses]) -> np.ndarray:
         if not self._lexicon:
@@ -250,41 +290,28 @@ class SenseSimilarity:
     """How similar the senses in a paragraph are to those that a query's terms mean."""
 
     def __init__(self, terms: list[Senses], inventory: Lexicon, encoder: Encoder) -> None:
-        self._inventory, self._encoder = inventory, encoder
         self.meant = [{s: p for s, p in senses.items() if p >= LIKELY} for senses in terms]
         """For each term, its likely synsets."""
-        self._synsets = np.array([synset for senses in self.meant for synset in senses], np.int64)
-        self._shares = np.array([p for senses in self.meant for p in senses.values()], np.float32)
-        self._owners = np.repeat(np.arange(len(terms)), list(map(len, self.meant)))
+        if self:
+            self._vectors, synsets = (
+                encoder.senses(inventory),
+                Ragged.of(list(map(list, self.meant))),
+            )
+            shares = np.array([share for senses in self.meant for share in senses.values()])
+            self._blends = unit(row_sums(synsets, shares, self._vectors[synsets.values])) / SCALE
 
     def __bool__(self) -> bool:
-        return bool(len(self._synsets))
+        return any(self.meant)
 
     def __call__(self, synsets: np.ndarray) -> np.ndarray:
-        """From 0 to 1, how well each synset stands in for each term."""
-        weights = np.zeros((len(self.meant), len(synsets)), np.float32)
-        if self:
-            near = NEIGHBOUR_WEIGHT * _ramp(self._cosines(self._synsets, synsets), *_NEAR)
-            near[self._synsets[:, None] == synsets] = 1
-            for term, share, row in zip(self._owners, self._shares, near, strict=True):
-                np.maximum(weights[term], share * row, out=weights[term])
-        return weights.T
+        """The cosine of each synset with each term."""
+        if not self:
+            return np.zeros((len(synsets), len(self.meant)), np.float32)
+        return self._vectors.take(synsets, axis=0).astype(np.float32) @ self._blends.T
 
-    def agreements(self, senses: Senses) -> Senses:
-        """From 0 to 1, whether each sense of a word is the one that is meant.
 
-        WordNet's senses are finer than a tagger can tell apart, so a close one is as good.
-        """
-        if min(senses.values(), default=1) == 1:
-            return senses
-        synsets, shares = np.array(list(senses)), np.array(list(senses.values()))
-        same = _ramp(self._cosines(synsets, synsets), *_SAME) * np.minimum(shares / LIKELY, 1)
-        return dict(zip(senses, same.max(axis=1).tolist(), strict=True))
-
-    def _cosines(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        vectors = self._encoder.senses(self._inventory)
-        left = vectors[rows] / np.float32(SCALE**2)
-        return left @ vectors.take(columns, axis=0).astype(np.float32).T
+def synsets_of(tags: Ragged) -> Ragged:
+    return Ragged(tags.starts, np.ascontiguousarray(tags.values["synset"]))
 
 
 def lexemes_at(query: Doc) -> dict[Span, Lexeme]:
@@ -321,7 +348,3 @@ def _tags(starts: np.ndarray, ends: np.ndarray, synsets: np.ndarray) -> np.ndarr
     tags = np.empty(len(synsets), TAG)
     tags["start"], tags["end"], tags["synset"] = starts, ends, synsets
     return tags
-
-
-def _ramp(values: np.ndarray, low: float, high: float) -> np.ndarray:
-    return np.clip((values - low) / (high - low), 0, 1)

@@ -15,7 +15,7 @@ _TOPICS = {
     "matching": ["match", "ask"],
     "model": ["model"],
     "profiles": ["profile", "concepts", "dominance", "translate", "proofread"],
-    "search": ["index", "search", "synonyms"],
+    "search": ["index", "search", "document", "synonyms"],
     "senses": ["senses"],
     "serve": ["serve"],
     "similarity": ["similarity", "nearest", "choose", "ic"],

@@ -1,4 +1,4 @@
-"""`index` and `search`, and `synonyms`, which exports what an index uses."""
+"""`index`, `search` and `document`, and `synonyms`, which exports what an index uses."""
 
 from itertools import groupby, islice
 from typing import TYPE_CHECKING, Any
@@ -29,6 +29,11 @@ _HITS_A_GROUP = 3
     "--language", metavar="CODE", help="The text's language.  [default: as before, or en]"
 )
 @options.lexicon
+@click.option(
+    "--encoder",
+    metavar="NAME|FOLDER",
+    help="Add dense vectors: english, multilingual or a model.  [default: as before, or static]",
+)
 @options.word_lists
 @click.option("--keep", is_flag=True, help="Keep even the files that have gone from the paths.")
 @click.option("--prune", is_flag=True, help="Drop all that these paths do not hold, however much.")
@@ -72,11 +77,30 @@ def index(as_json: bool, **settings: Any) -> None:
 @options.layered("The lexicon of --sense, if not the index's.")
 @click.option("--group", is_flag=True, help="Sort the hits by the senses induced from them.")
 @options.granularity
-@click.option("--where", multiple=True, metavar="FIELD=VALUE", help="Keep only such documents.")
+@click.option(
+    "--where",
+    multiple=True,
+    metavar="FIELD=VALUE",
+    help="Keep only such documents. Also FIELD=LOW..HIGH, and >=, <=, > or <.",
+)
+@click.option(
+    "--not", "exclude", multiple=True, metavar="WORD", help="Drop documents that have it."
+)
+@click.option("--require", multiple=True, metavar="PHRASE", help="Keep only hits that have it.")
+@click.option(
+    "--no-correct", "correct", flag_value=False, default=True, help="Correct no spelling."
+)
+@click.option(
+    "--others",
+    type=click.IntRange(min=0),
+    default=0,
+    metavar="N",
+    help="Show up to N more matching paragraphs of each hit.",
+)
 @click.option(
     "--senses", "only_senses", is_flag=True, help="List the query's senses, not its hits."
 )
-@click.option("--language", metavar="CODE", help="The query's language: the index's, or en.")
+@click.option("--language", metavar="CODE", help="The query's language, if not the index's.")
 @options.encoding
 @options.as_json
 def search(
@@ -88,6 +112,7 @@ def search(
     group: bool,
     granularity: float,
     where: tuple[str, ...],
+    others: int,
     only_senses: bool,
     encoding: str | None,
     as_json: bool,
@@ -98,11 +123,13 @@ def search(
     Put "quotation marks" around a phrase that must occur. Nothing else in a query is syntax.
     """
     from polyseme.documents.queries import read_queries
+    from polyseme.search.filters import parse_conditions
 
     if words and queries:
         raise InputError("Give either a QUERY or --queries, not both.")
     index, query = ps.Index.open(folder), " ".join(words)
-    settings |= {"where": _fields(where), **({"method": "meaning"} if only_senses else {})}
+    settings |= {"where": parse_conditions(where)}
+    settings |= {"method": "meaning"} if only_senses else {}
     asked, top = {query: query}, top or (100 if group else 10)
     if queries:
         asked = read_queries(queries, encoding=encoding, language=index.language)
@@ -111,6 +138,8 @@ def search(
             output.note(f"Warning: the query {id!r} is empty.")
             continue
         results = index.search(text, top, offset=(page - 1) * top, **settings)
+        # To count the hits of a sense of the user's own, every one would have to be tagged.
+        total = None if only_senses or group or settings["lexicon"] else results.total
         if only_senses:
             records = ({"query": id, **count.to_dict()} for count in results.senses)
             columns = ["query"] * bool(queries) + ["word", "paragraphs", "synset", "definition"]
@@ -119,23 +148,32 @@ def search(
             groups = ps.group_hits(text, results, language=index.language, granularity=granularity)
             _print_groups(groups, id, as_json)
         elif as_json:
-            output.print_json({"query": id, **hit.to_dict()} for hit in results)
+            output.print_json(
+                {"query": id, **hit.to_dict(others), "total": total} for hit in results
+            )
         else:
             if queries:
                 output.show(output.plain(f"{id}: {text}", "bold underline"))
-            _show_hits(results)
+            _show_hits(results, others)
+            if results and total:
+                shown = f"Hits {results[0].rank:,} to {results[-1].rank:,} of {total:,}"
+                output.show(output.plain(shown, "dim"))
             if results and not queries and not settings["sense"]:
                 _show_senses(results.senses)
 
 
-def _fields(conditions: tuple[str, ...]) -> dict[str, list[str]]:
-    fields: dict[str, list[str]] = {}
-    for condition in conditions:
-        name, equals, value = condition.partition("=")
-        if not equals:
-            raise InputError(f'--where takes FIELD=VALUE, such as year=1958, not "{condition}".')
-        fields.setdefault(name, []).append(value)
-    return fields
+@click.command()
+@click.argument("folder", metavar="DIR")
+@click.argument("ids", metavar="ID...", nargs=-1, required=True)
+@options.as_json
+def document(folder: str, ids: tuple[str, ...], as_json: bool) -> None:
+    """Print whole documents of an index, by the ids that `search` gives."""
+    for each in list(map(ps.Index.open(folder).document, ids)):
+        if as_json:
+            output.print_json([{"id": each.id, "text": each.text, "fields": each.fields}])
+        else:
+            for line in each.text.splitlines():
+                output.show(output.plain(line))
 
 
 def _print_groups(groups: list["HitGroup"], query: str, as_json: bool) -> None:
@@ -149,7 +187,7 @@ def _print_groups(groups: list["HitGroup"], query: str, as_json: bool) -> None:
         _show_hits(hits[:_HITS_A_GROUP])
 
 
-def _show_hits(hits: list["Hit"]) -> None:
+def _show_hits(hits: list["Hit"], others: int = 0) -> None:
     from rich.console import Group
     from rich.padding import Padding
 
@@ -161,7 +199,9 @@ def _show_hits(hits: list["Hit"]) -> None:
         heading = output.plain(f"{hit.rank}. ").append(output.plain(hit.id, "bold cyan"))
         heading.append(f"  {hit.score:.3f}", "dim").append(output.plain(f"  {hit.title}", "bold"))
         why = output.plain("; ".join(hit.why), "dim italic")
+        more = hit.others[:others] if others else []
         lines += heading, *(Padding.indent(text, 3) for text in (_snippet(hit), why))
+        lines += (Padding.indent(_snippet(each), 5) for each in more)
     output.show(Group(*lines))
 
 

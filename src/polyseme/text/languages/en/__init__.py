@@ -30,10 +30,10 @@ class English(Language):
         a about above after again against all almost along already also although always am among an
         and another any anyone anything are aren't around as at be because been before being below
         between both but by can can't cannot could couldn't did didn't do does doesn't doing don't
-        done down during each either else etc even ever every few for from further had hadn't has
-        hasn't have haven't having he he'd he'll he's her here hers herself him himself his how
-        however i i'd i'll i'm i've if in into is isn't it it's its itself just let's many may me
-        might more most much must my myself n't neither no nor not now of off often on once only
+        done down during each either else e.g etc even ever every few for from further had hadn't
+        has hasn't have haven't having he he'd he'll he's her here hers herself him himself his how
+        however i i.e i'd i'll i'm i've if in into is isn't it it's its itself just let's many may
+        me might more most much must my myself n't neither no nor not now of off often on once only
         onto or other others our ours ourselves out over own per quite rather same shall she she'd
         she'll she's should shouldn't since so some someone something such than that that's the
         their theirs them themselves then there there's therefore these they they'd they'll they're

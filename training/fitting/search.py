@@ -1,0 +1,123 @@
+"""The weights of `meaning`: logistic regression on pairs of hits, across collections.
+
+Each collection counts the same, and is scored with weights that were fitted on the others.
+"""
+
+import tempfile
+import warnings
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from benchmarks import retrieval
+from benchmarks.retrieval import Collection
+from polyseme.search.ranking import FIRST_ROUND, Feedback, Weights
+from training.fitting import Fit
+
+DATA = "Cranfield, MED, CACM, DBpedia, MS MARCO, XQuAD en, ARCD, and known items of Cranfield"
+MOST_QUERIES, PAIRS, PULL = 240, 8000, 1e-2
+SCATTERED_SHARE = 0.25
+"""What generated queries of scattered words count for, beside a collection of people's own."""
+
+
+class Candidates(NamedTuple):
+    """A query's first round. The last column of `features` is left for the feedback."""
+
+    query: str
+    ids: list[str]
+    grades: np.ndarray
+    features: np.ndarray
+    learned: np.ndarray
+    trust: float
+
+    def with_feedback(self, weights: np.ndarray) -> np.ndarray:
+        rows, learned = np.arange(len(self.ids)), self.learned.astype(np.float32)
+        feedback = Feedback(rows, self.features[:, :-1] @ weights[:-1], learned)
+        return np.c_[self.features[:, :-1], self.trust * feedback(rows, learned)]
+
+
+class Judged(NamedTuple):
+    collection: Collection
+    queries: list[Candidates]
+
+    @property
+    def share(self) -> float:
+        return SCATTERED_SHARE if self.collection.name.endswith("known items") else 1
+
+    def ndcg(self, weights: np.ndarray) -> float:
+        run: dict[str, list[str]] = {query: [] for query in self.collection.queries}
+        for each in self.queries:
+            order = np.argsort(-each.with_feedback(weights) @ weights, kind="stable")
+            run[each.query] = list(dict.fromkeys(each.ids[row] for row in order))[:10]
+        return self.collection.ndcg(run)
+
+    def pairs(self, weights: np.ndarray) -> np.ndarray:
+        """Features of a better hit less those of a worse, mostly where one is near the top."""
+        random, found = np.random.default_rng(0), []
+        for each in self.queries:
+            features = each.with_feedback(weights)
+            discounts = 1 / (3 + np.argsort(np.argsort(-features @ weights, kind="stable")))
+            good = np.flatnonzero(each.grades)
+            gains = (each.grades[good, None] - each.grades).clip(0)
+            if (odds := (gains * (discounts[good, None] + discounts)).ravel()).any():
+                drawn = random.choice(len(odds), PAIRS // len(self.queries), p=odds / odds.sum())
+                better, worse = np.divmod(drawn, len(features))
+                found.append(features[good[better]] - features[worse])
+        return np.concatenate(found)
+
+
+def fit(data: Path) -> Fit:
+    cranfield, *others = retrieval.collections(data)
+    known = [retrieval.known_items(cranfield), retrieval.known_items(cranfield, in_a_row=True)]
+    sets = [*judged(cranfield, *known), *(each for other in others for each in judged(other))]
+    return Fit(*leave_one_out(sets, DATA), "static")
+
+
+def judged(*collections: Collection, **options: Any) -> Iterable[Judged]:
+    """Sets of queries on the same documents. Of a large set, every n-th query is taken."""
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
+        index = collections[0].index(folder, **options)
+        for whole in collections:
+            step = -(-len(whole.queries) // MOST_QUERIES)
+            collection = whole._replace(queries=dict([*whole.queries.items()][::step]))
+            queries = []
+            for id, text in collection.queries.items():
+                ranking = index.search(text, 1).ranking
+                if not len(rows := ranking.candidates(FIRST_ROUND, [])[0]):
+                    continue
+                ids, named = list(map(ranking.catalog.document_id, rows)), ranking.features(rows)
+                features = np.c_[*(named.get(name, 0.0 * rows) for name in Weights._fields)]
+                grades = np.array([collection.judgements[id].get(each, 0) for each in ids])
+                learned = ranking.vectors.learned_of(rows).astype(np.float16)
+                queries.append(Candidates(id, ids, grades, features, learned, ranking.trust))
+            yield Judged(collection, queries)
+
+
+def leave_one_out(sets: Sequence[Judged], data: str) -> tuple[Weights, str, dict[str, float]]:
+    """Sets that share their documents are left out together."""
+    # Pairs are drawn under plain weights, so that no collection's judgements choose another's.
+    start = np.array(Weights(words=3, lead=2, senses=2, general=2, dense=1), float)
+    pairs, scores = [(each.pairs(start), each.share) for each in sets], {}
+    for left in sets:
+        own = left.collection.documents
+        kept = [p for p, each in zip(pairs, sets, strict=True) if each.collection.documents != own]
+        scores[f"nDCG@10 left out, {left.collection.name}"] = left.ndcg(regression(kept))
+    return Weights(*regression(pairs).round(1).tolist()), data, scores
+
+
+def regression(sets: Sequence[tuple[np.ndarray, float]]) -> np.ndarray:
+    """By Newton's method, on sets of pairs with their shares. No feature counts against a hit."""
+    rows = np.concatenate([pairs for pairs, _ in sets])
+    shares = np.concatenate([np.full(len(pairs), share / len(pairs)) for pairs, share in sets])
+    shares /= shares.sum()
+    pulls, weights = PULL * (shares @ rows**2 + 1e-9), np.zeros(rows.shape[1])
+    for _ in range(8):
+        wrong = expit(-rows @ weights)
+        curvature = (rows.T * (shares * wrong * (1 - wrong))) @ rows + np.diag(pulls)
+        weights += np.linalg.solve(curvature, rows.T @ (shares * wrong) - pulls * weights)
+    if weights.min() < 0:
+        return regression([(pairs * (weights > weights.min()), share) for pairs, share in sets])
+    return weights

@@ -3,6 +3,8 @@
 from functools import cache
 from pathlib import Path
 
+import nltk
+
 import polyseme as ps
 from polyseme.lexicon.registry import downloads
 
@@ -16,15 +18,15 @@ def gold(data: Path, code: str) -> Path:
 
 
 @cache
-def wordnet(data: Path, nltk_data: Path, code: str) -> ps.Lexicon:
+def wordnet(data: Path, code: str) -> ps.Lexicon:
     """As `lexicon get` makes it, from the data's files where it has them and else from NLTK's."""
     if code in _WITHOUT_EXAMPLES:
         return ps.Lexicon.load(data / "wsd/multilingual" / _WITHOUT_EXAMPLES[code])
-    folders = (
-        data / "wordnets/omw",
-        *(nltk_data / "corpora" / n for n in ("omw-1.4", "extended_omw")),
-    )
-    choices = (
-        [folder / file.path[len("wns/") :] for folder in folders] for file in downloads()[code]
-    )
-    return ps.join_wordnets([next(filter(Path.exists, paths)) for paths in choices], language=code)
+
+    def located(path: str) -> Path:
+        if (own := data / "wordnets/omw" / path.removeprefix("wns/")).exists():
+            return own
+        corpus = "extended_omw" if "wikt" in path else "omw-1.4"
+        return Path(nltk.data.find(f"corpora/{corpus}/{path.removeprefix('wns/')}"))
+
+    return ps.join_wordnets([located(file.path) for file in downloads()[code]], language=code)

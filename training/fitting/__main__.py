@@ -2,6 +2,7 @@
 
 import json
 import pkgutil
+from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 
@@ -13,14 +14,19 @@ from training import fitting
 JOBS = [job.name for job in pkgutil.iter_modules(fitting.__path__) if job.name != "__main__"]
 
 
+def _fits(job: str, data: Path) -> Iterable[fitting.Fit]:
+    """A job may give one for each encoder."""
+    fits = import_module(f"training.fitting.{job}").fit(data)
+    return [fits] if isinstance(fits, fitting.Fit) else fits
+
+
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("jobs", nargs=-1, type=click.Choice(JOBS))
 @click.option("--check", is_flag=True, help="Write nothing, and fail if a file's numbers differ.")
 def main(data: Path, jobs: tuple[str, ...], check: bool) -> None:
     """Fit the named jobs, or all, on the development sets in the folder DATA."""
-    for job in jobs or JOBS:
-        fit = import_module(f"training.fitting.{job}").fit(data)
+    for job, fit in ((name, each) for name in jobs or JOBS for each in _fits(name, data)):
         path = parameter_file(job, fit.encoder)
         record = {
             "script": f"training/fitting/{job}.py",

@@ -1,10 +1,10 @@
 """The weights of `fast` and `accurate` in other languages, by maximum likelihood.
 
-The wordnets of Spanish and Italian are read from NLTK's corpora omw-1.4 and extended_omw.
+It needs the multilingual model, and NLTK's corpora omw-1.4 and extended_omw.
 """
 
-import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,9 +15,9 @@ import polyseme as ps
 from benchmarks import languages
 from benchmarks.corpora import json_lines
 from polyseme.arrays import Ragged
-from polyseme.encoders import get_encoder
-from polyseme.tagging.crosslingual.scoring import Crosslingual, CrosslingualWeights
-from polyseme.text.doc import Doc
+from polyseme.evaluation.wsd import calibration_error
+from polyseme.tagging.crosslingual.scoring import Crosslingual, CrosslingualWeights, columns_of
+from polyseme.text.languages import get_language
 from training.fitting import Fit
 
 PULL = 2e-3
@@ -34,35 +34,48 @@ class Sample(NamedTuple):
     is_right: np.ndarray
 
 
-class _Zeros(dict):
-    def __missing__(self, _: str) -> float:
-        return 0.0
+class Gold:
+    """A language's labelled texts, read once."""
 
-    def __bool__(self) -> bool:
-        return True
+    def __init__(self, lexicon: ps.Lexicon, rows: list[dict], is_accurate: bool) -> None:
+        self.finder = partial(Crosslingual, lexicon, is_accurate=is_accurate)
+        self.lexicon = lexicon
+        self.doc = get_language(lexicon.language).read([row["text"] for row in rows])
+        self.synsets = {
+            (number, word["start"], word["end"]): set(map(lexicon.synset_number, word["synsets"]))
+            for number, row in enumerate(rows)
+            for word in row["words"]
+        }
 
+    def sample(self, columns: Sequence[str]) -> Sample:
+        finder = self.finder(weights=dict.fromkeys(columns, 0.0))
+        words = finder.words(self.doc)
+        (starts, senses), features = finder.features(words)
+        owners, is_right, places = self._judged(words.firsts, words.lasts, starts, senses)
+        return Sample(owners, features[places].astype(float), is_right)
 
-def unweighted(lexicon: ps.Lexicon, encoder: str | None) -> Crosslingual:
-    return Crosslingual(lexicon, is_accurate=bool(encoder), weights=_Zeros())
+    def scores(self, weights: dict[str, float]) -> tuple[float, float]:
+        """F1 from raw text, and the calibration error."""
+        found = self.finder(weights=weights).find(self.doc)
+        owners, is_right, places = self._judged(
+            found.firsts, found.lasts, found.bounds, found.senses
+        )
+        chances = (found.probabilities * found.certainties[found.owners()])[places]
+        best = np.lexsort((-chances, owners))[np.unique(owners, return_index=True)[1]]
+        f1 = 200 * is_right[best].sum() / (len(self.synsets) + len(best))
+        return f1, calibration_error(chances[best], is_right[best])
 
-
-def sample(finder: Crosslingual, rows: list[dict], doc: Doc | None = None) -> Sample:
-    lexicon = finder.lexicon
-    words = finder.words(doc or finder.language.read([row["text"] for row in rows]))
-    doc, (candidates, features) = words.doc, finder.features(words)
-    spans = doc.owners[words.firsts], doc.starts[words.firsts], doc.ends[words.lasts]
-    places = {span: n for n, span in enumerate(zip(*(c.tolist() for c in spans), strict=True))}
-    gold = {
-        places[span]: set(map(lexicon.synset_number, word["synsets"]))
-        for number, row in enumerate(rows)
-        for word in row["words"]
-        if (span := (number, word["start"], word["end"])) in places
-    }
-    kept = np.array([place for place in gold if len(candidates.row(place))])
-    taken = Ragged(candidates.starts, np.arange(len(features))).take(kept)
-    synsets = lexicon.tables.synsets_of(candidates.values[taken.values]).tolist()
-    is_right = [s in gold[place] for s, place in zip(synsets, kept[taken.owners()], strict=True)]
-    return Sample(taken.owners(), features[taken.values].astype(float), np.array(is_right))
+    def _judged(
+        self, firsts: np.ndarray, lasts: np.ndarray, bounds: np.ndarray, senses: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For the gold spans' candidates: their words, whether they are right, and their places."""
+        columns = self.doc.owners[firsts], self.doc.starts[firsts], self.doc.ends[lasts]
+        truths = list(map(self.synsets.get, zip(*(c.tolist() for c in columns), strict=True)))
+        kept = np.flatnonzero(np.fromiter(map(bool, truths), bool) & (np.diff(bounds) > 0))
+        places = Ragged(bounds, np.arange(len(senses))).take(kept)
+        synsets = self.lexicon.tables.synsets_of(senses[places.values]).tolist()
+        pairs = zip(synsets, kept[places.owners()].tolist(), strict=True)
+        return places.owners(), np.array([s in truths[word] for s, word in pairs]), places.values
 
 
 def likeliest(samples: Mapping[str, Sample]) -> tuple[np.ndarray, float]:
@@ -87,15 +100,32 @@ def likeliest(samples: Mapping[str, Sample]) -> tuple[np.ndarray, float]:
     return best.x.round(2), -best.fun
 
 
-def fit(data: Path, encoder: str | None = None) -> Fit:
-    samples, nltk_data = {}, Path(os.environ["NLTK_DATA"])
-    for code in SHARES:
-        finder = unweighted(languages.wordnet(data, nltk_data, code), encoder)
-        samples[code] = sample(finder, list(json_lines(languages.gold(data, code))))
-    weights, likelihood = likeliest(samples)
+def fit_method(golds: Mapping[str, Gold], encoder: str) -> Fit:
+    """Each language is scored with weights that were fitted on the others."""
+    columns = columns_of(is_accurate=encoder != "static")
+    samples, scores = {code: gold.sample(columns) for code, gold in golds.items()}, {}
+
+    def weights(left_out: str | None) -> dict[str, float]:
+        best = likeliest({code: each for code, each in samples.items() if code != left_out})[0]
+        return dict(zip(columns, best.tolist(), strict=True))
+
+    for code, gold in golds.items():
+        scores[f"F1, {code}"], scores[f"calibration error, {code}"] = gold.scores(weights(code))
     return Fit(
-        CrosslingualWeights(dict(zip(finder.columns, weights.tolist(), strict=True))),
-        "SemEval-2013 in German, Spanish and Italian, and the Slovene and Galician examples",
-        {"log likelihood": likelihood},
-        get_encoder(encoder).name,
+        CrosslingualWeights(weights(None)),
+        "SemEval-2013 in German, Spanish and Italian, and the odd-numbered Slovene and Galician "
+        "examples. Each language's scores are with weights fitted on the other four",
+        scores,
+        encoder,
     )
+
+
+def gold_of(data: Path, code: str, lexicon: ps.Lexicon, encoder: str) -> Gold:
+    rows = list(json_lines(languages.gold(data, code)))
+    return Gold(lexicon, rows if SHARES[code] == 1 else rows[::2], encoder != "static")
+
+
+def fit(data: Path) -> Iterator[Fit]:
+    lexicons = {code: languages.wordnet(data, code) for code in SHARES}
+    for encoder in ("static", "multilingual"):
+        yield fit_method({c: gold_of(data, c, lexicons[c], encoder) for c in SHARES}, encoder)

@@ -91,7 +91,7 @@ def get_model(
         settings = checkpoints.read_settings(folder, name)
         for key, prefix in (("query_prefix", query_prefix), ("document_prefix", document_prefix)):
             settings[key] = settings[key] if prefix is None else prefix
-        columns = checkpoints.read_columns(folder, files, is_adapted=is_base and bool(_adapter()))
+        columns = checkpoints.read_columns(folder, files, is_adapted=is_base)
         adapter = _adapter() if is_base else 0
         fingerprint = crc32(json.dumps([sorted(digests.values()), settings, adapter]).encode())
         meta = settings | {"name": name, "revision": revision, "fingerprint": fingerprint}
@@ -236,7 +236,7 @@ def _is_folder(name: str) -> bool:
 
 
 def _adapter() -> int:
-    return bundled(ADAPTER_WEIGHTS, WEIGHTS_KIND).fingerprint if ADAPTER_WEIGHTS.exists() else 0
+    return bundled(ADAPTER_WEIGHTS, WEIGHTS_KIND).fingerprint
 
 
 def _is_current(store: Store) -> bool:

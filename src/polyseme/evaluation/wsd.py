@@ -111,7 +111,7 @@ def _gold_synsets(truths: dict[str, set[str]], lexicon: Lexicon) -> dict[str, se
     }
 
 
-def _calibration_error(confidences: np.ndarray, is_right: np.ndarray) -> float:
+def calibration_error(confidences: np.ndarray, is_right: np.ndarray) -> float:
     """The mean gap between confidence and accuracy, over ten bins of confidence."""
     bins = np.minimum((confidences * _BINS).astype(int), _BINS - 1)
     return float(np.abs(np.bincount(bins, confidences - is_right)).sum() / len(bins))
@@ -170,7 +170,7 @@ def _scores(part: str, items: list[str], answers: dict[str, tuple[bool, float]])
     answered = [answers[item] for item in items if item in answers]
     is_right, confidences = np.array(answered).reshape(-1, 2).T
     right = float(is_right.sum())
-    error = round(_calibration_error(confidences, is_right), 4) if answered else None
+    error = round(calibration_error(confidences, is_right), 4) if answered else None
     return {
         "part": part,
         "items": len(items),

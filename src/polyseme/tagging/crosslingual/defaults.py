@@ -5,13 +5,12 @@ import warnings
 from polyseme.encoders.models import BASE_LANGUAGES, MULTILINGUAL, has_model
 from polyseme.errors import PolysemeNotice
 from polyseme.lexicon import Lexicon, added_lexicons, wordnet
-from polyseme.weights import ADAPTER_WEIGHTS
 
 
 def default_method(lexicon: Lexicon) -> str:
     if lexicon.language == wordnet().language or lexicon.language not in BASE_LANGUAGES:
         return "fast"
-    if has_model(MULTILINGUAL) and ADAPTER_WEIGHTS.exists():
+    if has_model(MULTILINGUAL):
         return "accurate"
     warnings.warn(
         'Using the method "fast". For better senses outside English, run '

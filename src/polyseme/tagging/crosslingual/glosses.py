@@ -30,11 +30,15 @@ class GlossWeights(NamedTuple):
 
 class GlossSimilarity:
     def __init__(
-        self, finder: Finder, encoder: Encoder, weights: GlossWeights | None = None
+        self,
+        finder: Finder,
+        encoder: Encoder,
+        weights: GlossWeights | None = None,
+        lesk: Lesk | None = None,
     ) -> None:
         self._finder, self._lexicon, self._encoder = finder, finder.lexicon, encoder
         self._weights = weights or fitted(GlossWeights, "glosses", encoder.name)
-        self._lesk = Lesk(self._lexicon, get_encoder())
+        self._lesk = lesk or Lesk(self._lexicon, get_encoder())
         self._uses: dict[int, np.ndarray] = {}
         """Filled in as synsets are met. Threads can only write the same values."""
 

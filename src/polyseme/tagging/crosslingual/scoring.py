@@ -57,6 +57,10 @@ class CrosslingualWeights(NamedTuple):
     """For each of the `Features`, `CONTEXT`, and with the multilingual encoder `ENCODED`."""
 
 
+def columns_of(*, is_accurate: bool) -> tuple[str, ...]:
+    return *Features._fields, *CONTEXT, *ENCODED * is_accurate
+
+
 class Words(NamedTuple):
     doc: Doc
     firsts: np.ndarray
@@ -101,7 +105,7 @@ class Crosslingual:
             lru_cache(1 << 17)(getattr(self._entries, name))
             for name in ("word", "phrase", "english_name")
         )
-        self.columns = (*Features._fields, *CONTEXT, *ENCODED * bool(encoder))
+        self.columns = columns_of(is_accurate=is_accurate)
         name = encoder.name if encoder else get_encoder().name
         weights = weights or fitted(CrosslingualWeights, "crosslingual", name).weights
         self._weights = np.array([weights[column] for column in self.columns], np.float32)

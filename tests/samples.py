@@ -44,7 +44,9 @@ def fields(path):
 
 
 def template(path):
-    return Template(path).find(["red", "wine"], False)
+    return (words := Template(path)).word("wine", False), list(
+        words.phrases(words.language.read(["red wine"]))
+    )
 
 
 SAMPLES = {

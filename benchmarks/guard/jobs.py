@@ -6,10 +6,8 @@ Only names that the manual shows are used, so that any release can be scored. Th
 
 import csv
 import json
-import re
 import subprocess
 import tempfile
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
@@ -31,6 +29,7 @@ from benchmarks import (
     treebanks,
     usage,
 )
+from benchmarks import questions as asking
 from benchmarks.measuring import POLYSEME
 from benchmarks.misspelling import Errors, average_precision
 
@@ -144,6 +143,8 @@ def matching(data: Path) -> Iterator[Score]:
     heading, *lines = (data / "hypernymy/hyperlex.txt").read_text("utf-8").splitlines()
     (row,) = _evaluate_table("matching", map(str.split, [heading, *lines[ODD]]))
     yield Score("HyperLex, Spearman", 100 * row["spearman"], row["pairs"])
+    (row,) = _evaluate("matching", Path(__file__).parents[2] / "training/fitting/names.tsv")
+    yield Score("model-labelled names, accuracy", 100 * row["accuracy"], row["pairs"])
 
 
 def profiles(data: Path) -> Iterator[Score]:
@@ -212,12 +213,14 @@ def themes(data: Path) -> Iterator[Score]:
 
 
 def questions(data: Path) -> Iterator[Score]:
-    scores = []
-    for text, question, answer in [*retrieval.xquad_answers(data, "en")][ODD]:
-        given = _answer(question, text)
-        ours, right = (Counter(re.findall(r"\w+", each.lower())) for each in (given, answer))
-        scores.append(2 * (ours & right).total() / (ours + right).total())
-    yield _share("XQuAD en, F1 of the answer's words", scores)
+    """A wrong answer costs as much as a right one gains, so neither silence nor guessing pays."""
+    own = list(asking.written(asking.DEVELOPMENT))
+    for name, items in {"XQuAD en": asking.xquad(data)[ODD], "model-labelled": own}.items():
+        given = [(item, _answer(item.question, item.text)) for item in items]
+        right = [item.accepts(answer) for item, answer in given if answer != "unknown"]
+        net = 2 * sum(right) - len(right)
+        yield Score(f"{name}, right less wrong answers", 100 * net / len(items), len(items))
+        yield _share(f"{name}, answers given that are right", right)
     with (data / "hypernymy/wbless.tsv").open(encoding="utf-8") as file:
         pairs = list(csv.DictReader(file, delimiter="\t"))
     right = []
@@ -255,7 +258,7 @@ def _answer(question: str, text: str) -> str:
     try:
         return ps.ask(question, text).answer
     except ps.InputError:
-        return ""
+        return "unknown"
 
 
 def _share(name: str, answers: list[bool] | list[float]) -> Score:

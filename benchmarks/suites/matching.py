@@ -1,12 +1,14 @@
-"""Matching beside a plain any-sense ancestor check on NLTK, and the speed of questions."""
+"""Matching beside a plain any-sense ancestor check on NLTK, and the answers to questions."""
 
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from benchmarks import questions
 from benchmarks.measuring import POLYSEME, Figure, process, seconds
 from benchmarks.peers import open_nltk_wordnet
+from polyseme import InputError
 from polyseme.answering import ask
 from polyseme.evaluation.matching import evaluate_matching
 from polyseme.matching import Matcher, match_terms
@@ -31,6 +33,11 @@ def run(data: Path) -> Iterator[Figure]:
     for part, chosen in (("all", slice(None)), ("untouched half", slice(1, None, 2))):
         score = evaluate_matching(folder / "hyperlex.txt", rows=chosen)
         yield Figure(f"HyperLex Spearman, {part}", score.spearman)
+    for method in ("encoder", "lexicon"):
+        score = evaluate_matching(Path(__file__).parents[1] / "names.tsv", Matcher(method=method))
+        yield Figure(f"Column and category names, {method}", score.accuracy)
+    paper = evaluate_matching(folder / "bibless.tsv", Matcher(all_senses=True))
+    yield Figure("BiBLESS accuracy, all senses", paper.accuracy)
 
     pairs = [(a, b) for a, b, *_ in rows if matcher.knows(a) and matcher.knows(b)]
     theirs = len(pairs) / seconds(lambda: [_any_sense(nltk, a, b) for a, b in pairs])
@@ -45,12 +52,37 @@ def run(data: Path) -> Iterator[Figure]:
     peer, _ = process(sys.executable, "-c", _NLTK_PROCESS, repeats=1)
     yield Figure("`match rain precipitation` (s)", elapsed, "NLTK", peer, True)
 
+    yield from answers(data)
     question = "Is there precipitation on the Adriatic coast?"
     yield Figure("A question on one sentence (ms)", 1e3 * seconds(lambda: ask(question, FORECAST)))
     text = " ".join(f"{FORECAST}The {word} is in the garden." for word in words * 4)
     rate = len(text.split()) / seconds(lambda: ask(question, text), 1)
     yield Figure("Words of text a second for a question", rate)
     yield Figure("`ask` (s)", process(*POLYSEME, "ask", question, FORECAST, repeats=2)[0])
+
+
+def answers(data: Path) -> Iterator[Figure]:
+    xquad, written = questions.xquad(data), list(questions.written(questions.HELD_OUT))
+    for name, items in {
+        "XQuAD, untouched half": xquad[1::2],
+        "XQuAD, unrelated paragraphs": questions.unrelated(xquad, 7)[1::2],
+        "Written, spans": [item for item in written if not item.is_polar],
+        "Written, yes or no": [item for item in written if item.is_polar],
+        "Written, unrelated texts": questions.unrelated(written),
+    }.items():
+        for method in ("reader", "slots"):
+            given = [(item, a) for item in items if (a := _answer(item, method)) != "unknown"]
+            label = f"{name} ({len(items)}), {method}: answers"
+            yield Figure(f"{label} given", len(given))
+            yield Figure(f"{label} right", sum(item.accepts(answer) for item, answer in given))
+            yield Figure(f"{label} exact", sum(item.f1(answer) == 1 for item, answer in given))
+
+
+def _answer(item: questions.Item, method: str) -> str:
+    try:
+        return ask(item.question, item.text, method=method).answer
+    except InputError:
+        return "unknown"
 
 
 def _any_sense(nltk: Any, a: str, b: str) -> str:

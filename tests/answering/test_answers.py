@@ -226,7 +226,9 @@ Jučer je padala kiša. Nadamo se snijegu. Bura će prestati.
 
 @pytest.mark.parametrize(("text", "question", "answer"), list(cases(ENGLISH)))
 def test_english(text, question, answer):
-    assert ask(question, text).answer == answer
+    assert ask(question, text, method="slots").answer == answer
+    if answer in ("yes", "no", "unknown"):
+        assert ask(question, text).answer == answer
 
 
 @pytest.mark.parametrize(("text", "question", "answer"), list(cases(CROATIAN)))
@@ -281,7 +283,7 @@ def test_a_bad_template_is_explained(tmp_path, content, message):
 def test_bad_questions_are_explained():
     for question, message in [("", "names no thing"), ("Why is it raining?", "cannot be answered")]:
         with pytest.raises(InputError, match=message):
-            ask(question, FORECAST)
+            ask(question, FORECAST, method="slots")
     with pytest.raises(LimitError):
         ask("rain " * 100, FORECAST)
     with pytest.raises(InputError, match="`template=`"):

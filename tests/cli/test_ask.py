@@ -23,3 +23,12 @@ def test_a_files_name_as_the_text_gets_a_warning(cli, tmp_path):
     for command in (["ask", "Is there rain?"], ["tag"]):
         assert cli(*command, path).stderr.count("put -f before it") == 1
         assert cli(*command, "The rain " * 1000).stderr == ""
+
+
+def test_the_methods(records):
+    question, text = "When did Acme acquire Beta Labs?", "Acme acquired Beta Labs in March for $2."
+    (record,) = records("ask", question, text)
+    assert text[record["start"] : record["end"]] == record["answer"] == "March"
+    assert records("ask", question, text, "--min-confidence", 1)[0]["answer"] == "unknown"
+    (record,) = records("ask", question, text, "--method", "slots")
+    assert (record["answer"], record["confidence"]) == ("March", None)

@@ -46,7 +46,7 @@ WORDS = "dog puppy canine pet car van truck rain storm wind knife weapon tool cu
         ("price before tax", "disjoint", "tax"),
         ("ship_from", "overlapping", "ship_to"),
         ("ship_to_address", "narrower", "address"),
-        ("created_at", "overlapping", "created_by"),
+        ("created_at", "disjoint", "created_by"),
         ("address_1", "overlapping", "address_2"),
         ("address_1", "equivalent", "address1"),
     ],
@@ -55,6 +55,45 @@ def test_the_senses_that_a_person_would_mean(a, relation, b):
     assert match(a, b).relation == relation
     assert match(b, a).relation == SWAPPED[relation]
     assert match(a, b).reason
+
+
+@pytest.mark.parametrize(
+    ("a", "relation", "b"),
+    [
+        ("heart attack", "equivalent", "myocardial infarction"),
+        ("customer_id", "equivalent", "client identifier"),
+        ("DOB", "equivalent", "date of birth"),
+        ("DOB", "equivalent", "birthDate"),
+        ("qty", "equivalent", "quantity"),
+        ("custno", "equivalent", "customer number"),
+        ("no_of_items", "equivalent", "number of items"),
+        ("no smoking area", "disjoint", "smoking area"),
+        ("cat_name", "equivalent", "category name"),
+        ("cat owner", "narrower", "animal owner"),
+        ("dep_date", "equivalent", "deposit date"),
+        ("dep_date", "equivalent", "departure date"),
+        ("clmnt_name", "equivalent", "claimant name"),
+        ("NPV", "equivalent", "net present value"),
+        ("max_speed", "narrower", "speed"),
+        ("min_age", "disjoint", "max_age"),
+        ("user_id", "disjoint", "user_age"),
+        ("order_id", "disjoint", "customer_id"),
+        ("Monday", "disjoint", "Tuesday"),
+        ("user_id", "narrower", "id"),
+    ],
+)
+def test_names_of_columns(a, relation, b):
+    assert match(a, b).relation == relation
+    assert match(b, a).relation == SWAPPED[relation]
+
+
+def test_the_reason_says_when_the_encoder_decided():
+    pair = "heart attack", "myocardial infarction"
+    assert match(*pair).reason.startswith("The encoder takes")
+    assert match(*pair, method="lexicon").relation == "disjoint"
+    assert match(*pair, all_senses=True).relation == "disjoint"
+    with pytest.raises(InputError, match="Did you mean lexicon"):
+        match(*pair, method="lexicn")
 
 
 def test_a_match_gives_its_senses_a_reason_and_a_score(wn):
@@ -104,7 +143,7 @@ def test_f_match_lists_exactly_the_words_with_that_relation(wn, word):
     near = {found.b: found.relation for r in RELATIONS[:-1] for found in matches(word, r)}
     others = random.Random(0).sample(list(wn.tables.word_lemmas), 3000)
     others = [other.replace("_", " ") for other in others if other != word] + list(near)
-    for found in Matcher().pairs((word, other) for other in others):
+    for found in Matcher(method="lexicon").pairs((word, other) for other in others):
         assert found.relation == near.get(found.b, "disjoint")
 
 
@@ -130,6 +169,7 @@ def test_two_lists_give_correspondences_best_first():
 @pytest.mark.parametrize("options", [{}, {"all_senses": True}, {"transitive": True, "pos": "r"}])
 def test_long_lists_skip_only_disjoint_pairs(options, monkeypatch):
     words = f"{WORDS} huge enormous big clothes shirt red_car qzx quickly fast soon".split()
+    words += ["qty", "quantity", "clmnt", "claimant", "firm", "company"]
     matcher = Matcher(**options)
     expected = list(matcher.correspondences(words, words))
     monkeypatch.setattr("polyseme.matching.matcher._CANDIDATES_A_BATCH", 10)

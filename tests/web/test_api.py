@@ -82,6 +82,13 @@ def test_scores_singly_and_in_a_batch(api):
     assert "qqq" in batch["warnings"][0]
 
 
+def test_a_question_is_answered_with_its_place(api):
+    texts = ["Dogs bark.", "Acme acquired Beta Labs in March."]
+    answer = api("ask", {"question": "When did Acme acquire Beta Labs?", "texts": texts})
+    assert answer["answer"] == texts[answer["document"]][answer["start"] : answer["end"]] == "March"
+    assert api("ask", {"question": "Do dogs bark?", "texts": texts})["answer"] == "yes"
+
+
 def test_matches_singly_and_in_a_batch(api):
     match = api("match", a="rain", b="precipitation")
     assert match == ps.match("rain", "precipitation").to_dict()

@@ -1,4 +1,4 @@
-"""Answering questions from a text by filling slots and matching their words."""
+"""Answering questions from a text with yes, no or one of its spans."""
 
 from polyseme.answering.answerer import Answer, Answerer, ask
 

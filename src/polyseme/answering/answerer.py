@@ -1,42 +1,62 @@
-"""Matching a question's slots with those of each clause of a text."""
+"""Answering a question from some texts: by the extractive reader, or from slots."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from polyseme.answering.clauses import clauses_of
-from polyseme.answering.covering import Coverage
-from polyseme.answering.questions import Goal, Question, parse_question
-from polyseme.answering.slots import Clause, Phrase
-from polyseme.answering.template import Template
-from polyseme.answering.units import Unit, UnitReader
+from polyseme.answering.clauses import Clause, Phrase, clauses_of
+from polyseme.answering.reader import Reader, best_span
+from polyseme.answering.slots import Cosines, Entailment, Question, parse_question
+from polyseme.answering.spans import Candidates
+from polyseme.answering.template import Analysis, Paragraph, Template
+from polyseme.batching import packed
 from polyseme.columns import filled
 from polyseme.documents import Document
 from polyseme.documents.decoding import AnyPath
-from polyseme.errors import InputError
-from polyseme.lexicon import Lexicon, wordnet
+from polyseme.encoders import get_encoder
+from polyseme.errors import InputError, LimitError, did_you_mean
+from polyseme.lexicon import Lexicon
+from polyseme.lexicon.registry import lexicon_for
 from polyseme.matching import Matcher
 from polyseme.notebook import card
+from polyseme.parameters import fitted
 from polyseme.progress import progress
+from polyseme.tagging import Tagger
 
+METHODS = ("reader", "slots")
+MAX_QUESTION = 300
+"""The most characters in a question."""
+MIN_CONFIDENCE = 0.78
+"""From here on, over 85% of the spans are right in the cross-validation on XQuAD."""
 MAX_EVIDENCE = 10
-"""The most clauses that a what, where or when answer draws on."""
+"""The most clauses that an answer from slots draws on."""
+
+_CHARACTERS_A_BATCH = 20_000
 
 Texts = str | Iterable[str | Document]
+
+
+class ReaderModel(NamedTuple):
+    weights: tuple[float, ...]
+    """Of the columns of `Features`, in order."""
 
 
 @dataclass(frozen=True)
 class Answer:
     question: str
     answer: str
-    """`yes`, `no`, `unknown`, or the values asked for, with commas between them."""
+    """`yes`, `no`, `unknown` or a span of the text. From slots, values with commas between them."""
     evidence: str = ""
     """The sentences that say so."""
     hedge: str | None = None
     """The words with which they say that it is not certain."""
     document: str | None = None
     """Where the first of them is."""
+    start: int | None = None
+    end: int | None = None
+    confidence: float | None = None
+    """For a span: where it is in its text, and the estimated probability that it is right."""
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -56,10 +76,12 @@ class _Finding(NamedTuple):
 
 
 class Answerer:
-    """Answers yes or no, what, where and when questions from a text.
+    """Answers a question from a text. Immutable, so threads can share one.
 
-    Words are matched in `lexicon`, then in the template's dictionary, and for English with no
-    `lexicon` in WordNet. Without `matching`, a word matches only its own forms.
+    The method "reader" gives one span, if its confidence reaches `min_confidence`. "slots" is the
+    paper's, and the default with a `template`, a `lexicon`, no `matching` or another language than
+    the encoder's. Words are matched in `lexicon`, then in the template's dictionary, and with no
+    `lexicon` in the bundled one. Without `matching`, a word matches only its own forms.
     """
 
     def __init__(
@@ -69,26 +91,38 @@ class Answerer:
         *,
         language: str | None = None,
         matching: bool = True,
+        method: str | None = None,
+        min_confidence: float | None = None,
     ) -> None:
-        words = Template(template, language)
-        self.language = words.language.code
-        own = [] if lexicon is None else [Matcher(lexicon)]
+        self._template = words = Template(template, language)
+        self.language, encoder = words.language.code, get_encoder()
+        is_general = lexicon is None and encoder.reads(self.language)
+        self.method = _method_name(method, is_general and matching, template is not None)
+        if min_confidence is not None and (self.method == "slots" or not 0 <= min_confidence <= 1):
+            raise InputError('`min_confidence=` is from 0 to 1, and only for the method "reader".')
+        self._model = fitted(ReaderModel, "reader", encoder.name)
+        self.min_confidence = MIN_CONFIDENCE if min_confidence is None else min_confidence
+        self._lexicon = lexicon_for(None, self.language) if is_general else lexicon
+        self._tagger = Tagger(lexicon=self._lexicon) if self.method == "reader" else None
+        own = [] if lexicon is None else [Matcher(lexicon, method="lexicon")]
         own += [words.dictionary] if words.dictionary else []
-        general = [Matcher(wordnet())] if lexicon is None and self.language == "en" else []
-        self._reader = UnitReader(words, wordnet() if general else lexicon)
+        general = [Matcher(self._lexicon, method="lexicon")] if is_general else []
         # In a general lexicon nearly any time is a kind of "day" or "time" in some sense.
         matchers = (own + general, own) if matching else ([], [])
-        self._coverage = Coverage(words.language, *matchers)
+        cosines = fitted(Cosines, "entailment", encoder.name)
+        self._entailment = Entailment(words, *matchers, self._tagger, cosines)
+        self._reader = Reader(self._tagger, self._entailment) if self._tagger else None
 
     def __call__(self, question: str, texts: Texts) -> Answer:
-        parsed = parse_question(question, self._reader)
-        findings: list[list[_Finding]] = [[] for _ in parsed.goals]
-        for clause, text, sentence, document in self._clauses(texts):
-            for goal, found in zip(parsed.goals, findings, strict=True):
-                for value in self._values(parsed, goal, clause, text):
-                    if len(found) < MAX_EVIDENCE or value == "yes" != found[-1].value:
-                        hedges = [text[unit.start : unit.end].lower() for unit in clause.hedges]
-                        found.append(_Finding(value, sentence, hedges, document))
+        parsed = self._parse(question)
+        if parsed.opener and self._reader:
+            return self._read(question, self._reader.candidates(parsed, self._analyse(texts)))
+        if parsed.opener and not parsed.asked:
+            raise InputError(
+                f'A "{parsed.opener.word}" question cannot be answered from slots. '
+                "Ask what, where or when, or for yes or no."
+            )
+        findings = self._findings(parsed, texts)
         used = (
             [f for found in findings for f in found] if parsed.asked else _decide(parsed, findings)
         )
@@ -102,68 +136,116 @@ class Answerer:
             used[0].document,
         )
 
-    def _clauses(self, texts: Texts) -> Iterator[tuple[Clause, str, str, str | None]]:
-        """Each clause that states something, with its paragraph, sentence and document."""
-        for text, document in _paragraphs(texts):
-            for sentence, units in self._reader.sentences(text):
-                for clause in clauses_of(units) if not sentence.endswith("?") else ():
-                    yield clause, text, sentence, document
-
-    def _values(self, question: Question, goal: Goal, clause: Clause, text: str) -> list[str]:
-        """What one clause answers to one goal."""
-        tenses = {clause.tense, goal.clause.tense}
-        if clause.doubts != goal.clause.doubts or tenses == {"past", "future"}:
+    def candidates(self, question: str, texts: Texts) -> list[Candidates]:
+        """The spans that the reader chooses from, with the features that its model is fitted on."""
+        parsed = self._parse(question)
+        if self._reader is None or parsed.opener is None:
             return []
-        if question.asked and clause.is_negated != goal.clause.is_negated:
-            return []
-        fitting = dict(clause.slots)
-        for slot, wanted in goal.slots.items():
-            fitting[slot] = [
-                said
-                for said in clause.slots.get(slot, ())
-                # Rain is precipitation, but it is "no precipitation" that rules rain out.
-                if self._coverage.cover(slot, *(said, wanted)[:: -1 if clause.is_negated else 1])
-            ]
-            if not fitting[slot]:
-                return []
-        if not question.asked:
-            return ["yes" if clause.is_negated == goal.clause.is_negated else "no"]
-        phrases = fitting.get(question.asked, [])
-        if question.asked == "thing":
-            phrases = [self._unasked(phrase, goal, question.kind) for phrase in phrases]
-        return [_quoted(phrase, text) for phrase in phrases if phrase]
+        return self._reader.candidates(parsed, self._analyse(texts))
 
-    def _unasked(self, said: Phrase, goal: Goal, kind: Unit | None) -> Phrase:
-        """The part of a clause's thing that a what question does not already name."""
-        named = self._coverage.cover("thing", said, goal.slots.get("thing", ())) or []
-        if named and named[0].pos == "v" and said[0] != named[0]:  # It asks for the subject.
-            said = said[: said.index(named[0])]
-        rest = tuple(term for term in said if term not in named)
-        return rest if kind is None else tuple(self._coverage.cover("thing", rest, (kind,)) or ())
+    def _parse(self, question: str) -> Question:
+        if not isinstance(question, str):
+            raise InputError(f"A question must be a string, not {type(question).__name__}.")
+        if len(question) > MAX_QUESTION:
+            raise LimitError(f"A question has at most {MAX_QUESTION} characters. Shorten it.")
+        analysis = Analysis([Paragraph(0, question)], self._template, self._lexicon, self._tagger)
+        return parse_question(analysis, self._lexicon)
+
+    def _analyse(self, texts: Texts) -> Iterator[Analysis]:
+        for batch in packed(_paragraphs(texts), lambda p: len(p.text), _CHARACTERS_A_BATCH):
+            yield Analysis(batch, self._template, self._lexicon, self._tagger)
+
+    def _read(self, question: str, candidates: list[Candidates]) -> Answer:
+        found = best_span(candidates, self._model.weights)
+        if found is None or found.confidence < self.min_confidence:
+            return Answer(question, "unknown")
+        text, sentence, tokens = found.sentence.analysis, found.sentence.tokens, found.tokens
+        hedges = (
+            hedge
+            for clause in clauses_of(text.units(sentence))
+            if any(unit.tokens.start in tokens for unit in clause.units())
+            for hedge in _hedges(clause, text)
+        )
+        paragraph = text.paragraph(tokens)
+        return Answer(
+            *(question, text.text(tokens), text.text(sentence)),
+            *(", ".join(dict.fromkeys(hedges)) or None, paragraph.document),
+            paragraph.start + text.doc.starts.item(tokens[0]),
+            paragraph.start + text.doc.ends.item(tokens[-1]),
+            round(found.confidence, 3),
+        )
+
+    def _findings(self, question: Question, texts: Texts) -> list[list[_Finding]]:
+        """For each goal, what the clauses that state something say of it."""
+        findings: list[list[_Finding]] = [[] for _ in question.goals]
+        for text, tokens, clause in _clauses(self._analyse(texts)):
+            for goal, found in zip(question.goals, findings, strict=True):
+                if question.asked:
+                    phrases = self._entailment.values(question, goal, clause) or []
+                    values = [_quoted(phrase, text) for phrase in phrases]
+                else:
+                    values = list(filter(None, [self._entailment.verdict(goal, clause)]))
+                for value in values:
+                    if len(found) < MAX_EVIDENCE or value == "yes" != found[-1].value:
+                        hedges, document = _hedges(clause, text), text.paragraph(tokens).document
+                        found.append(_Finding(value, text.text(tokens), hedges, document))
+        return findings
 
 
 def ask(
-    question: str, texts: Texts, lexicon: Lexicon | None = None, *, language: str = "en"
+    question: str,
+    texts: Texts,
+    lexicon: Lexicon | None = None,
+    *,
+    language: str = "en",
+    method: str | None = None,
+    min_confidence: float | None = None,
 ) -> Answer:
     """Answer a question from a text, or from several. An `Answerer` has more options."""
-    return _answerer(lexicon, language)(question, texts)
+    answerer = _answerer(
+        None, lexicon, language=language, method=method, min_confidence=min_confidence
+    )
+    return answerer(question, texts)
 
 
-@lru_cache(maxsize=4)
-def _answerer(lexicon: Lexicon | None, language: str) -> Answerer:
-    return Answerer(None, lexicon, language=language)
+_answerer = lru_cache(maxsize=4)(Answerer)
 
 
-def _paragraphs(texts: Texts) -> Iterator[tuple[str, str | None]]:
-    """Each with its document's id."""
+def _method_name(method: str | None, can_read: bool, has_template: bool) -> str:
+    if method is None:
+        return "reader" if can_read and not has_template else "slots"
+    if method not in METHODS:
+        hint = did_you_mean(method, METHODS) or f" Use {' or '.join(METHODS)}."
+        raise InputError(f'There is no method "{method}".{hint}')
+    if method == "reader" and not can_read:
+        raise InputError(
+            'The method "reader" reads English, with its bundled lexicon and with matching. '
+            "Leave `method=` out."
+        )
+    return method
+
+
+def _paragraphs(texts: Texts) -> Iterator[Paragraph]:
     with progress("Reading", unit=" paragraphs") as bar:
         for item in [texts] if isinstance(texts, str) else filled(texts):
             if not isinstance(item, str | Document):
                 raise InputError(f"A text must be a string, not {type(item).__name__}.")
             document = Document("", item) if isinstance(item, str) else item
             for paragraph in document.paragraphs():
-                yield paragraph.text, document.id or None
+                yield Paragraph(paragraph.start, paragraph.text, document.id or None)
                 bar.update()
+
+
+def _clauses(texts: Iterable[Analysis]) -> Iterator[tuple[Analysis, range, Clause]]:
+    """Each clause that states something, with its sentence."""
+    for text in texts:
+        for tokens in map(text.tokens, range(len(text.doc.sentence_starts) - 1)):
+            for clause in clauses_of(text.units(tokens)) if text.keys[tokens[-1]] != "?" else ():
+                yield text, tokens, clause
+
+
+def _hedges(clause: Clause, text: Analysis) -> list[str]:
+    return [text.text(unit.tokens).lower() for unit in clause.hedges]
 
 
 def _decide(question: Question, findings: list[list[_Finding]]) -> list[_Finding]:
@@ -175,13 +257,12 @@ def _decide(question: Question, findings: list[list[_Finding]]) -> list[_Finding
     return decisive[:1] or (best if len(best) == len(findings) else [])
 
 
-def _quoted(phrase: Phrase, text: str) -> str:
+def _quoted(phrase: Phrase, text: Analysis) -> str:
     """The phrase's words as the text has them, less the capital that only opens a sentence."""
     words, qualifier = [], ""
     for term in phrase:
-        written = " ".join(text[term.start : term.end].split())
-        opens = text[max(term.start - 4, 0) : term.start].rstrip()[-1:] in ("", ".", "!")
+        written = " ".join(text.text(term.tokens).split())
         words += [term.qualifier] if term.qualifier not in (qualifier, "") else []
-        words.append(written.lower() if opens and term.word.islower() else written)
+        words.append(written.lower() if not term.before and term.word.islower() else written)
         qualifier = term.qualifier
     return " ".join(words)

@@ -1,152 +1,298 @@
-"""Filling slots: each run of a sentence between conjunctions and commas becomes a clause."""
+"""Meštrović's method: a clause answers a question if its slots are within the question's."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
 
-from polyseme.answering.template import SLOTS
-from polyseme.answering.units import Unit
+from polyseme.answering.clauses import Clause, Phrase, clauses_of
+from polyseme.answering.template import Analysis, Template, Unit
+from polyseme.errors import InputError
+from polyseme.lexicon import Lexicon
+from polyseme.matching import Match, Matcher
+from polyseme.matching.relations import antonyms
+from polyseme.measures.taxonomy import taxonomy_of
+from polyseme.tagging import Tagger
+from polyseme.text.folding import fold
+from polyseme.text.pos import ADJ, ADP, DET, NUM, PART, VERB
+from polyseme.vectors import SCALE
 
-_JOINS = ("but", "except", "with", "or", "and", "comma")
-"""Strongest first."""
-_SETTINGS = ("place", "time")
-
-Phrase = tuple[Unit, ...]
-
-
-@dataclass
-class Clause:
-    """Each slot holds phrases, and the clause is said of every combination of them."""
-
-    slots: dict[str, list[Phrase]] = field(default_factory=dict)
-    negations: list[Unit] = field(default_factory=list)
-    """Two do not cancel: "neither ... nor" and Slavic concord repeat one negation."""
-    hedges: list[Unit] = field(default_factory=list)
-    joins: set[str] = field(default_factory=set)
-    """What parts it from the clause before."""
-    has_verb: bool = False
-    doubts: frozenset[str] = frozenset()
-    """Words such as "hope" and "cancel". It answers only a question that has them too."""
-    tense: str = ""
-
-    @property
-    def is_negated(self) -> bool:
-        return bool(self.negations)
-
-    @property
-    def join(self) -> str:
-        return next((join for join in _JOINS if join in self.joins), "")
-
-    @property
-    def settings(self) -> set[str]:
-        return self.slots.keys() & _SETTINGS
-
-    def start_of(self, slot: str) -> int:
-        return self.slots[slot][0][0].start
-
-    def opens_with(self, slot: str) -> bool:
-        return self.start_of(slot) < self.start_of("thing")
+_SLOT_ASKED = {"what": "thing", "who": "thing", "where": "place", "when": "time"}
+# With this many words a phrase has a subject and an object, which only their order tells apart.
+_ORDERED = 3
+_USUAL_SENSES = 3
 
 
-def segments_of(units: list[Unit]) -> Iterator[Clause]:
-    joins: set[str] = set()
-    run: list[Unit] = []
-    for unit in units:
-        if not unit.roles.isdisjoint(_JOINS):
-            if run:
-                yield _filled(run, joins)
-                run, joins = [], set()
-            joins |= unit.roles
-        if not unit.roles <= {*_JOINS, "what", "who", "where", "when"}:
-            run.append(unit)
-    if run:
-        yield _filled(run, joins)
+class Goal(NamedTuple):
+    """One thing that a question asks about, with at most one place and one time."""
+
+    slots: dict[str, Phrase]
+    clause: Clause
 
 
-def _filled(units: list[Unit], joins: set[str]) -> Clause:
-    terms: dict[str, list[Unit]] = {}
-    qualifier, last_slot, last = "", "", units[0]
-    for unit, slot in zip(units, _slots(units), strict=True):
-        if slot:
-            qualifier = qualifier if last_slot in ("", slot) and unit.pos != "v" else ""
-            unit.qualifier = qualifier
-            unit.link = _link(last, unit) if slot == "thing" and unit is not last else ""
-            terms.setdefault(slot, []).append(unit)
-        elif unit.roles & {"near", "qualifier"}:
-            qualifier = unit.word
-        elif last_slot or "at" not in unit.roles:  # It holds on in "than in Rome".
-            qualifier = ""
-        last_slot, last = slot, unit
-    doubts = [unit for unit in units if "doubt" in unit.roles]
-    doubts += [last] if "near" in last.roles else []  # The lights are off.
-    if "thing" in terms:
-        terms["thing"] = _active(units, terms["thing"])
-    return Clause(
-        {slot: [tuple(phrase)] for slot, phrase in terms.items()},
-        [unit for unit in units if "negation" in unit.roles],
-        [unit for unit in units if "hedge" in unit.roles],
-        joins,
-        any(unit.roles & {"verb", "weak"} for unit in units),
-        frozenset(unit.word for unit in doubts),
-        _tense(units),
-    )
+class Question(NamedTuple):
+    analysis: Analysis
+    goals: list[Goal]
+    opener: Unit | None
+    """The question word. A question for yes or no has none."""
+    asked: str
+    """The slot whose value is wanted, if the question word names one."""
+    kind: Unit | None
+    """What the value must be a kind of, as in "which wind"."""
+    verb: int | None
+    """The token of the verb that a fronted "did" or "will" belongs to."""
+    needs_all: bool
 
 
-def _link(last: Unit, unit: Unit) -> str:
-    if unit.pos == "v" and unit.before[-1:] == ("to",):
-        return "to"
-    if unit.pos != "n" or last.pos != "n":
-        return ""
-    if unit.start - last.end == 1:
-        return "head" if "open" in unit.roles and unit.word.islower() else ""
-    return "head" if "'s" in unit.before else "of" if "of" in unit.before else ""
+class Cosines(NamedTuple):
+    """The least that the encoder must give, where the lexicon's links alone prove too little."""
+
+    verb_senses: float
+    verb_words: float
+    """Of two verbs that say nearly the same, and of their nearest senses: acquire and buy."""
+    denied: float
+    """Of what a text denies and a kind of it: "no precipitation" is about rain, and "no substance"
+    not about water."""
 
 
-def _active(units: list[Unit], things: list[Unit]) -> list[Unit]:
-    """The things in the order of the active voice: dog, chased, cat."""
-    be = next((unit.start for unit in units if "be" in unit.roles), None)
-    verb = next((u for u in things if u.is_past and be is not None and u.start > be), None)
-    if verb is None:
-        return things
-    agents = (u.start for u in units if "by" in u.roles and u.start > verb.start)
-    by = next(agents, things[-1].end)
-    return sorted(things, key=lambda term: (term.start < by, term is not verb))
+def parse_question(analysis: Analysis, lexicon: Lexicon | None) -> Question:
+    template, keys = analysis.template, analysis.keys
+    if (verb := _main_verb(analysis, lexicon)) is not None:
+        analysis.make_verb(verb)
+    units = analysis.units(range(len(keys)))
+    opener = next((unit for unit in units if unit.roles & {*_SLOT_ASKED, "unanswerable"}), None)
+    if opener is None and keys[:1] and keys[0] in template.cues["whose"]:
+        opener = Unit(keys[0], frozenset(["unanswerable"]), tokens=range(1))
+    if opener and opener is not units[0] and analysis.roles(0) & {"be", "past", "future"}:
+        opener = opener if units[0].roles & {"time"} else None  # Did he leave when it rained?
+    dropped, asked, kind = opener, "", None
+    if opener is None:  # Whoever asks "Isn't it raining?" wants to know whether it is.
+        first = (unit for unit in units[:2] if unit.start in (0, units[0].end))
+        dropped = next((unit for unit in first if "negation" in unit.roles), None)
+    else:
+        asked = next((slot for role, slot in _SLOT_ASKED.items() if role in opener.roles), "")
+        kind = _kind(units, opener, template) if "what" in opener.roles else None
+    goals = [
+        Goal(dict(zip(clause.slots, phrases, strict=True)), clause)
+        for clause in clauses_of([unit for unit in units if unit not in (dropped, kind)])
+        for phrases in product(*clause.slots.values())
+    ]
+    if asked != "thing" and not any(goal.slots for goal in goals):
+        text = analysis.doc.texts[0]
+        raise InputError(f'"{text}" names no thing, place or time. Say what it is about.')
+    needs_all = not any("or" in unit.roles for unit in units)
+    return Question(analysis, goals or [Goal({}, Clause())], opener, asked, kind, verb, needs_all)
 
 
-def _tense(units: list[Unit]) -> str:
-    """A participle that opens a clause is an adjective: "scattered showers"."""
-    if any("future" in unit.roles for unit in units):
-        return "future"
-    if any("past" in unit.roles for unit in units):
-        return "past"
-    is_plain = not any("verb" in unit.roles for unit in units)
-    verbs = units[1:] if "open" in units[0].roles and len(units) > 1 else units
-    return "past" if is_plain and any(unit.is_past for unit in verbs) else ""
+def _main_verb(analysis: Analysis, lexicon: Lexicon | None) -> int | None:
+    """Parts of speech were learned on statements, and "Did sales decline?" gets two nouns."""
+    keys, pos, template = analysis.keys, analysis.pos, analysis.template
+    helper = next((at for at, key in enumerate(keys) if key in template.cues["do"]), None)
+    if helper is None or lexicon is None:
+        return None
+    shares = {}
+    for token in range(helper + 1, len(keys)):
+        if "be" in analysis.roles(token):
+            break
+        if analysis.words[token].islower() and keys[token] in lexicon.lemmas(keys[token], "v"):
+            senses = lexicon.senses(keys[token])
+            verbs = sum(sense.count + 1 for sense in senses if sense.synset.pos == "v")
+            is_modified = pos[token - 1] in (DET, ADJ, ADP, PART, NUM) and pos[token] != VERB
+            if pos[token] == VERB and token > helper + 1:
+                return token
+            if token > helper + 1 or pos[token] == VERB:
+                shares[token] = verbs / sum(sense.count + 1 for sense in senses) - is_modified
+    return max(shares, key=shares.__getitem__, default=None)
 
 
-def _slots(units: list[Unit]) -> list[str]:
-    """The slot that each unit fills, or ""."""
-    slots = [next((slot for slot in SLOTS if slot in unit.roles), "") for unit in units] + [""]
-    is_inside = False
-    for number, unit in enumerate(units):
-        before, after = slots[number - 1], slots[number + 1]
-        is_last = number + 1 == len(units) or not units[number + 1].roles & {"open", *SLOTS}
-        if "number" in unit.roles:
-            is_time = "time" in (before, after) or (is_inside and not before and is_last)
-            slots[number] = "time" if is_time else "place" if is_inside else "thing"
-        elif unit.roles & {"open", "content"}:
-            # A place runs on from its preposition, up to a verb.
-            is_verb = unit.pos == "v" and (before or unit.before[-1:] == ("to",))
-            is_inside = is_inside and not is_verb
-            slots[number] = "place" if is_inside else "thing"
-        elif "weak" in unit.roles:
-            subjects = (
-                u for u, slot in zip(units[:number], slots, strict=False) if slot == "thing"
+def _kind(units: list[Unit], opener: Unit, template: Template) -> Unit | None:
+    """The noun after "what", or the one that the question's verb implies."""
+    for unit in units[units.index(opener) + 1 :][:1]:
+        is_inflected = template.lemma(unit.word) != unit.word.lower()
+        is_verb = unit.pos == "v" if unit.pos else is_inflected
+        if "thing" in unit.roles or ("open" in unit.roles and not is_verb):
+            return unit
+    implied = (template.implies.get(unit.word) for unit in units)
+    return next((Unit(word, frozenset()) for word in implied if word), None)
+
+
+def may_answer(clause: Clause, asked: Clause) -> bool:
+    """What is only hoped for answers nothing else, and the past says nothing of the future."""
+    return clause.doubts == asked.doubts and {clause.tense, asked.tense} != {"past", "future"}
+
+
+class Entailment:
+    """Whether one phrase says all that another does.
+
+    The first of the matchers that knows two words decides between them. With a `tagger`, verbs are
+    compared by the senses that they have in their sentences.
+    """
+
+    def __init__(
+        self,
+        template: Template,
+        matchers: list[Matcher],
+        for_times: list[Matcher],
+        tagger: Tagger | None,
+        cosines: Cosines,
+    ) -> None:
+        self._matchers, self._for_times = matchers, for_times
+        self._tagger, self._cosines = tagger, cosines
+        self._lemma = lru_cache(1 << 16)(template.lemma)
+        self._is_kind = lru_cache(1 << 16)(self._compare_words)
+        self.is_way = lru_cache(1 << 16)(self._compare_verbs)
+
+    def verdict(self, goal: Goal, clause: Clause) -> str | None:
+        """Yes or no, if the clause settles the goal."""
+        if self._fitting(goal, clause) is None:
+            return None
+        return "yes" if clause.is_negated == goal.clause.is_negated else "no"
+
+    def values(self, question: Question, goal: Goal, clause: Clause) -> list[Phrase] | None:
+        """What the clause has in the slot that is asked for. None if it does not fit the goal."""
+        if clause.is_negated != goal.clause.is_negated:
+            return None
+        if (fitting := self._fitting(goal, clause)) is None:
+            return None
+        phrases = fitting.get(question.asked, [])
+        if question.asked == "thing":
+            phrases = [self._unasked(phrase, goal, question.kind) for phrase in phrases]
+        return list(filter(None, phrases))
+
+    def _fitting(self, goal: Goal, clause: Clause) -> dict[str, list[Phrase]] | None:
+        if not may_answer(clause, goal.clause):
+            return None
+        fitting = dict(clause.slots)
+        fits = self._rules_out if clause.is_negated else self._cover
+        for slot, wanted in goal.slots.items():
+            fitting[slot] = [s for s in clause.slots.get(slot, ()) if fits(slot, s, wanted)]
+            if not fitting[slot]:
+                return None
+        return fitting
+
+    def _unasked(self, said: Phrase, goal: Goal, kind: Unit | None) -> Phrase:
+        """The part of a clause's thing that a what question does not already name."""
+        named = self._cover("thing", said, goal.slots.get("thing", ())) or []
+        if named and named[0].pos == "v" and said[0] != named[0]:  # It asks for the subject.
+            said = said[: said.index(named[0])]
+        rest = tuple(term for term in said if term not in named)
+        return rest if kind is None else tuple(self._cover("thing", rest, (kind,)) or ())
+
+    def _rules_out(self, slot: str, denied: Phrase, wanted: Phrase) -> bool:
+        """Rain is precipitation, but it is "no precipitation" that rules rain out."""
+        if not (found := self._cover(slot, wanted, denied)):
+            return False
+        # What is denied must be the thing asked about, and not one that the question mentions.
+        if slot == "thing" and any(t.pos in ("n", "v") and t not in found for t in wanted):
+            return False
+        pairs = zip(found, denied, strict=True)
+        return slot != "thing" or all(self._is_about(ours, theirs) for ours, theirs in pairs)
+
+    def _is_about(self, narrow: Unit, wide: Unit) -> bool:
+        if self._tagger is None or "open" not in wide.roles or (narrow.senses and wide.senses):
+            return True
+        return self._cosine(narrow.word, wide.word) >= self._cosines.denied
+
+    def _cover(self, slot: str, narrow: Phrase, wide: Phrase) -> list[Unit] | None:
+        """For each term of `wide`, one of `narrow` that is within it. None if one has none."""
+        found, left = [], list(narrow)
+        for wanted in wide:
+            lemma = self._lemma(wanted.word)
+            alike = [term for term in left if term.qualifier == wanted.qualifier]
+            # The word itself comes first: "dog" is also a verb that means "chase".
+            term = next((t for t in alike if self._lemma(t.word) == lemma), None)
+            if len(wide) == 1 and any(t.pos == "n" for t in narrow):
+                # One word names a thing: the verb of "Texaco filed" is no kind of change.
+                alike = [t for t in alike if t.pos != "v"]
+            if not (term := term or next(self._within(slot, alike, wanted), None)):
+                return None
+            found.append(term)
+            if slot == "thing":
+                left.remove(term)
+        return found if slot != "thing" or _holds_together(narrow, found) else None
+
+    def _within(self, slot: str, terms: list[Unit], wanted: Unit) -> Iterator[Unit]:
+        for term in terms:
+            if term.senses and wanted.senses and "open" in (term.roles | wanted.roles):
+                is_within = self.is_way(term.word, term.senses, wanted.word, wanted.senses)
+            else:
+                is_within = self._is_kind(slot, term.word, wanted.word, term.is_name)
+            if is_within:
+                yield term
+
+    def _compare_words(self, slot: str, a: str, b: str, is_name: bool) -> bool:
+        if fold(a) == fold(b):
+            return True
+        for matcher in self._for_times if slot == "time" else self._matchers:
+            # WordNet has "chased" as a noun, but a text means the verb. Small dictionaries mean
+            # each word as they spell it.
+            step = -1 if matcher.lexicon.is_english_wordnet else 1
+            one, two = (
+                next(filter(matcher.knows, (w, self._lemma(w))[::step]), "") for w in (a, b)
             )
-            is_helper = not is_last and units[number + 1].is_past
-            is_full = not is_helper and {"thing" not in u.roles for u in subjects} == {True}
-            slots[number], is_inside = "thing" if is_full else "", False
-        elif unit.roles >= {"time", "verb"} and "number" not in units[number - 1].roles:
-            slots[number] = ""  # I am, but 5 am.
-        else:
-            is_inside = bool(unit.roles & {"at", "near"})
-    return slots[:-1]
+            if one and two:
+                found = matcher(one, two)
+                if slot == "place" and _is_part(matcher, one, two):
+                    return True
+                return found.relation in ("equivalent", "narrower") and _is_meant(found, is_name)
+        return False
+
+    def _compare_verbs(
+        self, a: str, a_senses: tuple[int, ...], b: str, b_senses: tuple[int, ...]
+    ) -> bool:
+        """Whether to do `a`, in one of its senses, is to do `b` or a way of doing it."""
+        assert self._tagger
+        lexicon, cosines = self._tagger.lexicon, self._cosines
+        above = taxonomy_of(lexicon).steps_up
+        if any(sense in above(own) for own in a_senses for sense in b_senses):
+            return True
+        theirs = [synset.index for synset in lexicon.synsets(b, "v")]
+        if not set(a_senses).isdisjoint(theirs):
+            return True
+        vectors = self._tagger.encoder.senses(lexicon)
+        nearest = (vectors[theirs] / SCALE @ vectors[a_senses[0]] / SCALE).max(initial=0)
+        return (
+            nearest >= cosines.verb_senses
+            and self._cosine(a, b) >= cosines.verb_words
+            and self._lemma(a) not in antonyms(lexicon, b)
+        )
+
+    def _cosine(self, a: str, b: str) -> float:
+        assert self._tagger
+        one, two = self._tagger.encoder.texts([self._lemma(a), self._lemma(b)])
+        return float(one @ two)
+
+
+def _holds_together(said: Phrase, found: list[Unit]) -> bool:
+    """Whether these of a clause's things, in this order, still say something that it says."""
+    places = list(map(said.index, found))
+    # Of two words an adjective may be on either side: "heavy rain", "the rain is heavy".
+    is_free = len(found) < _ORDERED and any(term.pos not in ("n", "v") for term in found)
+    if not is_free and places != sorted(places):
+        return False
+    verbs = [at for at, term in enumerate(said) if term.pos == "v"]
+    unmatched = [verb for verb in verbs if verb not in places]
+    for at in places:
+        link = said[at].link
+        if any(verb < at and (verb > places[0] or link == "to") for verb in unmatched):
+            return False  # Who was told to leave may have stayed.
+        if at + 1 < len(said) and said[at + 1].link == "head" and at + 1 not in places:
+            return False  # A rain jacket is no rain.
+        if link == "of" and at - 1 not in places and any(v > at and v in places for v in verbs):
+            return False  # If the owner of the dog left, the dog need not have.
+    return True
+
+
+def _is_meant(found: Match, is_name: bool) -> bool:
+    """A text seldom has a word in a rare sense, and Mr Drake is no duck."""
+    if (synset := found.synset_a) is None or not synset.lexicon.is_english_wordnet:
+        return True
+    is_usual = synset in synset.lexicon.synsets(found.a, synset.pos)[:_USUAL_SENSES]
+    return is_usual and not (is_name and all(map(str.islower, synset.lemmas)))
+
+
+def _is_part(matcher: Matcher, part: str, whole: str) -> bool:
+    """Paris is not a kind of France, but what is in Paris is in France."""
+    wholes = matcher.lexicon.synsets(whole)
+    first = matcher.lexicon.synsets(part)[:1]
+    return any(above in wholes for synset in first for above in synset.closure("part_holonyms"))

@@ -32,7 +32,10 @@ def word_context(
     synonymy = synonymy_of(english() if lexicon is None else lexicon, pos, transitive)
     numbers = np.arange(len(synonymy.words)) if words is None else _numbers(synonymy, words, pos)
     objects, rows = synonymy.names(numbers), synonymy.rows(numbers)
-    if words is not None and (matcher := matcher_of(lexicon, pos, False, transitive)).has_hierarchy:
+    if (
+        words is not None
+        and (matcher := matcher_of(lexicon, pos, False, transitive, "lexicon")).has_hierarchy
+    ):
         rows = _with_kinds(objects, rows, matcher)
     used, places = np.unique(rows.values, return_inverse=True)
     return Context(

@@ -65,10 +65,23 @@ class Hierarchy:
         self._taxonomy, self._order = taxonomy_of(lexicon), _order_of(lexicon)
         self._forks = Ragged(self._order.fork_starts, self._order.forks)
         self._weights = weights or fitted(MatchWeights, "matching", encoder.name)
+        self.equivalent_grade = self._weights.equivalent_grade
         self._priors = SensePriors(lexicon, encoder, pos, self._weights, restating=not all_senses)
 
     def knows(self, word: str) -> bool:
         return bool(self._priors.counts(word))
+
+    def parents(self, synset: int) -> list[int]:
+        """Its hypernyms, or the adjective that it is a shade of."""
+        above = [up for up, steps in self._taxonomy.steps_up(synset).items() if steps == 1]
+        return [
+            up for up in (*above, self._order.heads.item(synset)) if 0 <= up < len(self.lexicon)
+        ]
+
+    def likelihoods(self, word: str) -> dict[int, float]:
+        """Of each of its senses, beside the likeliest."""
+        senses = self._priors.of_word(word)
+        return dict(zip(senses.synsets.tolist(), np.exp(senses.log_priors).tolist(), strict=True))
 
     def compare(
         self, words: Sequence[str], left: np.ndarray, right: np.ndarray, context: str | None

@@ -11,8 +11,9 @@ from polyseme.arrays import Ragged
 from polyseme.batching import packed
 from polyseme.columns import is_missing, present, rows_of
 from polyseme.encoders import get_encoder
-from polyseme.errors import InputError, LimitError, PolysemeWarning, listing
+from polyseme.errors import InputError, LimitError, PolysemeWarning, did_you_mean, listing
 from polyseme.lexicon import Lexicon, Synset, english
+from polyseme.matching.alignment import Aligner
 from polyseme.matching.hierarchy import Hierarchy
 from polyseme.matching.relations import (
     BROADER,
@@ -36,6 +37,7 @@ from polyseme.progress import progress
 from polyseme.text.folding import fold
 from polyseme.text.languages import any_language
 
+METHODS = ("encoder", "lexicon")
 MAX_TERM = 300
 """The most characters in a term."""
 MAX_PAIRS = 100_000_000
@@ -51,6 +53,8 @@ class Matcher:
 
     In a lexicon with a hierarchy it compares the likeliest pair of senses, or with `all_senses` the
     whole words. In any other it compares their synonyms, which `transitive` follows to the end.
+    With the method "encoder", likeliest senses of which neither is within the other get a second
+    opinion. With "lexicon", the lexicon's links alone decide.
     """
 
     def __init__(
@@ -60,7 +64,11 @@ class Matcher:
         pos: str | None = None,
         all_senses: bool = False,
         transitive: bool = False,
+        method: str = "encoder",
     ) -> None:
+        if method not in METHODS:
+            hint = did_you_mean(method, METHODS) or f" Use {' or '.join(METHODS)}."
+            raise InputError(f'There is no method "{method}".{hint}')
         self.lexicon = english() if lexicon is None else lexicon
         self.has_hierarchy = not transitive and bool(taxonomy_of(self.lexicon).distances.any())
         self._comparer: Comparer = (
@@ -68,7 +76,12 @@ class Matcher:
             if self.has_hierarchy
             else synonymy_of(self.lexicon, pos, transitive)
         )
+        self.aligner = None
+        if isinstance(self._comparer, Hierarchy) and method == "encoder" and not all_senses:
+            is_read = get_encoder().reads(self.lexicon.language)
+            self.aligner = Aligner(self._comparer, get_encoder()) if is_read else None
         self._pos = pos
+        self._term = lru_cache(1 << 16)(self._parse)
         self._relation = lru_cache(1 << 16)(self._word_relation)
 
     def __call__(self, a: str | Synset, b: str | Synset, context: str | None = None) -> Match:
@@ -76,8 +89,11 @@ class Matcher:
         if context and not self.has_hierarchy:
             message = f"The context is not used: {self.lexicon.name} is matched by whole words."
             warnings.warn(message, PolysemeWarning, stacklevel=2)
-        terms = [self._known_term(a), self._known_term(b)]
-        return next(self._matches(terms, *_ONE_PAIR, context))
+        terms = [self._term(_name(a)), self._term(_name(b))]
+        found = next(self._matches(terms, *_ONE_PAIR, context))
+        if found.relation == "disjoint":
+            list(map(self._require, terms))
+        return found
 
     def knows(self, word: str) -> bool:
         """Whether the lexicon has this word or phrase as a whole."""
@@ -103,8 +119,11 @@ class Matcher:
         tally.report()
 
     def matches(self, word: str | Synset, relation: str, context: str | None = None) -> list[Match]:
-        """Every other word to which `word` has this relation, best first: the paper's f_match."""
-        term, wanted = self._known_term(word), relation_number(relation)
+        """Every other word to which `word` has this relation, by the lexicon alone, best first.
+
+        This is the paper's f_match.
+        """
+        term, wanted = self._require(self._term(_name(word))), relation_number(relation)
         if wanted == DISJOINT:
             lemmas = dict.fromkeys(w.replace("_", " ") for w in self.lexicon.tables.word_lemmas)
             others = list(filter(self.knows, lemmas))
@@ -148,9 +167,28 @@ class Matcher:
             left, right = places.reshape(2, -1)
             return self._matches([terms[n] for n in used.tolist()], left, right, context, wanted)
 
-        heads = ([term.head for term in side] for side in (lefts, rights))
-        parts = _candidate_pairs(self._comparer, *heads, with_disjoint=DISJOINT in wanted)
+        parts = self._candidate_pairs(lefts, rights, with_disjoint=DISJOINT in wanted)
         return chain.from_iterable(ordered_map(matched, parts, jobs))
+
+    def _candidate_pairs(
+        self, lefts: list[ParsedTerm], rights: list[ParsedTerm], *, with_disjoint: bool
+    ) -> Iterator[np.ndarray]:
+        """The pairs worth comparing, in batches: a row of places in `lefts` above the others'."""
+        sharing, words = None, np.array([term.head for term in rights], object)
+        if not with_disjoint and len(lefts) > 1 and len(lefts) * len(rights) > _CANDIDATES_A_BATCH:
+            matrix = self._comparer.sharing([term.head for term in lefts], words.tolist())
+            matrix = matrix + self.aligner.sharing(lefts, rights) if self.aligner else matrix
+            sharing = Ragged.of_matrix(matrix.tocsr().sorted_indices())
+
+        def row(number: int) -> np.ndarray:
+            others = np.arange(len(rights)) if sharing is None else sharing.row(number)
+            if sharing is not None and not self.knows(lefts[number].head):  # It matches itself.
+                others = np.union1d(others, np.flatnonzero(words == lefts[number].head))
+            return np.array([np.full(len(others), number), others])
+
+        rows = map(row, progress("Matching", range(len(lefts)), unit=" terms"))
+        batches = map(np.hstack, packed(rows, lambda pairs: pairs.shape[1], _CANDIDATES_A_BATCH))
+        return filter(np.size, batches)
 
     def _matches(
         self,
@@ -175,15 +213,26 @@ class Matcher:
                 if relations[row] <= NARROWER and not a_within_b:
                     heads.scores[row] /= 2
                 relations[row] = relation_of(a_within_b, b_within_a, True)
-        columns = [left, right, relations, *heads]
+        beliefs = np.zeros(len(left))
+        if self.aligner and not context:
+            revised = self.aligner.revise(terms, left, right, relations, heads)
+            relations = relations.copy() if revised else relations
+            for row, (relation, belief) in revised.items():
+                relations[row], beliefs[row] = relation, belief
+                heads.scores[row] = belief * self.aligner.grades[relation]
+        columns = [left, right, relations, beliefs, *heads]
         if wanted is not None:
             rows = np.flatnonzero(np.isin(relations, wanted))
             rows = rows[np.lexsort((-heads.scores[rows], relations[rows], left[rows]))]
             columns = [column[rows] for column in columns]
 
-        def record(a: int, b: int, relation: int, own: int, score: float, pair: list[int]) -> Match:
+        def record(
+            a: int, b: int, relation: int, belief: float, own: int, score: float, pair: list[int]
+        ) -> Match:
             one, two = (Synset(self.lexicon, n) if n >= 0 else None for n in pair)
             why = partial(self._explain, terms[a], terms[b], own, pair)
+            if belief and self.aligner:
+                why = partial(self.aligner.explain, terms[a], terms[b], relation, belief)
             return Match(terms[a].text, terms[b].text, RELATIONS[relation], score, one, two, why)
 
         return map(record, *(column.tolist() for column in columns))
@@ -231,11 +280,12 @@ class Matcher:
         limits = (f" The sense of {head} is narrowed by {words}." for words, head in modified)
         return reason + ("".join(dict.fromkeys(limits)) if relation != DISJOINT else "")
 
-    def _term(self, name: str) -> ParsedTerm:
-        return parse_term(name, self.knows, any_language(self.lexicon.language))
+    def _parse(self, name: str) -> ParsedTerm:
+        return parse_term(
+            name, self.knows, any_language(self.lexicon.language), expand=bool(self.aligner)
+        )
 
-    def _known_term(self, word: str | Synset) -> ParsedTerm:
-        term = self._term(_name(word))
+    def _require(self, term: ParsedTerm) -> ParsedTerm:
         if not self.knows(term.head):
             raise word_not_found(term.head or term.text, self.lexicon, self._pos)
         return term
@@ -250,11 +300,12 @@ def match(
     pos: str | None = None,
     all_senses: bool = False,
     transitive: bool = False,
+    method: str = "encoder",
 ) -> Match:
     """What `a` is to `b`: equivalent, narrower, broader, overlapping or disjoint."""
     if lexicon is None:
         lexicon = next((word.lexicon for word in (a, b) if isinstance(word, Synset)), None)
-    return matcher_of(lexicon, pos, all_senses, transitive)(a, b, context)
+    return matcher_of(lexicon, pos, all_senses, transitive, method)(a, b, context)
 
 
 def matches(word: str | Synset, relation: str, lexicon: Lexicon | None = None) -> list[Match]:
@@ -271,9 +322,13 @@ def match_terms(
 
 @lru_cache(maxsize=8)
 def matcher_of(
-    lexicon: Lexicon | None, pos: str | None, all_senses: bool, transitive: bool
+    lexicon: Lexicon | None,
+    pos: str | None,
+    all_senses: bool,
+    transitive: bool,
+    method: str = "encoder",
 ) -> Matcher:
-    return Matcher(lexicon, pos=pos, all_senses=all_senses, transitive=transitive)
+    return Matcher(lexicon, pos=pos, all_senses=all_senses, transitive=transitive, method=method)
 
 
 def _name(word: str | Synset) -> str:
@@ -291,26 +346,3 @@ def term_list(terms: Iterable[str]) -> Iterable[str]:
     if isinstance(terms, str):
         raise InputError(f'Give a list of terms, not the one string "{terms[:40]}".')
     return dict.fromkeys(map(_name, present(terms)))
-
-
-def _candidate_pairs(
-    comparer: Comparer, lefts: list[str], rights: list[str], *, with_disjoint: bool
-) -> Iterator[np.ndarray]:
-    """The pairs worth comparing, in batches: a row of places in `lefts` above one in `rights`."""
-    sharing, words = None, np.array(rights, object)
-    if not with_disjoint and len(lefts) > 1 and len(lefts) * len(rights) > _CANDIDATES_A_BATCH:
-        matrix = comparer.sharing(lefts, rights).tocsr().sorted_indices()
-        sharing = Ragged.of_matrix(matrix)
-
-    def row(number: int) -> np.ndarray:
-        if sharing is None:
-            others = np.arange(len(rights))
-        elif comparer.knows(lefts[number]):
-            others = sharing.row(number)
-        else:  # A word that the lexicon lacks matches only itself.
-            others = np.flatnonzero(words == lefts[number])
-        return np.array([np.full(len(others), number), others])
-
-    rows = map(row, progress("Matching", range(len(lefts)), unit=" terms"))
-    batches = map(np.hstack, packed(rows, lambda pairs: pairs.shape[1], _CANDIDATES_A_BATCH))
-    return filter(np.size, batches)

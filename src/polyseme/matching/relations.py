@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
 
 from polyseme.errors import InputError
-from polyseme.lexicon import Synset
+from polyseme.lexicon import Lexicon, Synset
 from polyseme.notebook import card
 
 if TYPE_CHECKING:
@@ -79,6 +80,12 @@ class Comparer(Protocol):
 
     def neighbours(self, word: str, relation: int) -> list[str]:
         """Words among which are all that have `relation` to it, or for `DISJOINT` any other."""
+
+
+@lru_cache(1 << 14)
+def antonyms(lexicon: Lexicon, word: str) -> frozenset[str]:
+    """In any of its senses."""
+    return frozenset(other.lemma for sense in lexicon.senses(word) for other in sense.antonyms())
 
 
 def relation_number(name: str) -> int:

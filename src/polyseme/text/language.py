@@ -8,7 +8,7 @@ import json
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
@@ -101,6 +101,8 @@ class Language:
     """Those that add nothing: a date of birth is a birth date."""
     bound_prepositions: ClassVar[frozenset[str]] = frozenset()
     """Each with the word that it belongs to: a ship-to address is an address."""
+    generic_nouns: ClassVar[frozenset[str]] = frozenset()
+    """Those that may add nothing to a name: a fax number is a fax, and dairy products dairy."""
     splits_clitics: ClassVar = False
     """Whether an apostrophe stays inside a word, but for English's "n't", "'s" and the like."""
     has_ordinal_periods: ClassVar = True
@@ -135,6 +137,11 @@ class Language:
         """These rules, with other values for some of the fields of `Options`."""
         options = self.options._replace(**changes)
         return self if options == self.options else type(self)(self.code, options)
+
+    @property
+    def short_forms(self) -> Mapping[str, tuple[str, ...]]:
+        """What "qty" and the like stand for in names, likeliest first. One may stand for itself."""
+        return {}
 
     @property
     def is_head_first(self) -> bool:
@@ -275,6 +282,10 @@ class Language:
 
     def is_function_word(self, written: str) -> bool:
         return self.normal(self.tidy(written)) in self.function_words
+
+    def verb_form(self, word: str) -> str:
+        """For an inflected verb whose spelling tells: "past", "present" or "gerund"."""
+        return ""
 
     def parts(self, lemma: str) -> tuple[str, ...]:
         """The lemmas that a compound is made of."""

@@ -12,6 +12,7 @@ from polyseme.web.guard import Guard
 from polyseme.web.pages import page_routes
 from polyseme.web.routes import (
     about,
+    asking,
     comparing,
     inducing,
     lattices,
@@ -40,7 +41,7 @@ def create_app(workspace: Workspace | None = None, *, hosts: Iterable[str] = ())
         responses={"4XX": {"model": Problem, "description": "The request cannot be answered."}},
     )
     app.state.workspace = Workspace() if workspace is None else workspace
-    for routes in (tagging, words, comparing, lattices, inducing, searching, usage, about):
+    for routes in (tagging, words, comparing, lattices, inducing, searching, usage, asking, about):
         app.include_router(routes.router, prefix="/api")
     app.router.routes += page_routes()
     app.exception_handler(PolysemeError)(_refuse)

@@ -27,6 +27,13 @@ _RELATIONS = ("equivalent", "narrower", "broader", "overlapping", "disjoint")
 @click.option("--right", metavar="FILE", help="A term a line, or a table's column names.")
 @click.option("--top", type=click.IntRange(min=1), help="The most matches to list for each term.")
 @click.option("--context", metavar="TEXT", help="A text that shows which senses are meant.")
+@click.option(
+    "--method",
+    type=click.Choice(["encoder", "lexicon"], case_sensitive=False),
+    default="encoder",
+    show_default=True,
+    help="Whether the encoder gives a second opinion, or the lexicon's links alone decide.",
+)
 @click.option("--all-senses", is_flag=True, help="Compare whole words, as the paper does.")
 @click.option("--transitive", is_flag=True, help="Count a synonym's synonyms as synonyms.")
 @options.pos
@@ -43,6 +50,7 @@ def match(
     right: str | None,
     top: int | None,
     context: str | None,
+    method: str,
     all_senses: bool,
     transitive: bool,
     pos: str | None,
@@ -70,7 +78,7 @@ def match(
     if len(words) > 2:
         raise click.UsageError('Give at most two words. Put a phrase in quotes: "ice cream".')
     source = options.open_lexicon(lexicon, language)
-    matcher = Matcher(source, pos=pos, all_senses=all_senses, transitive=transitive)
+    matcher = Matcher(source, pos=pos, all_senses=all_senses, transitive=transitive, method=method)
     found: Iterable[Match]
     wanted = dict.fromkeys(relations or _RELATIONS[:-1])
     if len(words) == 1:
@@ -97,6 +105,17 @@ def match(
 @click.argument("question")
 @options.text_or_files
 @click.option(
+    "--method",
+    type=click.Choice(["reader", "slots"], case_sensitive=False),
+    help="One span, or the paper's slots.  [default: reader; slots with a template, a lexicon, "
+    "no matching or another language]",
+)
+@click.option(
+    "--min-confidence",
+    type=click.FloatRange(0, 1),
+    help="The least that the reader answers with. Lower it for more answers, and more wrong ones.",
+)
+@click.option(
     "--template",
     metavar="PATH",
     help="A TOML file of the words that fill each slot.  [default: weather]",
@@ -110,6 +129,8 @@ def ask(
     question: str,
     text: str | None,
     files: tuple[str, ...],
+    method: str | None,
+    min_confidence: float | None,
     template: str | None,
     no_matching: bool,
     lexicon: options.Layers,
@@ -117,7 +138,9 @@ def ask(
     encoding: str | None,
     as_json: bool,
 ) -> None:
-    """Answer a yes or no, what, where or when question from a text, and quote the evidence.
+    """Answer a question with yes, no or a span of a text, and quote the evidence.
+
+    It is for facts that one sentence states. For anything else the answer is unknown.
 
     \b
       polyseme ask "Is there precipitation today?" -f forecast.txt
@@ -125,7 +148,14 @@ def ask(
     from polyseme.answering import Answerer
 
     source = None if lexicon is None else ps.Lexicon.load(lexicon, language=language)
-    answerer = Answerer(template, source, language=language, matching=not no_matching)
+    answerer = Answerer(
+        template,
+        source,
+        language=language,
+        matching=not no_matching,
+        method=method,
+        min_confidence=min_confidence,
+    )
     answer = answerer(question, options.documents(text, files, encoding, answerer.language))
     if as_json:
         output.print_json([answer.to_dict()])

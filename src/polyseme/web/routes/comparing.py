@@ -31,6 +31,10 @@ class MeasuredPairs(Pairs):
     measure: Word = "vector"
 
 
+class MatchedPairs(Pairs):
+    method: Word = "encoder"
+
+
 class Score(BaseModel):
     a: str
     b: str
@@ -102,16 +106,23 @@ def similarity_batch(asked: MeasuredPairs, workspace: Opened, request: Request) 
 
 @router.get("/match")
 def match(
-    a: Word, b: Word, workspace: Opened, pos: Pos = None, lexicon: LexiconName = None
+    a: Word,
+    b: Word,
+    workspace: Opened,
+    pos: Pos = None,
+    lexicon: LexiconName = None,
+    method: Word = "encoder",
 ) -> MatchRecord:
     """What `a` is to `b`, and why."""
-    return MatchRecord(**ps.match(a, b, lexicon=workspace.lexicon(lexicon), pos=pos).to_dict())
+    return MatchRecord(
+        **ps.match(a, b, lexicon=workspace.lexicon(lexicon), pos=pos, method=method).to_dict()
+    )
 
 
 @router.post("/match/batch")
-def match_batch(asked: Pairs, workspace: Opened, request: Request) -> list[MatchRecord]:
+def match_batch(asked: MatchedPairs, workspace: Opened, request: Request) -> list[MatchRecord]:
     """The relation of each pair. An unknown word matches only itself."""
-    matcher = matcher_of(workspace.lexicon(asked.lexicon), asked.pos, False, False)
+    matcher = matcher_of(workspace.lexicon(asked.lexicon), asked.pos, False, False, asked.method)
     matches = while_connected(request, matcher.pairs(asked.pairs))
     return [MatchRecord(**found.to_dict()) for found in matches]
 

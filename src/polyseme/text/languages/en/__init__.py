@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,7 +13,7 @@ from polyseme.storage import BUILT_DATA, bundled
 from polyseme.text.characters import CASE, LOWER_CASE, UPPER_CASE
 from polyseme.text.folding import without_accents
 from polyseme.text.language import Inflect, Language, word_set
-from polyseme.text.pos import ADV, NOUN, PERSON, PROPN
+from polyseme.text.pos import ADV, NOUN, PERSON, PROPN, VERB
 
 if TYPE_CHECKING:
     from polyseme.text.doc import Doc
@@ -50,15 +51,27 @@ class English(Language):
     """)
     conjunctions = word_set("and or")
     articles, negations = word_set("a an the"), word_set("no non not")
-    plain_prepositions = word_set("at by for in of on with")
-    prepositions = plain_prepositions | word_set("after before from per since to until without")
+    plain_prepositions = word_set("at by for in of on per with")
+    prepositions = plain_prepositions | word_set("after before from since to until without")
     bound_prepositions = frozenset(
         f"{word} {way}" for word in ("bill", "reply", "ship", "sold") for way in ("from", "to")
     )
+    generic_nouns = word_set("""
+        amount code equipment flag goods indicator items name number products supplies value
+    """)
     splits_clitics = True
     has_ordinal_periods = False
     has_pos = True
     lists_inflections = True
+
+    @cached_property
+    def short_forms(self) -> dict[str, tuple[str, ...]]:
+        lines = Path(__file__).with_name("short_forms.txt").read_text("utf-8").splitlines()
+        return {
+            form: tuple(meanings.replace("=", form).split(", "))
+            for forms, meanings in (line.split(": ") for line in lines if line[0] != "#")
+            for form in forms.split()
+        }
 
     def pos(self, doc: "Doc") -> np.ndarray:
         from polyseme.text.languages.en.syntax import syntax_of
@@ -106,6 +119,12 @@ class English(Language):
         number = forms.find(key) if key.isupper() else -1  # AIDS is no plural.
         number = forms.find(f"{key.lower()} {pos}") if number < 0 else number
         return lemmas[number] if number >= 0 else None
+
+    def verb_form(self, word: str) -> str:
+        key = word.lower()
+        if (self.lemma_as(key, VERB) or self.lemma(key)) == key:
+            return ""
+        return "present" if key.endswith("s") else "gerund" if key.endswith("ing") else "past"
 
     def stem(self, word: str, lemma: str) -> str:
         return super().stem(word, lemma if lemma.isascii() else without_accents(lemma))

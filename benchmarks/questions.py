@@ -1,0 +1,57 @@
+"""Questions with their texts and answers, and what counts as a right answer."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.retrieval import xquad_answers
+
+HELD_OUT = Path(__file__).with_name("questions.txt")
+DEVELOPMENT = Path(__file__).parents[1] / "training/fitting/questions.txt"
+
+_POLAR = re.compile(r"(Is|Are|Was|Were|Do|Does|Did|Will) ")
+
+
+class Item(NamedTuple):
+    text: str
+    question: str
+    answer: str
+
+    @property
+    def is_polar(self) -> bool:
+        return bool(_POLAR.match(self.question))
+
+    def f1(self, given: str) -> float:
+        """SQuAD's, over the words but for articles."""
+        ours, right = words(given), words(self.answer)
+        return 2 * (ours & right).total() / max((ours + right).total(), 1)
+
+    def accepts(self, given: str) -> bool:
+        return self.f1(given) >= 0.5
+
+
+def words(text: str) -> Counter[str]:
+    return Counter(w for w in re.findall(r"\w+", text.lower()) if w not in ("a", "an", "the"))
+
+
+def xquad(data: Path) -> list[Item]:
+    return list(map(Item._make, xquad_answers(data, "en")))
+
+
+def written(path: Path) -> Iterator[Item]:
+    """A text on a line, and indented below it its questions, each with its answer."""
+    for line in path.read_text("utf-8").splitlines():
+        if not line.startswith(" "):
+            text = line
+        else:
+            question, answer = line.strip().split("? ")
+            yield Item(text, question + "?", answer)
+
+
+def unrelated(items: list[Item], shift: int = 0) -> list[Item]:
+    """Each question with the text that stands half the set away, and `shift` further."""
+    texts = list(dict.fromkeys(item.text for item in items))
+    far = {text: texts[(n + len(texts) // 2 + shift) % len(texts)] for n, text in enumerate(texts)}
+    return [Item(far[item.text], item.question, "unknown") for item in items]

@@ -1,21 +1,39 @@
-"""Rebuild every shipped weight from public data. docs/training.md says how and how long."""
+"""Rebuild every shipped English weight from public data. docs/training.md says how and how long."""
 
-import pickle
-from collections.abc import Callable
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import click
 import torch
 
+import polyseme as ps
+from polyseme.encoders import contexts, transformer
 from polyseme.encoders.static import build_vectors
-from polyseme.storage import replacing
+from polyseme.tagging.english import evidence, head
 from polyseme.tagging.english.inventory import build_inventory
-from polyseme.weights import TRANSFORMER_WEIGHTS
-from training import corpora, distilling, finding, syntax, syntax_labels, vectors
+from polyseme.text import tokenizer
+from polyseme.text.languages import ANALYSIS_VERSION
+from polyseme.weights import OPEN_SET_WEIGHTS, TRANSFORMER_WEIGHTS, WEIGHTS, pack
+from training import (
+    contextual,
+    corpora,
+    distilling,
+    encoder,
+    examples,
+    fast,
+    finding,
+    open_set,
+    scoring,
+    syntax,
+    syntax_labels,
+    tuning,
+    vectors,
+)
 from training.bundling import bundle
-from training.contextual import predict
+from training.corpora import Labelled
 from training.exporting import export
+from training.stages import Stages
 
 ROOT = Path(__file__).parent.parent
 
@@ -37,47 +55,77 @@ ROOT = Path(__file__).parent.parent
     type=click.Path(exists=True, path_type=Path),
     help="A .xml.bz2 export.  [default: gensim's sample]",
 )
-def main(work: Path, nltk_data: Path | None, wikipedia: Path | None) -> None:
+@click.option(
+    "--keep-networks",
+    is_flag=True,
+    help="Redo only what follows from the supplement: tuning, the finder and the open set.",
+)
+def main(work: Path, nltk_data: Path | None, wikipedia: Path | None, keep_networks: bool) -> None:
     """Train the vectors and both taggers. Reinstall the package afterwards."""
-
-    def stage(name: str, make: Callable[[], Any]) -> Any:
-        path = work / f"{name}.pickle"
-        if not path.exists():
-            torch.manual_seed(0)
-            made = make()
-            with replacing(path) as file:  # A stopped run must not leave half a stage.
-                pickle.dump(made, file)
-        return pickle.loads(path.read_bytes())
-
-    work.mkdir(parents=True, exist_ok=True)
-    nltk_data = nltk_data or corpora.download(work / "nltk_data")
+    stage, nltk_data = Stages(work), nltk_data or corpora.download(work / "nltk_data")
     semcor, glossed = corpora.semcor(nltk_data), list(corpora.labelled_examples())
-    articles = stage(
-        "articles", lambda: list(corpora.wikipedia(wikipedia or corpora.wikipedia_sample()))
+    dump = wikipedia or corpora.wikipedia_sample()
+    articles = stage("articles", lambda: list(corpora.wikipedia(dump)), dump.read_bytes(), corpora)
+    stage("texts", lambda: None, "articles", semcor, glossed, ANALYSIS_VERSION, tokenizer)
+    if not keep_networks:
+        train_networks(stage, work, nltk_data, semcor, glossed, articles)
+    written = (
+        ps.english().fingerprint,
+        [repr(sentence) for sentence in tuning.sentences()],
     )
+    stage("networks", lambda: None, "texts", written, tuning.UNTUNED.read_bytes(), evidence, head)
+
+    for name in WEIGHTS:
+        bundle(
+            stage(f"{name}.tuned", partial(tuning.tune, name, articles), "networks", tuning), name
+        )
+    finding.save(stage("finder", lambda: finding.train(semcor, glossed), "networks", finding))
+    fitted = stage(
+        "open_set",
+        lambda: open_set.train(open_set.held_out(semcor), open_set.written()),
+        *("finder", *(f"{name}.tuned" for name in WEIGHTS), corpora.written_sentences(), open_set),
+    )
+    pack(fitted).save(OPEN_SET_WEIGHTS)
+
+
+def train_networks(
+    stage: Stages,
+    work: Path,
+    nltk_data: Path,
+    semcor: Sequence[Labelled],
+    glossed: Sequence[Labelled],
+    articles: list[str],
+) -> None:
+    """The long stages, which know WordNet 3.0 alone."""
+    torch.manual_seed(0)
     speeches, books = corpora.speeches(nltk_data), corpora.books(nltk_data)
-    examples = corpora.wordnet_examples()
+    sentences = corpora.wordnet_examples()
     modern = [document.text for document in semcor] + articles
+    plain = modern + speeches + books + sentences
 
-    trained = stage(
-        "vectors", lambda: vectors.train(modern + speeches + books + examples, work / "encoded")
-    )
-    trained.save(ROOT / "weights" / "vectors.store")
-    build_vectors(ROOT / "weights" / "vectors.store")
+    make = partial(vectors.train, plain, work / "encoded")
+    stage("vectors", make, "texts", plain, vectors, encoder).save(ROOT / "weights/vectors.store")
+    build_vectors(ROOT / "weights/vectors.store")
     build_inventory()
+    evidence.build_new_senses()
 
-    paragraphs = [paragraph for text in modern for paragraph in text.split("\n\n")] + examples
-    classes = stage("classes", lambda: syntax_labels.label(paragraphs))
-    bundle(stage("syntax", lambda: syntax.train(paragraphs, classes)))
-    finding.save(stage("finder", lambda: finding.train(semcor, glossed)))
+    paragraphs = [paragraph for text in modern for paragraph in text.split("\n\n")] + sentences
+    classes = stage("classes", partial(syntax_labels.label, paragraphs), "texts", syntax_labels)
+    make = partial(syntax.train, paragraphs, classes)
+    bundle(stage("syntax", make, "vectors", "classes", syntax))
+    finding.save(stage("first_finder", lambda: finding.train(semcor, glossed), "syntax", finding))
 
     lessons = distilling.Lessons(semcor, glossed, articles, speeches, books)
-    teacher = stage("teacher", lessons.train_teacher)
-    lessons.taught.truths[:] = stage("taught", lambda: predict(teacher, lessons.taught))
-    student = stage("accurate", lessons.train_accurate)
+    shared = "first_finder", distilling, examples, scoring, contexts, transformer, evidence
+    teacher = stage("teacher", lessons.train_teacher, *shared, contextual)
+    make = partial(contextual.predict, teacher, lessons.taught)
+    lessons.taught.truths[:] = stage("taught", make, "teacher")
+    student = stage("accurate", lessons.train_accurate, "taught")
     export(student).save(TRANSFORMER_WEIGHTS)
-    lessons.relayed.truths[:] = stage("relayed", lambda: predict(student, lessons.relayed))
-    bundle(stage("fast", lessons.train_fast).export())
+    make = partial(contextual.predict, student, lessons.relayed)
+    lessons.relayed.truths[:] = stage("relayed", make, "accurate")
+    bundle(stage("fast", lessons.train_fast, "relayed", fast).export())
+    tuning.keep_untuned()
 
 
 main()

@@ -7,11 +7,11 @@ import numpy as np
 import torch
 from torch import nn
 from tqdm import tqdm
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoModel
 
 from polyseme.arrays import Ragged, starts_of
 from polyseme.encoders.transformer import PADDING, Windows, windows
-from training.encoder import MODEL, piece_tables
+from training.encoder import HAS_BFLOAT16, MODEL, REVISIONS, STUDENT, piece_tables, tokenizer_of
 from training.examples import Examples
 from training.scoring import Batch, Batcher, ScoringHead, loss_of, optimizing
 
@@ -26,7 +26,7 @@ class Recipe(NamedTuple):
 
 
 TEACHER = Recipe(MODEL, 4, 6e-5, 1024)
-ACCURATE = Recipe("sentence-transformers/all-MiniLM-L6-v2", 0, 2e-4, 1536)
+ACCURATE = Recipe(STUDENT, 0, 2e-4, 1536)
 
 
 class Network(nn.Module):
@@ -35,7 +35,11 @@ class Network(nn.Module):
         self.recipe, self._seen_senses = recipe, seen_senses
         no_dropout = {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0}
         self.encoder = AutoModel.from_pretrained(
-            recipe.model, add_pooling_layer=False, attn_implementation="eager", **no_dropout
+            recipe.model,
+            revision=REVISIONS[recipe.model],
+            add_pooling_layer=False,
+            attn_implementation="eager",
+            **no_dropout,
         )
         self.encoder.embeddings.requires_grad_(False)
         self.encoder.encoder.layer[: recipe.frozen_layers].requires_grad_(False)
@@ -58,7 +62,7 @@ class Network(nn.Module):
         pieces, rows, starts, ends = (
             torch.from_numpy(a).long() for a in (found.pieces, *found[2:])
         )
-        with torch.autocast("cpu", torch.bfloat16):
+        with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
             states = self.encode(pieces)
         return self.head(self.ask(states, rows, starts, ends), batch)
 
@@ -86,7 +90,7 @@ def joined_layers(layers: Sequence[torch.Tensor]) -> torch.Tensor:
 
 
 def _piece_numbers(model: str) -> torch.Tensor:
-    tokenizer = AutoTokenizer.from_pretrained(model)
+    tokenizer = tokenizer_of(model)
     whole, continuing = piece_tables()
     special = [tokenizer.pad_token, tokenizer.unk_token, tokenizer.cls_token, tokenizer.sep_token]
     pieces = [*special, *list(whole)[4:], *(f"##{piece}" for piece in continuing)]

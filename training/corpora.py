@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from importlib import metadata
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -127,15 +128,33 @@ def labelled_examples(layer: ps.Lexicon | None = None) -> Iterator[Labelled]:
             text, labels = "", []
 
 
-def written_sentences() -> list[tuple[str, int, int, ps.Synset]]:
-    """The model-labelled sentences in `training/sentences`, each with a word's span and synset."""
+class Sentence(NamedTuple):
+    """A text with one labelled word."""
+
+    text: str
+    start: int
+    end: int
+    synset: ps.Synset
+
+
+def uses(sense: ps.Sense) -> Iterator[Sentence]:
+    """The examples of its synset that have its own word."""
+    for example in sense.synset.examples:
+        words = [word.span() for word in re.finditer(r"[^\W_]+", example)]
+        spans = ((a, b) for n, (a, _) in enumerate(words) for _, b in words[n : n + 3][::-1])
+        found = (span for span in spans if sense in sense.lexicon.senses(example[slice(*span)]))
+        yield from (Sentence(example, *span, sense.synset) for span in islice(found, 1))
+
+
+def written_sentences() -> list[Sentence]:
+    """The model-labelled sentences in `training/sentences`."""
     found = []
     for path in sorted((Path(__file__).parent / "sentences").glob("*.tsv")):
         for line in path.read_text("utf-8").splitlines()[1:]:
             name, marked = line.split("\t")
             before, word, after = re.split(r"[][]", marked)
             span = len(before), len(before + word)
-            found.append((before + word + after, *span, ps.english().synset(name)))
+            found.append(Sentence(before + word + after, *span, ps.english().synset(name)))
     return found
 
 

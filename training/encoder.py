@@ -9,18 +9,25 @@ from pathlib import Path
 import numpy as np
 import torch
 from tqdm import tqdm
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoModel, AutoTokenizer, PreTrainedTokenizerBase
 
 from polyseme.arrays import Strings
 
 MODEL = "sentence-transformers/all-mpnet-base-v2"
+STUDENT = "sentence-transformers/all-MiniLM-L6-v2"
+REVISIONS = {
+    MODEL: "e8c3b32edf5434bc2275fc9bab85f82640a19130",
+    STUDENT: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+}
+HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
+"""Without those instructions, bfloat16 is several times slower than float32."""
 MAX_PIECES = 48
 PIECES_A_BATCH = 1536
 
 
 def encode(texts: Sequence[str], folder: Path) -> np.ndarray:
     """Mean-pooled unit vectors of `texts`. Only texts that `folder` lacks are encoded."""
-    keys = [hashlib.sha1(text.encode()).hexdigest() for text in texts]
+    keys = [hashlib.sha1((REVISIONS[MODEL] + text).encode()).hexdigest() for text in texts]
     known: dict[str, np.ndarray] = {}
     for part in sorted(folder.glob("*.npz")):
         with np.load(part) as stored:
@@ -34,9 +41,13 @@ def encode(texts: Sequence[str], folder: Path) -> np.ndarray:
     return np.stack([known[key] for key in keys]).astype(np.float32)
 
 
+def tokenizer_of(model: str) -> PreTrainedTokenizerBase:
+    return AutoTokenizer.from_pretrained(model, revision=REVISIONS[model])
+
+
 def word_pieces(model: str = MODEL) -> list[str]:
     """The encoder's own vocabulary, in its order."""
-    numbers = AutoTokenizer.from_pretrained(model).get_vocab()
+    numbers = tokenizer_of(model).get_vocab()
     return sorted(numbers, key=numbers.__getitem__)
 
 
@@ -52,8 +63,9 @@ def piece_tables() -> tuple[Strings, Strings]:
 
 @torch.inference_mode()
 def _run_model(texts: list[str]) -> np.ndarray:
-    pieces = AutoTokenizer.from_pretrained(MODEL)(texts, truncation=True, max_length=MAX_PIECES)
-    model = AutoModel.from_pretrained(MODEL, dtype=torch.bfloat16).eval()
+    pieces = tokenizer_of(MODEL)(texts, truncation=True, max_length=MAX_PIECES)
+    dtype = torch.bfloat16 if HAS_BFLOAT16 else torch.float32
+    model = AutoModel.from_pretrained(MODEL, revision=REVISIONS[MODEL], dtype=dtype).eval()
     lengths = np.array([len(row) for row in pieces["input_ids"]])
     vectors = np.empty((len(texts), model.config.hidden_size), np.float16)
     with tqdm(total=int(lengths.sum()), unit="piece", mininterval=10) as bar:

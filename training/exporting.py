@@ -27,8 +27,11 @@ def export(network: Network) -> Store:
     table = "encoder.embeddings.word_embeddings.weight"
     weights[table] = weights[table][network.piece_numbers]
     whole, continuing = piece_tables()
+    layers = {name: weights[f"{name}.weight"] for name in ("hidden", "query")}
+    layers |= {f"{name}_bias": weights[f"{name}.bias"] for name in layers}
     return pack(
         network.head.export()
+        | layers
         | {"encoder": graph_of(weights), "whole": whole, "continuing": continuing}
     )
 
@@ -47,12 +50,10 @@ def graph_of(weights: Mapping[str, np.ndarray]) -> np.ndarray:
     pooled = graph.op("ReduceSum", edges, [1], keepdims=0)
     halves = graph.op("LayerNormalization", pooled, np.ones(size, np.float32))
     joined = graph.op("Reshape", halves, [-1, 2 * size])
-    hidden = graph.op("Relu", graph.linear("hidden", graph.rounded(joined)))
-    queries = graph.linear("query", graph.rounded(hidden))
 
     inputs = [helper.make_tensor_value_info(name, TensorProto.INT32, None) for name in INPUTS]
-    shape = ["targets", len(weights["query.bias"])]
-    outputs = [helper.make_tensor_value_info(queries, TensorProto.FLOAT, shape)]
+    shape = ["targets", 2 * size]
+    outputs = [helper.make_tensor_value_info(joined, TensorProto.FLOAT, shape)]
     model = helper.make_model(
         helper.make_graph(graph.nodes, "accurate", inputs, outputs, graph.constants),
         opset_imports=[helper.make_opsetid("", 18), helper.make_opsetid("com.microsoft", 1)],

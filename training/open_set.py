@@ -1,15 +1,13 @@
 """How new senses, and no sense at all, compete with a word's old senses.
 
 It learns from text that the networks never saw. In SemCor's held-out documents each word is seen as
-it is, and with its right sense and that sense's family hidden. The written sentences show words in
-senses that WordNet 3.0 really lacks. `python -m training.open_set NLTK_DATA` redoes this stage.
+it is, and with its right sense and that sense's family hidden. The half of the written sentences
+that tuning leaves shows words in senses that WordNet 3.0 really lacks.
 """
 
-import sys
 from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -30,7 +28,6 @@ from polyseme.tagging.english.head import score, summarize
 from polyseme.tagging.english.targets import Targets
 from polyseme.text.doc import Doc, Spans
 from polyseme.text.languages import get_language
-from polyseme.weights import OPEN_SET_WEIGHTS, pack
 from training import corpora
 from training.corpora import Labelled
 from training.examples import labelled_targets, unseen_priors
@@ -38,7 +35,7 @@ from training.examples import labelled_targets, unseen_priors
 MISSING = 0.06
 """The share of words that are taken to have no fitting sense before they are looked at."""
 UNITS = 16
-WRITTEN_WEIGHT = 4
+WRITTEN_WEIGHT = 8
 """Senses that are really missing are harder to notice than hidden ones, and there are fewer."""
 
 _FITS = (evidence.QUERY_GLOSS, evidence.QUERY_USAGE, evidence.LOCAL_FIT, evidence.LOCAL_FIT + 1)
@@ -76,7 +73,7 @@ def held_out(semcor: Sequence[Labelled]) -> list[Sample]:
 
 
 def written() -> Sample:
-    english, sentences = ps.english(), corpora.written_sentences()
+    english, sentences = ps.english(), corpora.written_sentences()[1::2]
     doc = get_language("en").read([text for text, *_ in sentences])
     marks = [
         KnownSpan(n, start, end, english.form_number(text[start:end]), "nvar".index(synset.pos))
@@ -243,7 +240,3 @@ def _owners(targets: Targets) -> np.ndarray:
 @cache
 def _family(sense: int) -> int:
     return family(ps.Sense(ps.wordnet(), sense)).index
-
-
-if __name__ == "__main__":
-    pack(train(held_out(corpora.semcor(Path(sys.argv[1]))), written())).save(OPEN_SET_WEIGHTS)

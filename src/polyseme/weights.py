@@ -10,6 +10,8 @@ from polyseme.storage import PACKAGE_DATA, Column, Store, bundled
 FAST_WEIGHTS = PACKAGE_DATA / "tagger.store"
 """English's part-of-speech network, phrase model, query network and scoring head."""
 TRANSFORMER_WEIGHTS = PACKAGE_DATA / "accurate.store"
+WEIGHTS = {"static": FAST_WEIGHTS, "english": TRANSFORMER_WEIGHTS}
+"""By encoder."""
 OPEN_SET_WEIGHTS = PACKAGE_DATA / "open_set.store"
 """How new senses, and no sense at all, compete with those that the heads were trained on."""
 ADAPTER_WEIGHTS = PACKAGE_DATA / "multilingual.store"

@@ -16,7 +16,7 @@ from polyseme.kernels.signatures import Array, Float32Rows, Float32s, Int32s
 from polyseme.networks import LINEAR, RECTIFIED, Layer, add_row, forward, read_layer, softmax
 from polyseme.text.doc import Spans
 from polyseme.text.languages.en.syntax import syntax_of
-from polyseme.weights import FAST_WEIGHTS
+from polyseme.weights import FAST_WEIGHTS, WEIGHTS
 
 OWN, LOCAL, TOPIC = range(3)
 LOCAL_REACH = 14
@@ -44,28 +44,32 @@ class Contexts(NamedTuple):
     """How much text the topic rests on."""
 
 
-class QueryNetwork(NamedTuple):
-    attention: Layer
-    """From a token's state: its appeal to each head of each part of speech, then its own heads'
-    liking for each of their `CHOICES`."""
-    hidden: Layer
-    query: Layer
-
-
 def contexts_of(spans: Spans) -> Contexts:
     places = spans.firsts, spans.lasts, spans.openings, spans.closings
     sums = _sums(spans.doc.text_starts, spans.doc.derived(token_vectors), *places)
     return Contexts(*places, *sums)
 
 
-def queries_of(spans: Spans) -> np.ndarray:
+def states_of(spans: Spans) -> np.ndarray:
+    """Each span's own and local sums, its syntactic state, and what each head picks."""
     vectors, states = spans.doc.derived(token_vectors).vectors, spans.doc.derived(syntax_of).states
-    return _ask(vectors, states, spans.pos, spans.derived(contexts_of), network())
+    return _states(vectors, states, spans.pos, spans.derived(contexts_of), attention())
+
+
+def queries_of(states: np.ndarray, encoder: str) -> np.ndarray:
+    return _ask(states, *query_layers(encoder))
 
 
 @cache
-def network() -> QueryNetwork:
-    return QueryNetwork(*(read_layer(FAST_WEIGHTS, name) for name in QueryNetwork._fields))
+def attention() -> Layer:
+    """From a token's state: its appeal to each head of each part of speech, then its own heads'
+    liking for each of their `CHOICES`."""
+    return read_layer(FAST_WEIGHTS, "attention")
+
+
+@cache
+def query_layers(encoder: str) -> tuple[Layer, Layer]:
+    return read_layer(WEIGHTS[encoder], "hidden"), read_layer(WEIGHTS[encoder], "query")
 
 
 @kernel
@@ -133,21 +137,26 @@ def _normalize(vectors: np.ndarray, row: int) -> None:
 
 
 @kernel
-def _ask(
+def _ask(states: Float32Rows, hidden: Layer, query: Layer) -> np.ndarray:
+    units = forward(states.ravel(), states.shape[1], len(states), hidden, RECTIFIED)
+    return forward(units.ravel(), units.shape[1], len(states), query, LINEAR)
+
+
+@kernel
+def _states(
     vectors: Float32Rows,
     states: Float32Rows,
     pos: Int32s,
     contexts: Contexts,
-    network: QueryNetwork,
+    attention: Layer,
 ) -> np.ndarray:
     size = states.shape[1]
-    appeal = forward(states.ravel(), size, len(states), network.attention, LINEAR)
+    appeal = forward(states.ravel(), size, len(states), attention, LINEAR)
     inputs = np.zeros((len(pos), (2 + HEADS) * AXES + size), np.float32)
     shares = np.empty(CHOICES, np.float32)
     for number in range(len(pos)):
         _attend(vectors, states, appeal, pos[number], contexts, number, shares, inputs[number])
-    hidden = forward(inputs.ravel(), inputs.shape[1], len(pos), network.hidden, RECTIFIED)
-    return forward(hidden.ravel(), hidden.shape[1], len(pos), network.query, LINEAR)
+    return inputs
 
 
 @inner

@@ -60,7 +60,13 @@ class StaticEncoder(Encoder):
         """What a scoring head takes: `words` before scaling, and then some axes of its own."""
         from polyseme.encoders.contexts import queries_of
 
-        return queries_of(spans)
+        return queries_of(self.states(spans), self.name)
+
+    def states(self, spans: "Spans") -> np.ndarray:
+        """All that it has read of each span's context. Two dense layers make a query of that."""
+        from polyseme.encoders.contexts import states_of
+
+        return states_of(spans)
 
     def words(self, spans: "Spans") -> np.ndarray:
         return unit(self.queries(spans)[: len(spans), : self.dimensions])

@@ -60,15 +60,15 @@ class TransformerEncoder(StaticEncoder):
             store.array("encoder").tobytes(), options, providers
         )
         self._pieces = store.strings("whole").arrays, store.strings("continuing").arrays
-        self._query_size = self._session.get_outputs()[0].shape[1]
+        self._state_size = self._session.get_outputs()[0].shape[1]
 
-    def queries(self, spans: Spans) -> np.ndarray:
+    def states(self, spans: Spans) -> np.ndarray:
         pieces = Ragged(*split_tokens(spans.doc.tokens, *self._pieces))
-        queries = np.empty((len(spans), self._query_size), np.float32)
+        states = np.empty((len(spans), self._state_size), np.float32)
         places = spans.firsts, spans.lasts, spans.openings, spans.closings
         for batch in windows(pieces, *places, _PIECES_A_RUN):
-            queries[batch.targets] = self._session.run(None, _inputs(batch))[0]
-        return queries
+            states[batch.targets] = self._session.run(None, _inputs(batch))[0]
+        return states
 
     def doc(self, doc: Doc) -> np.ndarray:
         """Half is its words in context, and half their static vectors, which also know names."""

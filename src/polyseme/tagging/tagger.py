@@ -137,7 +137,12 @@ class Tagger:
 
             if name == "joint-lesk":
                 return JointLesk(lexicon)
-            return Lesk(lexicon, self.encoder, priors=self.priors)
+            lesk = Lesk(lexicon, self.encoder, priors=self.priors)
+            if self.method != "fast" or not self.encoder.reads(lexicon.language):
+                return lesk
+            from polyseme.tagging.coverage import Covered
+
+            return Covered(lexicon, lesk) if any(lexicon.tables.definitions) else lesk
         if not lexicon.is_english_wordnet:
             from polyseme.tagging.crosslingual.glosses import GlossSimilarity
 

@@ -32,9 +32,9 @@ LOG_COUNT, LOG_SHARE, SHARE, IS_UNSEEN, RANK, IS_LEMMA = range(11, 17)
 NAME_IN_LOWER_CASE, NAME_IN_TITLE_CASE, IS_TITLE_CASE, LOG_SENSES, BREADTH = range(17, 22)
 WORD_IS_UNSEEN, IS_NAME, POS = 22, 23, 24
 
-USERS_SHARE, RARE_SHARE = 0.5, 0.02
-"""Of its word's uses, for a new sense that states none. Whoever adds a sense expects to meet it,
-while those that Open English WordNet adds are mostly rare."""
+USERS_PRIOR, RARE_PRIOR = 1.0, 0.02
+"""The odds, against the rest of its word's, of a new sense that states no share. Whoever adds a
+sense expects to meet it, while those that Open English WordNet adds are mostly rare."""
 
 _QUERY, _PROBES = 3, 12
 """A candidate is compared with a context's three sums, the query and the nearest content words."""
@@ -60,6 +60,9 @@ class NewSenses(NamedTuple):
     glosses: Int8Rows
     usages: Int8Rows
     shares: Float32s
+    """Of its word's uses, or 0 if it states none."""
+    priors: Float32s
+    """Its share, or what stands for one."""
     is_name: Bools
 
 
@@ -91,19 +94,21 @@ def new_senses(lexicon: Lexicon) -> NewSenses:
     """Of WordNet, which has none, or of a lexicon over it."""
     if lexicon.base is None:
         none = np.empty((0, get_encoder().dimensions), np.int8)
-        return NewSenses(none, none, np.empty(0, np.float32), np.empty(0, bool))
+        return NewSenses(none, none, *np.empty((2, 0), np.float32), np.empty(0, bool))
     own = map(derived(_KIND, lexicon, _compile).array, NewSenses._fields)
     return NewSenses._make(map(np.concatenate, zip(new_senses(lexicon.base), own, strict=True)))
 
 
-def describe(lexicon: Lexicon, senses: np.ndarray, glosses: np.ndarray, share: float) -> NewSenses:
-    """`share` serves the senses that state none."""
+def describe(lexicon: Lexicon, senses: np.ndarray, glosses: np.ndarray, prior: float) -> NewSenses:
+    """`prior` serves the senses that state no share."""
     tables = lexicon.tables
     synsets, shares = tables.sense_synsets[senses].tolist(), tables.sense_shares[senses]
     usages = get_encoder().texts(f"{tables.definitions[n]} {tables.examples[n]}" for n in synsets)
     is_name = np.array([tables.sense_lemmas[n][:1].isupper() for n in senses.tolist()], bool)
     usages = np.where(usages.any(1, keepdims=True), quantized(usages), glosses)
-    return NewSenses(glosses, usages, np.nan_to_num(shares, nan=share), is_name)
+    return NewSenses(
+        glosses, usages, np.nan_to_num(shares), np.nan_to_num(shares, nan=prior), is_name
+    )
 
 
 def build_new_senses() -> None:
@@ -115,9 +120,9 @@ def _compile(lexicon: Lexicon) -> Store:
     assert lexicon.base is not None
     synsets = lexicon.tables.sense_synsets
     senses = np.arange(len(lexicon.base.tables.sense_synsets), len(synsets))
-    share = RARE_SHARE if lexicon.fingerprint == english().fingerprint else USERS_SHARE
+    prior = RARE_PRIOR if lexicon.fingerprint == english().fingerprint else USERS_PRIOR
     glosses = get_encoder().senses(lexicon)[synsets[senses]]
-    columns: dict[str, Column] = describe(lexicon, senses, glosses, share)._asdict()
+    columns: dict[str, Column] = describe(lexicon, senses, glosses, prior)._asdict()
     return Store.of(_KIND, 1, columns)
 
 

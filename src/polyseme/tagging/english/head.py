@@ -32,14 +32,13 @@ from polyseme.tagging.english.evidence import (
 from polyseme.tagging.english.finder import EnglishCandidates
 from polyseme.tagging.english.targets import Targets
 from polyseme.text.doc import Doc, Spans
-from polyseme.weights import FAST_WEIGHTS, KIND, OPEN_SET_WEIGHTS, TRANSFORMER_WEIGHTS, read_arrays
+from polyseme.weights import KIND, OPEN_SET_WEIGHTS, WEIGHTS, read_arrays
 
 LOG_QUERY, LARGEST_PROBABILITY, BEST_QUERY_GLOSS, HAS_OLD = range(28, 32)
 """A word's *summary* is the expected features of its old senses, with these in the spare places."""
 VOTES = {"fast": {"static": 1.0}, "accurate": {"english": 0.8, "static": 0.2}}
 """The static encoder makes other mistakes, and costs little beside the transformer."""
 
-_HEADS = {"static": FAST_WEIGHTS, "english": TRANSFORMER_WEIGHTS}
 _LEAST_SHARE = 0.03
 """What a word's new senses leave to its old ones, or to none, whatever shares they state."""
 
@@ -103,7 +102,7 @@ class Trained:
 
 @cache
 def read_head(encoder: str) -> Head:
-    store = bundled(path := _HEADS[encoder], KIND)
+    store = bundled(path := WEIGHTS[encoder], KIND)
     scales = store.array("embeddings_of_senses_scales")[:, 0].astype(np.float32)
     senses = store.array("embeddings_of_senses"), scales, store.array("embedding_rows")
     kinds, output = read_arrays(path, ["embeddings_of_kinds", "output"])
@@ -222,7 +221,7 @@ def _open(
     total = 1 + np.exp(min(missing, 30)) if has_old else 1.0
     for row in rows:
         if targets.senses[row] >= olds:
-            odds = new.shares[targets.senses[row] - olds] / max(left, _LEAST_SHARE)
+            odds = new.priors[targets.senses[row] - olds] / max(left, _LEAST_SHARE)
             scores[row] = odds * np.exp(min(_dot(open_set.new, 0, features, row) - bar, 30))
             total += scores[row]
     for row in rows:

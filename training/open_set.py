@@ -7,7 +7,6 @@ that tuning leaves shows words in senses that WordNet 3.0 really lacks.
 
 from collections.abc import Iterator, Sequence
 from copy import copy
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,10 +16,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
 import polyseme as ps
-from polyseme.arrays import Ragged, starts_of
+from benchmarks.missing_senses import hide
+from polyseme.arrays import Ragged
 from polyseme.encoders import get_encoder
 from polyseme.kernels import kernel
-from polyseme.tagging.coarse import family
 from polyseme.tagging.english import evidence, head
 from polyseme.tagging.english.evidence import gather, new_senses, old_senses, surroundings
 from polyseme.tagging.english.finder import KnownSpan, marked_targets
@@ -193,17 +192,6 @@ def _sample(doc: Doc, targets: Targets, counts: np.ndarray, truths: np.ndarray) 
     return Sample(doc, targets, counts, truths > 0, queries)
 
 
-def hide(targets: Targets, truths: np.ndarray) -> tuple[Targets, np.ndarray]:
-    """The targets that keep a sense without the right ones and their families, and their places."""
-    owners = _owners(targets)
-    groups = owners.astype(np.int64) << 32 | list(map(_family, targets.senses.tolist()))
-    is_kept = ~np.isin(groups, groups[truths])
-    places, sizes = np.unique(owners[is_kept], return_counts=True)
-    rows = Ragged(starts_of(sizes), targets.senses[is_kept])
-    ranks = np.arange(len(rows.values), dtype=np.int32) - rows.starts[rows.owners()]
-    return Targets(*(column[places] for column in targets[:5]), *rows, ranks), places
-
-
 def _hidden(sample: Sample) -> Sample:
     targets, places = hide(sample.targets, sample.truths)
     queries = {name: rows[places] for name, rows in sample.queries.items()}
@@ -235,8 +223,3 @@ def _run(text, targets, queries, old, new, weights):
 
 def _owners(targets: Targets) -> np.ndarray:
     return Ragged(targets.bounds, targets.senses).owners()
-
-
-@cache
-def _family(sense: int) -> int:
-    return family(ps.Sense(ps.wordnet(), sense)).index

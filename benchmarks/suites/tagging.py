@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import mean
 
 import polyseme as ps
-from benchmarks import present_day, treebanks
+from benchmarks import missing_senses, present_day, treebanks
 from benchmarks.measuring import POLYSEME, Figure, process, seconds
 from benchmarks.peers import open_pywsd
 from polyseme.evaluation.wsd import evaluate_wsd
@@ -70,6 +70,9 @@ def _accuracy(data: Path) -> Iterator[Figure]:
         yield Figure(f"`{method}`, calibration error on ALL", rows[0]["calibration_error"])
         raw = evaluate_wsd(tagger, folder, raw=True)[0]["f1"]
         yield Figure(f"`{method}`, F1 on ALL from raw text", raw, "first sense", first_raw)
+        best, total = missing_senses.auroc(method, folder / "ALL.data.xml")
+        yield Figure(f"`{method}`, AUROC of confidence against hidden senses", best)
+        yield Figure(f"`{method}`, the same for all of a word's senses together", total)
         layered = evaluate_wsd(ps.Tagger(method, lexicon="english"), folder, raw=True)[0]["f1"]
         yield Figure(f"`{method}`, the same with `english`", layered, "WordNet 3.0 alone", raw)
         answers = list(present_day.answers(tagger, present_day.TEST))

@@ -212,16 +212,18 @@ def _open(
     scores: np.ndarray,
 ) -> None:
     """Let the new senses and no sense take their part of a word's probabilities."""
-    rows, left = range(targets.bounds[target], targets.bounds[target + 1]), 1.0
+    rows, left, priors = range(targets.bounds[target], targets.bounds[target + 1]), 1.0, 0.0
     for row in rows:
         if targets.senses[row] >= olds:
             left -= new.shares[targets.senses[row] - olds]
+            priors += new.priors[targets.senses[row] - olds]
     has_old = summaries[target, HAS_OLD] > 0
+    left = max(left, _LEAST_SHARE) if has_old else priors * _LEAST_SHARE
     bar = _dot(open_set.old, 0, summaries, target) if has_old else open_set.constants[NO_OLD]
     total = 1 + np.exp(min(missing, 30)) if has_old else 1.0
     for row in rows:
         if targets.senses[row] >= olds:
-            odds = new.priors[targets.senses[row] - olds] / max(left, _LEAST_SHARE)
+            odds = new.priors[targets.senses[row] - olds] / left
             scores[row] = odds * np.exp(min(_dot(open_set.new, 0, features, row) - bar, 30))
             total += scores[row]
     for row in rows:

@@ -13,6 +13,14 @@ import numpy as np
 import polyseme as ps
 
 RATE = 200
+CONFUSED = """
+    their/there/they're then/than its/it's your/you're whose/who's weather/whether to/too
+    principle/principal affect/effect accept/except lose/loose past/passed peace/piece site/sight
+    role/roll lead/led hear/here know/no write/right weak/week whole/hole wait/weight new/knew
+    threw/through break/brake course/coarse council/counsel complement/compliment cite/sight
+    advice/advise board/bored plain/plane one/won be/bee sea/see way/weigh which/witch buy/by
+"""
+"""Model-labelled: words that writers confuse by their sound."""
 
 _WORD = re.compile(r"(?<![\w'’-])[a-z]+(?![\w'’-])")
 _TOKEN = re.compile(r"\w+|[^\w\s]")
@@ -28,13 +36,13 @@ class Errors:
         self._real = {w for w in used if len(w) > 1 and (w in ps.wordnet() or w in self.stop_words)}
         self.neighbours = cache(self._neighbours)
 
-    def put_into(self, text: str, seed: int = 0) -> tuple[str, dict[int, str]]:
-        """The text with one content word in `RATE` swapped, and the right word at each place."""
+    def put_into(self, text: str, seed: int = 0, rate: int = RATE) -> tuple[str, dict[int, str]]:
+        """The text with one content word in `rate` swapped, and the right word at each place."""
         draw, stop_words = random.Random(seed), self.stop_words
         content = [match for match in _WORD.finditer(text) if match[0] not in stop_words]
         possible = [match for match in content if self.neighbours(match[0])]
         pieces, answers, end, size = [], {}, 0, 0
-        for match in sorted(draw.sample(possible, len(content) // RATE), key=re.Match.start):
+        for match in sorted(draw.sample(possible, len(content) // rate), key=re.Match.start):
             size += match.start() - end
             answers[size] = match[0]
             pieces += [text[end : match.start()], draw.choice(self.neighbours(match[0]))]
@@ -48,6 +56,23 @@ class Errors:
             edits |= {head + tail[1:], head + tail[1::-1] + tail[2:]}
             edits |= {head + new + rest for new in ascii_lowercase for rest in (tail, tail[1:])}
         return sorted(edits & self._real - {word}) if word in self._real else []
+
+
+def confuse(text: str, rate: int, seed: int = 0) -> tuple[str, dict[int, str]]:
+    """As `Errors.put_into`, but one in `rate` words of `CONFUSED` becomes another of its set."""
+    draw, sets = random.Random(seed), [each.split("/") for each in CONFUSED.split()]
+    others = {word: [other for other in words if other != word] for words in sets for word in words}
+    answers, growth = {}, 0
+
+    def swap(match: re.Match[str]) -> str:
+        nonlocal growth
+        if match[0] not in others or draw.randrange(rate):
+            return match[0]
+        answers[match.start() + growth], wrong = match[0], draw.choice(others[match[0]])
+        growth += len(wrong) - len(match[0])
+        return wrong
+
+    return re.sub(r"(?<![\w'’-])[a-z]+(?:'[a-z]+)?(?![\w'’-])", swap, text), answers
 
 
 def precision_at(recall: float, doubts: dict[int, float], answers: dict[int, str]) -> float:

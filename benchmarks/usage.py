@@ -1,9 +1,10 @@
-"""Scoring what is done with profiles: dominance, tagging and translation."""
+"""Scoring dominance, translation, and tagging by profiles."""
 
 import random
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -92,6 +93,34 @@ def dominant_senses(
     return answers
 
 
+def share_distance(found: dict[str | None, float], examples: list[Example]) -> float:
+    """The total variation from the gold shares. `found` has the share of each synset, or of None.
+
+    Synsets that stand for none of the benchmark's senses count as one more sense, together with
+    None. That is right only for the senses that have no synset.
+    """
+    senses = {name: sense for sense, name in COARSE_SYNSETS.items()}
+    gaps: Counter[str | None] = Counter()
+    for name, share in found.items():
+        gaps[senses.get(name)] += share
+    for example in examples:
+        gaps[example.sense if example.sense in COARSE_SYNSETS else None] -= 1 / len(examples)
+    return sum(map(abs, gaps.values())) / 2
+
+
+def share_distances(
+    examples: list[Example], *profiles: ps.Profiles, **how: Any
+) -> dict[str, float]:
+    """For each word. A category's share goes to its synset that the benchmark knows, if any."""
+    distances, known = {}, set(COARSE_SYNSETS.values())
+    for word in dict.fromkeys(example.word for example in examples):
+        own, shares = [example for example in examples if example.word == word], Counter()
+        for found in ps.dominance(word, [example.text for example in own], *profiles, **how):
+            shares[next((s.name for s in found.synsets if s.name in known), None)] += found.share
+        distances[word] = share_distance(shares, own)
+    return distances
+
+
 def coarse_accuracy(tagger: ps.Tagger, examples: list[Example]) -> float:
     """The mean over the words, in percent. WordNet's senses count only for the benchmark's own."""
     senses = {name: sense for sense, name in COARSE_SYNSETS.items()}
@@ -108,21 +137,29 @@ def commonest_sense_accuracy(train: list[Example], test: list[Example]) -> float
     return 100 * mean(map(mean, answers.values()))
 
 
-def translations(
-    profiles: ps.Profiles, data: Path, language: str, part: slice
-) -> Iterator[tuple[str, Any, str]]:
-    """Each content word of PUD: its lemma, its translation or None, and the English sentence."""
+def references(data: Path, language: str, part: slice) -> tuple[list[str], dict[tuple, tuple]]:
+    """PUD's sentences. By sentence, start and end: each content word's lemma, and the English."""
     sentences = (treebanks.read(data, f"{code}_pud-ud-test")[part] for code in (language, "en"))
-    pairs, offset = list(zip(*sentences, strict=True)), 0
-    whole = "\n\n".join(source.metadata["text"] for source, _ in pairs)
-    found = {(each.start, each.end): each for each in ps.translate(whole, profiles)}
-    for source, english in pairs:
+    texts, words = [], {}
+    for source, english in zip(*sentences, strict=True):
         lines = (f" {' '.join(t[key].lower() for t in english)} " for key in ("form", "lemma"))
         reference = "\n".join(lines)
         for start, end, token in treebanks.spans(source):
             if token["upos"] in ("NOUN", "VERB", "ADJ", "ADV"):
-                yield token["lemma"], found.get((offset + start, offset + end)), reference
-        offset += len(source.metadata["text"]) + 2
+                words[len(texts), start, end] = token["lemma"], reference
+        texts.append(source.metadata["text"])
+    return texts, words
+
+
+def translations(
+    data: Path, language: str, part: slice, **how: Any
+) -> Iterator[tuple[str, Any, str]]:
+    """Each content word of PUD: its lemma, its translation or None, and the English sentence."""
+    texts, words = references(data, language, part)
+    found = {(each.start, each.end): each for each in ps.translate("\n\n".join(texts), **how)}
+    offsets = list(accumulate((len(text) + 2 for text in texts), initial=0))
+    for (number, start, end), (lemma, reference) in words.items():
+        yield lemma, found.get((offsets[number] + start, offsets[number] + end)), reference
 
 
 def is_in(word: str, reference: str) -> bool:
@@ -130,20 +167,20 @@ def is_in(word: str, reference: str) -> bool:
 
 
 def translation_rates(
-    profiles: ps.Profiles, data: Path, part: slice = slice(None)
+    lexicon: ps.Lexicon, data: Path, part: slice = slice(None), **how: Any
 ) -> tuple[float, float, float]:
     """How often the English sentence has our choice, our choice for the word alone, and the first.
 
     In percent, over the nouns, verbs, adjectives and adverbs that have several translations.
     """
-    inventory, hits = profiles.inventory, []
-    for lemma, chosen, reference in translations(profiles, data, profiles.language, part):
+    how, hits = how or {"lexicon": lexicon}, []
+    for lemma, chosen, reference in translations(data, lexicon.language, part, **how):
         if chosen and chosen.alternatives:
-            synsets = inventory.lexicon.synsets(lemma) or inventory.lexicon.synsets(chosen.text)
-            if first := next((word for s in synsets for word in inventory.words_of(s)), None):
+            synsets = lexicon.synsets(lemma) or lexicon.synsets(chosen.text)
+            if first := next((word for s in synsets for word in s.translations), None):
                 hits.append((reference, chosen.translation, chosen.text, first))
     alone = {text: "" for _, _, text, _ in hits}
-    alone |= {t.text: t.translation for t in ps.translate("\n\n".join(alone), profiles)}
+    alone |= {t.text: t.translation for t in ps.translate("\n\n".join(alone), **how)}
     rows = [
         [is_in(word, reference) for word in (ours, alone[text], first)]
         for reference, ours, text, first in hits

@@ -173,11 +173,8 @@ def dominance(data: Path) -> Iterator[Score]:
 
 def translate(data: Path) -> Iterator[Score]:
     cedict = data / "dictionaries/cedict_1_0_ts_utf-8_mdbg.txt.gz"
-    for code, corpus, dictionary in (
-        ("de", corpora.documents(corpora.german_articles(data, 100)), _wordnet(data, "de")),
-        ("zh", corpora.chinese_documents(data), cedict),
-    ):
-        words = usage.translations(ps.profile(corpus, bilingual=dictionary), data, code, ODD)
+    for code, lexicon in (("de", _wordnet(data, "de")), ("zh", cedict)):
+        words = usage.translations(data, code, ODD, lexicon=lexicon, method="fast")
         right = [bool(t) and usage.is_in(t.translation, english) for _, t, english in words]
         yield _share(f"{code}, PUD, translation in the English sentence", right)
 

@@ -64,8 +64,13 @@ def german(data: Path, dictionary: ps.Lexicon) -> Iterator[Figure]:
 
 
 def translation(language: str, profiles: Profiles, data: Path) -> Iterator[Figure]:
+    dictionary = profiles.inventory.lexicon
+    ours = translation_rates(dictionary, data, profiles=profiles, method="profiles")[0]
+    yield Figure(f"{language} PUD, by the method profiles (%)", ours)
     for name, part in (("all", slice(None)), ("even-numbered", slice(1, None, 2))):
-        ours, alone, first = translation_rates(profiles, data, part)
+        ours, alone, first = translation_rates(
+            dictionary, data, part, lexicon=dictionary, method="fast"
+        )
         label = f"{language} PUD, {name}: translation is in the English sentence (%)"
         yield Figure(label, ours, "first translation", first)
         yield Figure("The same, for each word without its context (%)", alone)

@@ -12,13 +12,19 @@ def uses(topic, count, word="star"):
     return [f"{line[:-1]} near a {word}." for line in toy.sentences(others, count, seed=1)]
 
 
-@pytest.mark.parametrize("method", ["each", "pooled"])
+@pytest.mark.parametrize("method", [None, "each", "pooled"])
 @pytest.mark.parametrize("votes", [False, True])
 def test_dominance_finds_known_shares(method, votes):
     texts = uses("fame", 70) + uses("sky", 30, "Stars") + [None]
     first, second = ps.dominance("star", texts, toy.english_profiles(), method=method, votes=votes)
     assert (first.category.name, second.category.name, first.occurrences) == ("fame", "sky", 100)
     assert (first.share, second.share) == pytest.approx((0.7, 0.3), abs=0.03)
+
+
+@pytest.mark.parametrize("method", [None, "each", "pooled"])
+def test_dominance_gives_no_share_to_an_unsupported_sense(method):
+    (found,) = ps.dominance("star", uses("sky", 30), toy.english_profiles(), method=method)
+    assert (found.category.name, found.share) == ("sky", 1)
 
 
 def test_dominance_of_a_pseudo_word():
@@ -33,7 +39,7 @@ def test_dominance_of_a_pseudo_word():
         ("star", "The moon.", "occurs nowhere"),
         ("star", "A star.", "no known word near"),
         ("blick", "A blick moon.", "too little"),
-        ("film star", "A film star.", "one word"),
+        ("...", "A film star.", "too little"),
     ],
 )
 def test_dominance_with_nothing_to_go_by(word, text, message):
@@ -58,12 +64,16 @@ def test_translation_follows_the_context(tmp_path):
         "Geld, Kredit, Zins und Hypothek von der Bank.\n\n"
         "Stuhl, Sofa, Sessel, Hocker und Kissen bei der Bank, mit Stuhl, Sofa, Sessel und Kissen."
     )
-    found = [word for word in ps.translate(text, profiles) if text[word.start : word.end] == "Bank"]
+    found = [
+        word
+        for word in ps.translate(text, profiles, method="profiles")
+        if text[word.start : word.end] == "Bank"
+    ]
     assert [[word.translation, *word.alternatives] for word in found] == [
         ["bank", "bench"],
         ["bench", "bank"],
     ]
-    assert ps.translate("Und so? Xyzzy.", profiles) == []
+    assert ps.translate("Und so? Xyzzy.", profiles, method="profiles") == []
     with pytest.raises(ps.InputError, match="bilingual dictionary"):
         ps.translate("star", toy.english_profiles())
 
@@ -73,7 +83,7 @@ def test_proofreading_finds_the_band_among_the_money():
     text = "😀 The guitar and the band were with a drum.\n\ninterest ... money ... band ... loan"
     (suspect,) = ps.proofread(text[:2] + text[44:], profiles)
     assert (text[:2] + text[44:])[suspect.start : suspect.end] == suspect.text == "band"
-    assert {suspect.suggestion, *suspect.alternatives} == {"bank", "bond"}
+    assert {suspect.suggestion, suspect.alternatives[0]} == {"bank", "bond"}
     assert ps.proofread(text[:44], profiles) == []
 
 
@@ -109,7 +119,9 @@ def test_a_separable_verb_is_translated_whole(tmp_path):
     thesaurus = ps.Thesaurus.from_categories({"events": ["happen"], "music": ["concert"]})
     profiles = ps.profile(corpus, thesaurus=thesaurus, bilingual=path)
     assert "stattfinden" in profiles.words and not {"finden", "statt"} & profiles.words.keys()
-    found = {word.text: word.translation for word in ps.translate(text, profiles)}
+    found = {
+        word.text: word.translation for word in ps.translate(text, profiles, method="profiles")
+    }
     assert found.keys() == {"Konzert", "findet"}
     assert found["findet"] in ps.wordnet().synset("happen.v.01").lemmas
 

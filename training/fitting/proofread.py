@@ -1,7 +1,6 @@
 """The weights of `proofread`, by maximum likelihood on errors that are put into clean text.
 
-The profiles' weights are fitted first, since they serve alone in a language that the encoder does
-not read. DATA has little running English, so this also needs two of NLTK's public-domain corpora.
+The text is of other kinds than the profiles' corpus, and the bundled model has not read it.
 """
 
 from collections.abc import Iterator
@@ -13,18 +12,24 @@ from scipy.optimize import minimize
 from sklearn.metrics import average_precision_score
 
 import polyseme as ps
-from benchmarks import corpora
-from benchmarks.guard.jobs import _english_texts
-from benchmarks.misspelling import Errors
+from benchmarks import keyphrases, treebanks
+from benchmarks.guard.jobs import ODD, _english_profiles, _english_texts
+from benchmarks.misspelling import RATE, Errors, confuse
 from polyseme.usage.passages import batches_of
-from polyseme.usage.proofreading import HOPELESS, Proofreader, ProofreadingWeights
-from training.fitting import Fit, trying
-
-DATA = (
-    "Errors put into the even-numbered sentences of CoarseWSD's train part, and into the "
-    "development part of NLTK's gutenberg and state_union"
+from polyseme.usage.proofreading import (
+    MODEL_FEATURES,
+    PROFILE_FEATURES,
+    Proofreader,
+    ProofreadingWeights,
 )
+from training.fitting import Fit
+
+DATA = "Errors put into the odd-numbered texts of 500N-KPCrowd and sentences of English PUD"
+DENSITY = 8
+"""Errors are put in so many times as often as `RATE` says, and the bias is then set back."""
 RIDGE = 1.0
+CASES = {"the model alone": PROFILE_FEATURES, "profiles alone": MODEL_FEATURES, "both": slice(0)}
+"""Each with the features that it lacks."""
 
 
 class Sample(NamedTuple):
@@ -32,52 +37,62 @@ class Sample(NamedTuple):
 
     channel: np.ndarray
     features: np.ndarray
-    encoder_features: np.ndarray
     tokens: np.ndarray
     is_right: np.ndarray
 
 
 def fit(data: Path) -> Fit:
-    books, held_out, _ = corpora.english_split(("gutenberg", "state_union"))
-    samples = [*_samples(*_english_texts(data), range(1, 3)), *_samples(books, held_out, range(6))]
+    return fit_to(sample_of(data))
+
+
+def sample_of(data: Path) -> Sample:
+    """Errors whose right word is not among the rivals count as no errors."""
+    reader, errors = Proofreader(_english_profiles(data)), Errors(_english_texts(data)[0])
+    news = keyphrases.read(data, "500N-KPCrowd-v1.1", ODD)[0]
+    sentences = "\n\n".join(treebanks.texts(data, "en_pud-ud-test")[ODD])
+    texts = ["\n\n".join(news[:100]), "\n\n".join(news[100:200]), *[sentences] * 4]
+    samples = [
+        sample
+        for seed, text in enumerate(texts)
+        for sample in _samples(reader, *_with_errors(text, errors, seed))
+    ]
     starts = np.cumsum([0, *(each.tokens.max() + 1 for each in samples)])
     samples = [s._replace(tokens=s.tokens + n) for s, n in zip(samples, starts, strict=False)]
-    channel, features, more, tokens, is_right = map(np.hstack, zip(*samples, strict=True))
-    first = _likeliest(channel, features, tokens, is_right)
-    alone = channel + first @ features
-    more *= alone > HOPELESS
-    second = _likeliest(alone, more, tokens, is_right)
-    is_wrong = np.bincount(tokens, is_right) > 0
-    scores = {
-        f"Average precision, {name}": average_precision_score(
-            is_wrong, np.bincount(tokens, np.exp(odds))
-        )
-        for name, odds in (("profiles alone", alone), ("with the encoder", alone + second @ more))
-    }
-    return Fit(ProofreadingWeights(*first.tolist(), *second.tolist()), DATA, scores, "static")
+    return Sample._make(map(np.hstack, zip(*samples, strict=True)))
 
 
-def _samples(counted: list[str], clean: list[str], seeds: range) -> Iterator[Sample]:
-    """One for each batch. Errors whose right word is not among the rivals count as no errors."""
-    profiles, errors = ps.profile(corpora.documents(counted)), Errors(counted)
-    with trying(
-        ProofreadingWeights(*[0] * len(ProofreadingWeights._fields)), "proofread", "static"
-    ):
-        reader = Proofreader(profiles)
-    numbers = {form: number for number, form in enumerate(reader.confusion_sets.forms)}
-    for seed in seeds:
-        text, answers = errors.put_into("\n\n".join(clean), seed)
-        for batch in batches_of([ps.Document("", text)]):
-            contexts = batch.read(profiles)
-            rivals = reader.confusion_sets.rivals(contexts.doc)
-            starts, _ = batch.offsets(contexts.doc, rivals.tokens)
-            meant = np.array([numbers.get(answers.get(start), -1) for start in starts])
-            yield Sample(
-                *reader.features(contexts, batch, rivals),
-                reader.encoder_features(contexts.doc, rivals.places, rivals.forms),
-                rivals.owners,
-                rivals.forms == meant[rivals.owners],
-            )
+def _with_errors(text: str, errors: Errors, seed: int) -> tuple[str, list[str]]:
+    """The text, and each of its words as it was meant."""
+    slipped, _ = errors.put_into(text, seed, RATE // DENSITY)
+    return confuse(slipped, 2 * RATE // DENSITY, seed)[0], text.split()
+
+
+def _samples(reader: Proofreader, text: str, meant: list[str]) -> Iterator[Sample]:
+    words, done = text.split(), 0
+    for batch in batches_of([ps.Document("", text)]):
+        found = reader.confusion_sets.candidates(doc := reader.language.read(batch.texts))
+        tokens, answers = found.units.firsts[found.doubted], []
+        firsts = done + np.cumsum([0, *(len(paragraph.split()) for paragraph in batch.texts)])
+        for owner, start in zip(doc.owners[tokens], doc.starts[tokens], strict=True):
+            place = firsts[owner] + len(batch.texts[owner][: start + 1].split()) - 1
+            is_wrong = words[place] != meant[place]
+            answers.append(is_wrong and meant[place].strip('.,;:!?"“”()'))
+        rivals = np.array(found.forms, object)[found.rivals]
+        is_right, done = rivals == np.array(answers, object)[found.owners], firsts[-1]
+        yield Sample(found.log_odds, reader.features(batch, doc, found)[0], found.owners, is_right)
+
+
+def fit_to(sample: Sample) -> Fit:
+    channel, features, tokens, is_right = sample
+    weights, scores = np.zeros((len(features), len(CASES))), {}
+    for column, (name, lacking) in enumerate(CASES.items()):
+        rows = np.delete(np.arange(len(features)), lacking)
+        weights[rows, column] = _likeliest(channel, features[rows].astype(float), tokens, is_right)
+        doubts = np.bincount(tokens, np.exp(channel + weights[:, column] @ features))
+        precision = average_precision_score(np.bincount(tokens, is_right) > 0, doubts)
+        scores[f"Average precision, {name}"] = precision
+    weights[0] -= np.log(DENSITY)
+    return Fit(ProofreadingWeights(*weights.round(2).tolist()), DATA, scores, "static")
 
 
 def _likeliest(
@@ -90,11 +105,11 @@ def _likeliest(
     def loss(point: np.ndarray) -> tuple[float, np.ndarray]:
         weights = point @ whitening
         odds = offsets + weights @ features
-        chances = np.exp(odds)
+        chances = np.exp(odds.clip(max=50))
         totals = 1 + np.bincount(tokens, chances)
         value = np.log(totals).sum() - odds[is_right].sum() + RIDGE * weights @ weights / 2
         slope = features @ (chances / totals[tokens] - is_right) + RIDGE * weights
         return value, whitening @ slope
 
-    found = minimize(loss, np.zeros(len(features)), jac=True, method="L-BFGS-B")
-    return (found.x @ whitening).round(2)
+    found = minimize(loss, np.zeros(len(features)), jac=True, method="L-BFGS-B", tol=1e-6)
+    return found.x @ whitening

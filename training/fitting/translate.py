@@ -1,48 +1,68 @@
-"""The weights of `translate`, by how often PUD's English sentence holds the chosen word."""
+"""The weights of `translate`: the most likely to choose a word of PUD's English sentence."""
 
-import warnings
 from pathlib import Path
-from statistics import mean
+
+import numpy as np
+from scipy.optimize import minimize
 
 import polyseme as ps
-from benchmarks import corpora, usage
-from benchmarks.guard.jobs import ODD
-from polyseme.usage import translation
-from training.fitting import Fit, Range, maximize, trying
+from benchmarks import usage
+from benchmarks.guard.jobs import ODD, _wordnet
+from polyseme.usage.translation import BySense, SenseWeights
+from training.fitting import Fit
 
-DATA = "The odd-numbered sentences of German and Chinese PUD, beside the English ones"
-START = translation.TranslationWeights(frequency=0.8, rank=0.5, other_lemma=0.1, context=0.25)
-RANGES = {
-    "frequency": Range(0.2, 0),
-    "rank": Range(0.25, 0),
-    "other_lemma": Range(0.1, 0.1, 1),
-    "context": Range(0.125, 0.125),
-}
-PULL = 2e-3
+DATA = "The odd-numbered sentences of PUD: German with its wordnet, and Chinese with CC-CEDICT"
+
+Sample = tuple[np.ndarray, np.ndarray, np.ndarray]
+"""The features, the word, and whether it is right, for each choice."""
 
 
 def fit(data: Path) -> Fit:
-    german = ps.profile(
-        corpora.documents(corpora.german_articles(data, 100)),
-        bilingual=data / "wordnets/omw/wikt/wn-wikt-deu.tab",
-    )
-    both = german, chinese_profiles(data)
-
-    def scores(weights: translation.TranslationWeights) -> dict[str, float]:
-        with trying(weights, "translate"):
-            return {f"Accuracy, {each.language}": accuracy(each, data) for each in both}
-
-    best = maximize(lambda weights: mean(scores(weights).values()), START, RANGES, PULL)
-    return Fit(best, DATA, scores(best))
+    cedict = ps.Lexicon.load(data / "dictionaries/cedict_1_0_ts_utf-8_mdbg.txt.gz")
+    samples = {each.language: sample(data, each) for each in (_wordnet(data, "de"), cedict)}
+    weights = best_weights(list(samples.values()))
+    scores = {f"Accuracy, {code}": accuracy(weights, each) for code, each in samples.items()}
+    return Fit(SenseWeights(*weights.tolist()), DATA, scores, "static")
 
 
-def chinese_profiles(data: Path) -> ps.Profiles:
-    cedict = data / "dictionaries/cedict_1_0_ts_utf-8_mdbg.txt.gz"
-    with warnings.catch_warnings(action="ignore"):  # The corpus is small, and it says so.
-        return ps.profile(corpora.chinese_documents(data), bilingual=cedict)
+def sample(data: Path, lexicon: ps.Lexicon) -> Sample:
+    texts, words = usage.references(data, lexicon.language, ODD)
+    chooser = BySense(ps.Tagger("fast", lexicon=lexicon, dictionaries=()))
+    found, features = chooser.features(chooser.language.read(texts))
+    english = [words.get(span, ("", ""))[1] for span in zip(*found[:3], strict=True)]
+    owners, choices = found.choices.owners(), found.choices.values
+    pairs = zip(owners, choices, strict=True)
+    is_right = np.array([usage.is_in(found.translations[n], english[word]) for word, n in pairs])
+    kept = (np.array(english, object) != "")[owners] & (found.choices.lengths() > 1)[owners]
+    return features[:, kept], np.unique(owners[kept], return_inverse=True)[1], is_right[kept]
 
 
-def accuracy(profiles: ps.Profiles, data: Path) -> float:
-    translation._translator.cache_clear()  # Each keeps the weights that it was made with.
-    words = usage.translations(profiles, data, profiles.language, ODD)
-    return mean(bool(t) and usage.is_in(t.translation, english) for _, t, english in words)
+def best_weights(samples: list[Sample]) -> np.ndarray:
+    """A function word is in most sentences by chance, so the likelihood has a floor."""
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        value, slope = 0, 0
+        for features, owners, is_right in samples:
+            scores = weights @ features
+            chances = np.exp(scores - np.maximum.reduceat(scores, _firsts(owners))[owners])
+            chances /= np.bincount(owners, chances)[owners]
+            right = np.bincount(owners, chances * is_right)
+            value -= np.log(right + 0.05).mean()
+            slope -= (
+                features
+                @ (chances * (is_right - right[owners]) / (right + 0.05)[owners])
+                / len(right)
+            )
+        return value, slope
+
+    start = np.eye(len(samples[0][0]))[0]
+    return minimize(loss, start, jac=True, method="BFGS").x.round(2)
+
+
+def accuracy(weights: np.ndarray, sample: Sample) -> float:
+    features, owners, is_right = sample
+    return is_right[np.lexsort((-weights @ features, owners))[_firsts(owners)]].mean()
+
+
+def _firsts(owners: np.ndarray) -> np.ndarray:
+    return np.flatnonzero(np.diff(owners, prepend=-1))

@@ -7,7 +7,7 @@ import numpy as np
 
 from polyseme.documents import Document
 from polyseme.errors import InputError
-from polyseme.spaces.profiles.profiles import ContextWords, Profiles, around
+from polyseme.spaces.profiles.profiles import around
 from polyseme.text.doc import Doc
 
 _SIZE = 100_000
@@ -24,14 +24,6 @@ class Paragraphs(NamedTuple):
     texts: list[str]
     passages: list[int]
     """Ascending. Nothing is judged by another passage, so batching changes no result."""
-
-    def read(self, profiles: Profiles) -> ContextWords:
-        return ContextWords(profiles, profiles.inventory.language.read(self.texts))
-
-    def offsets(self, doc: Doc, tokens: np.ndarray) -> list[list[int]]:
-        """Where each token starts and ends in its document."""
-        starts = np.array(self.starts)[doc.owners[tokens]]
-        return [(starts + column[tokens]).tolist() for column in (doc.starts, doc.ends)]
 
 
 def as_document(text: str | Document) -> Document:
@@ -57,10 +49,10 @@ def batches_of(documents: Iterable[Document]) -> Iterator[Paragraphs]:
         yield batch
 
 
-def context_sums(doc: Doc, tokens: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-    """The sum of the `vectors` of the spellings around each token, within its text."""
+def context_sums(doc: Doc, ids: np.ndarray, tokens: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    """The sum of the `vectors` around each token, within its text. `ids` has every token's row."""
     texts = doc.owners[tokens]
     first = np.maximum(tokens - _REACH, doc.text_starts[texts])
     last = np.minimum(tokens + 1 + _REACH, doc.text_starts[texts + 1])
-    windows = around(np.c_[first, tokens, tokens + 1, last], doc.spellings.ids)
+    windows = around(np.c_[first, tokens, tokens + 1, last], ids)
     return windows.matrix(len(vectors), np.float32) @ vectors

@@ -1,49 +1,47 @@
-"""Finding real words in the wrong place: a noisy channel, with one edit as the noise."""
+"""Finding real words in the wrong place: a noisy channel, whose noise is one edit or a like sound.
 
-from collections import defaultdict
+The evidence comes from the bundled model of English, from profiles of a corpus, or from both.
+"""
+
+import warnings
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from rapidfuzz.distance import OSA
 from scipy.sparse import csr_array
 
-from polyseme.arrays import Ragged
+from polyseme.arrays import numbered
 from polyseme.dense import dots
 from polyseme.documents import Document
 from polyseme.documents.decoding import AnyPath
-from polyseme.encoders import Encoder, get_encoder
-from polyseme.errors import InputError
+from polyseme.encoders import get_encoder
+from polyseme.errors import InputError, PolysemeWarning
 from polyseme.notebook import Table
 from polyseme.parameters import fitted
 from polyseme.spaces.kmeans import fit_centres, nearest_centres
 from polyseme.spaces.profiles import Profiles
 from polyseme.spaces.profiles.counts import NONE, Counts
-from polyseme.spaces.profiles.inventory import form_of
 from polyseme.spaces.profiles.profiles import ContextWords, around
-from polyseme.text.characters import ATTACHED
 from polyseme.text.doc import Doc
+from polyseme.text.languages import looks_foreign
+from polyseme.usage.cloze import ClozeModel, cloze_model, windows
+from polyseme.usage.confusion import Candidates, ConfusionSets
 from polyseme.usage.passages import Paragraphs, as_document, batches_of, context_sums
 from polyseme.vectors import unit
 
-MIN_CONFIDENCE = 0.25
+METHODS = ("full", "profiles")
+MIN_CONFIDENCE = 0.4
 
 _MOST_SUGGESTIONS, _MOST_LESS_LIKELY = 4, 100
-_UNLISTED_RANK = 60_000
-
-_FUNCTION_WORD_ODDS = -3.0
-"""A function word is taken to be mistyped a twentieth as often. The fit's errors have none."""
 _OFF_TOPIC_GAINS = np.array([[0.5], [5.0]])
 """A rival must gain so much cosine and PMI, for the written word to count as off the topic."""
-HOPELESS = -9
-"""At lower log odds, the encoder is not worth its time."""
+_OFF_TOPIC_ODDS, _SOUND_ODDS = 4.0, 1.5
+"""Assumed, as logarithms: random errors, which the weights are fitted on, cannot show them.
 
-_FEWEST_USES = 3
-_OWN_TERM_USES = 20
-"""A form that the lexicon lacks is a real word if the corpus has it so often."""
-_MOST_RARER = 30
-"""A rival may be so many times rarer than the written word."""
+A word that is foreign to a context in which its rival is at home is the talk's sign of an error.
+And a writer who confuses two sounds does so often: "principle" even more than "there".
+"""
 
 _COMMONEST = 150
 """So many forms are each a class of their own."""
@@ -52,30 +50,39 @@ _CLASSES, _SAMPLE, _ROUNDS = 100, 12_000, 6
 _REPETITION_REACH = 300
 """In tokens on each side."""
 
+Weight = tuple[float, float, float]
+"""With the bundled model alone, with profiles alone, and with both."""
+
 
 class ProofreadingWeights(NamedTuple):
     """A logistic model of whether a rival was meant, where one content word in 200 is wrong.
 
-    A gain is the rival's value less the written word's. The last six weigh the encoder's features.
+    A gain is the rival's value less the written word's. Counts and frequencies are logarithms.
     """
 
-    bias: float
-    rival_count: float
-    written_count: float
-    adjacent_gain: float
-    skip_gain: float
-    repetition_gain: float
-    cosine_gain: float
-    pmi_gain: float
-    is_off_topic: float
-    is_function_word: float
-    is_unseen: float
-    encoder_bias: float
-    encoder_rival_count: float
-    rival_cosine: float
-    written_cosine: float
-    rival_rank: float
-    written_rank: float
+    bias: Weight
+    sounds_alike: Weight
+    is_function_word: Weight
+    same_lemma: Weight
+    rival_repetition: Weight
+    written_repetition: Weight
+    # From the bundled model
+    rival_frequency: Weight
+    written_frequency: Weight
+    rival_fit: Weight
+    written_fit: Weight
+    rival_cosine: Weight
+    written_cosine: Weight
+    # From profiles
+    rival_count: Weight
+    written_count: Weight
+    adjacent_gain: Weight
+    skip_gain: Weight
+    cosine_gain: Weight
+    pmi_gain: Weight
+
+
+MODEL_FEATURES, PROFILE_FEATURES = slice(6, 12), slice(12, None)
 
 
 class Suspect(NamedTuple):
@@ -95,109 +102,104 @@ class Suspect(NamedTuple):
         return self._asdict() | {"confidence": round(self.confidence, 3)}
 
 
-class Candidates(NamedTuple):
-    """The forms that may have been meant in place of a passage's tokens."""
+class Evidence(NamedTuple):
+    """For each rival."""
 
-    text: np.ndarray
-    """The form of every token."""
-    tokens: np.ndarray
-    is_stop: np.ndarray
-    """The tokens that have rivals, and whether each is a stop word."""
-    owners: np.ndarray
-    places: np.ndarray
-    forms: np.ndarray
-    """For each rival: its place in `tokens`, that token, and its own form."""
+    features: np.ndarray
+    """A row for each weight."""
+    is_off_topic: np.ndarray
+    is_content: np.ndarray
+    """It and the written word are different content words."""
 
 
 class Proofreader:
-    """Reports the words that it doubts with at least `min_confidence`. Threads can share one."""
+    """Reports the words that it doubts with at least `min_confidence`. Threads can share one.
+
+    English needs no profiles. The method "profiles" goes by them alone, as other languages must.
+    """
 
     def __init__(
         self,
-        profiles: Profiles | AnyPath,
+        profiles: Profiles | AnyPath | None = None,
         *,
         min_confidence: float = MIN_CONFIDENCE,
-        encoder: Encoder | str | None = None,
+        method: str = "full",
     ) -> None:
         if not 0 < min_confidence <= 1:
             raise InputError(f"The least confidence must be over 0 and up to 1: {min_confidence}.")
-        self.profiles, self.min_confidence = Profiles.open(profiles), min_confidence
-        self._encoder = get_encoder(encoder)
-        self._weights = np.array(fitted(ProofreadingWeights, "proofread", self._encoder.name))
-        self._bigrams, self._topics = _Bigrams(self.profiles), _Topics(self.profiles)
-        self.confusion_sets = ConfusionSets(self.profiles, self._bigrams.counts)
+        if method not in METHODS:
+            raise InputError(f'There is no method "{method}". Use {" or ".join(METHODS)}.')
+        if method == "profiles" and profiles is None:
+            raise InputError('The method "profiles" needs `profiles=`.')
+        self.profiles = None if profiles is None else Profiles.open(profiles)
+        self.min_confidence, encoder = min_confidence, get_encoder()
+        self.language = self.profiles.inventory.language if self.profiles else encoder.language
+        has_model = method == "full" and encoder.reads(self.language.code)
+        self._model = cloze_model() if has_model else None
+        self._corpus = _Corpus(self.profiles) if self.profiles else None
+        self.confusion_sets = ConfusionSets(self.language, self._model, self.profiles)
 
     def stream(self, documents: Iterable[Document]) -> Iterator[tuple[Document, Suspect]]:
         """Each suspect with its document. Short ones share a batch, which is far quicker."""
-        for batch in batches_of(documents):
-            yield from self._suspects(batch)
+        for number, batch in enumerate(batches_of(documents)):
+            doc = self.language.read(batch.texts)
+            if not number and not self.profiles and looks_foreign(self.language, doc):
+                message = "This text does not look like English. Give `profiles=` of its language."
+                warnings.warn(message, PolysemeWarning, stacklevel=2)
+            yield from self._suspects(batch, doc)
 
-    def _suspects(self, batch: Paragraphs) -> Iterator[tuple[Document, Suspect]]:
-        contexts = batch.read(self.profiles)
-        doc, rivals = contexts.doc, self.confusion_sets.rivals(contexts.doc)
-        if not len(rivals.tokens):
+    def _suspects(self, batch: Paragraphs, doc: Doc) -> Iterator[tuple[Document, Suspect]]:
+        found = self.confusion_sets.candidates(doc)
+        if not len(found.doubted):
             return
-        odds, features = self.features(contexts, batch, rivals)
-        odds += self._weights[: len(features)] @ features
-        if self._encoder.reads(self.profiles.language):
-            hopeful = np.flatnonzero(odds > HOPELESS)
-            more = self.encoder_features(doc, rivals.places[hopeful], rivals.forms[hopeful])
-            odds[hopeful] += self._weights[len(features) :] @ more
-        chances, forms = np.exp(odds.clip(max=30)), self.confusion_sets.forms
-        confidences = 1 - 1 / (1 + np.bincount(rivals.owners, chances))
-        doubted = np.flatnonzero(confidences >= self.min_confidence)
-        tokens = rivals.tokens[doubted]
-        offsets = batch.offsets(doc, tokens)
-        for number, token, start, end in zip(doubted, tokens, *offsets, strict=True):
-            cut = slice(*rivals.owners.searchsorted([number, number + 1]))
-            text = batch.texts[doc.owners[token]][doc.starts[token] : doc.ends[token]]
-            ranked = _likeliest(chances[cut])
-            best, *rest = (_cased(forms[n], text) for n in rivals.forms[cut][ranked])
-            suspect = Suspect(start, end, text, best, float(confidences[number]), rest)
-            yield batch.documents[doc.owners[token]], suspect
+        weights = np.array(fitted(ProofreadingWeights, "proofread", get_encoder().name))
+        column = bool(self._corpus) + bool(self._corpus and self._model)
+        features, is_off_topic, is_content = self.features(batch, doc, found)
+        odds = found.log_odds + weights[:, column] @ features + _OFF_TOPIC_ODDS * is_off_topic
+        odds += _SOUND_ODDS * found.sounds_alike * (1 + is_content)
+        chances = np.exp(odds.clip(max=30))
+        confidences = 1 - 1 / (1 + np.bincount(found.owners, chances))
+        for number in np.flatnonzero(confidences >= self.min_confidence).tolist():
+            first, last = (column[found.doubted[number]] for column in found.units[:2])
+            owner, start, end = doc.owners.item(first), doc.starts.item(first), doc.ends.item(last)
+            cut = slice(*found.owners.searchsorted([number, number + 1]))
+            text, offset = batch.texts[owner][start:end], batch.starts[owner]
+            ranked = found.rivals[cut][_likeliest(chances[cut])]
+            best, *rest = (_cased(found.forms[form], text) for form in ranked)
+            span = offset + start, offset + end
+            yield batch.documents[owner], Suspect(*span, text, best, confidences.item(number), rest)
 
-    def features(
-        self, contexts: ContextWords, batch: Paragraphs, rivals: Candidates
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """The channel's log odds of each rival, and a row for each of the profiles' weights."""
-        text, tokens, is_stop, owners, places, others = rivals
-        bigrams, topics, paragraphs = self._bigrams, self._topics, contexts.doc.owners
-        passages, forms = np.array(batch.passages)[paragraphs], text[tokens]
-        distinct, order = np.unique(others, return_inverse=True)
-        facts = np.array(list(map(self.confusion_sets.facts, distinct.tolist())))
-        words, slips, to_stop = facts[order].T
-        neighbours = bigrams.fits(text, paragraphs, places, others)
-        neighbours -= bigrams.fits(text, paragraphs, tokens, forms)[:, owners]
-        repetition = topics.repetition(contexts, passages, places, words) * (to_stop == 0)
-        repetition -= (topics.repetition(contexts, passages, tokens) * ~is_stop)[owners]
-        gains = topics.fits(contexts, places, words)
-        gains -= topics.fits(contexts, tokens, contexts.token_words[tokens])[:, owners]
-        is_off_topic = (gains > _OFF_TOPIC_GAINS).all(axis=0) & ~is_stop[owners]
-        counts = np.log(bigrams.counts[others]), np.log(bigrams.counts[forms] + 0.3)[owners]
-        flags = is_off_topic, is_stop[owners], forms[owners] == NONE
-        features = np.vstack([np.ones(len(others)), *counts, neighbours, repetition, gains, *flags])
-        return _FUNCTION_WORD_ODDS * to_stop - np.log(slips), features
-
-    def encoder_features(self, doc: Doc, places: np.ndarray, forms: np.ndarray) -> np.ndarray:
-        """What the language at large says of the rivals `forms`, at the tokens `places`."""
-        numbers, rivals = np.unique(forms, return_inverse=True)
-        words = doc.spellings.strings + [self.confusion_sets.forms[n] for n in numbers.tolist()]
-        vectors, ranks = self._encoder.lexemes(words), self._encoder.ranks(words)
-        tokens, owners = np.unique(places, return_inverse=True)
-        topics, vectors = unit(context_sums(doc, tokens, vectors)), unit(vectors)
-        both = np.array([len(doc.spellings.strings) + rivals, doc.spellings.ids[places]], np.int32)
-        cosines = [dots(vectors, side, topics, owners.astype(np.int32)) for side in both]
-        # Mandelbrot's form of Zipf's law, so that the first few ranks do not stand out.
-        log_ranks = np.log(np.where(ranks < 0, _UNLISTED_RANK, ranks) + 50)[both]
-        counts = np.log(self._bigrams.counts[forms])
-        return np.vstack([np.ones(len(forms)), counts, *cosines, log_ranks])
+    def features(self, batch: Paragraphs, doc: Doc, found: Candidates) -> Evidence:
+        places = found.doubted[found.owners]
+        pair = np.array([found.rivals, found.text[places]])
+        features = np.zeros((len(ProofreadingWeights._fields), len(places)), np.float32)
+        if self._corpus:
+            features[PROFILE_FEATURES], rates = self._corpus.features(doc, found)
+        is_off_topic = (features[-2:] > _OFF_TOPIC_GAINS).all(axis=0)
+        if self._model:
+            features[MODEL_FEATURES], rates = _model_features(self._model, doc, found)
+        lexemes = list(map(self.language.lexeme, found.forms))
+        is_stop = np.array([lexeme.is_stop for lexeme in lexemes])
+        lemmas = numbered(lexeme.lemma for lexeme in lexemes)[1]
+        passages = np.array(batch.passages)[doc.owners[found.units.firsts]]
+        seen, sizes = _recurrences(lemmas[found.text], passages, places, lemmas[pair])
+        features[:3] = np.ones(len(places)), found.sounds_alike, is_stop[pair[1]]
+        features[3] = is_inflection = lemmas[pair[0]] == lemmas[pair[1]]
+        features[4:6] = np.log((seen + 0.1) / (rates[pair] * sizes + 0.1)) * ~is_stop[pair]
+        is_content = ~is_stop[pair].any(axis=0) & ~is_inflection
+        return Evidence(features, is_off_topic & is_content, is_content)
 
 
 def proofread(
-    text: str | Document, profiles: Profiles | AnyPath, *, min_confidence: float = MIN_CONFIDENCE
+    text: str | Document,
+    profiles: Profiles | AnyPath | None = None,
+    *,
+    min_confidence: float = MIN_CONFIDENCE,
+    method: str = "full",
 ) -> Table[Suspect]:
-    """The real words of a text that were probably meant to be others, one edit away."""
-    reader = _proofreader(Profiles.open(profiles), min_confidence=min_confidence)
+    """The real words of a text that were probably meant to be others, spelled or spoken alike."""
+    opened = None if profiles is None else Profiles.open(profiles)
+    reader = _proofreader(opened, min_confidence=min_confidence, method=method)
     return Table(suspect for _, suspect in reader.stream([as_document(text)]))
 
 
@@ -210,93 +212,85 @@ def _likeliest(chances: np.ndarray) -> np.ndarray:
 
 
 def _cased(form: str, like: str) -> str:
-    return form.capitalize() if like.istitle() else form
+    form = form.replace("'", "’") if "’" in like else form
+    return form.capitalize() if like[0].isupper() else form
 
 
-class ConfusionSets:
-    """The real words that one edit turns into each other.
+def _recurrences(
+    text: np.ndarray, passages: np.ndarray, places: np.ndarray, words: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """How often each word is used elsewhere near its place, and among how many tokens.
 
-    A form's number is its place in `forms`, or `NONE`.
+    Writers use their words again, and seldom make the same slip twice.
     """
-
-    def __init__(self, profiles: Profiles, counts: np.ndarray) -> None:
-        self._profiles, self._counts = profiles, counts
-        self._language = profiles.inventory.language
-        self.forms = list(profiles.store.strings("forms"))
-        self._numbers = {form: number for number, form in enumerate(self.forms)}
-        self._by_deletion = defaultdict(list)
-        for number in np.flatnonzero(counts >= _FEWEST_USES).tolist():
-            if self._is_real(self.forms[number]):
-                for key in _deletions(self.forms[number]):
-                    self._by_deletion[key].append(number)
-        self._near = lru_cache(2**17)(self._find_near)
-        """The numbers of the real words one edit from a real word."""
-        self.facts = lru_cache(2**17)(self._facts)
-        """A numbered form's word, in how many ways it can be mistyped, and if it is a stop word."""
-
-    def rivals(self, doc: Doc) -> Candidates:
-        spelled = [form_of(spelling, self._language) for spelling in doc.spellings.strings]
-        text = np.array([self._numbers.get(form, NONE) for form in spelled], int)[doc.spellings.ids]
-        checked = np.flatnonzero(self._is_checked(doc))
-        options = Ragged.of(list(map(self._near, spelled))).take(doc.spellings.ids[checked])
-        places, forms = checked[options.owners()], options.values
-        is_likely = self._counts[forms] * _MOST_RARER > self._counts[text[places]]
-        places, forms = places[is_likely], forms[is_likely]
-        tokens, owners = np.unique(places, return_inverse=True)
-        is_stop = np.array(list(map(self._is_stop, spelled)), bool)[doc.spellings.ids[tokens]]
-        return Candidates(text, tokens, is_stop, owners, places, forms)
-
-    def _is_checked(self, doc: Doc) -> np.ndarray:
-        """Whole words, less names: capitals in mid-sentence, save where every noun has one."""
-        is_checked = doc.spellings.map(str.islower, bool)
-        if self._language.capitalises_nouns:
-            is_checked |= doc.spellings.map(str.istitle, bool)
-        is_word = ~doc.is_punctuation | doc.spellings.map({*"-‐'’"}.__contains__, bool)
-        joins = (doc.shapes[1:] & ATTACHED > 0) & is_word[:-1] & is_word[1:]
-        return is_checked & ~(np.r_[joins, False] | np.r_[False, joins])
-
-    def _is_stop(self, form: str) -> bool:
-        return self._language.normal(form) in self._language.stop_words
-
-    def _find_near(self, form: str) -> list[int]:
-        if not self._is_real(form):
-            return []
-        near = {number for key in _deletions(form) for number in self._by_deletion.get(key, ())}
-        return [number for number in sorted(near) if OSA.distance(form, self.forms[number]) == 1]
-
-    def _facts(self, number: int) -> tuple[int, int, bool]:
-        form = self.forms[number]
-        word = self._profiles.token_number(form)
-        return word & NONE, max(len(self._near(form)), 1), self._is_stop(form)
-
-    def _is_real(self, form: str) -> bool:
-        if len(form) < 2 or not form.isalpha():
-            return False
-        is_own_term = bool(self._counts[self._numbers.get(form, NONE)] >= _OWN_TERM_USES)
-        return is_own_term or self._is_stop(form) or form in self._profiles.inventory.lexicon
+    uses = np.sort(text.astype(np.int64) << 32 | np.arange(len(text)))
+    first = np.maximum(places - _REPETITION_REACH, passages.searchsorted(passages[places]))
+    last = np.minimum(places + _REPETITION_REACH, passages.searchsorted(passages[places], "right"))
+    keys = words.astype(np.int64) << 32
+    seen = uses.searchsorted(keys | last) - uses.searchsorted(keys | first)
+    return seen - (text[places] == words), last - first
 
 
-def _deletions(form: str) -> set[str]:
-    """Any two forms one edit apart have one of these in common."""
-    return {form, *(form[:place] + form[place + 1 :] for place in range(len(form)))}
+def _model_features(
+    model: ClozeModel, doc: Doc, found: Candidates
+) -> tuple[np.ndarray, np.ndarray]:
+    """The rows of `MODEL_FEATURES`, and each form's share of all English text."""
+    forms, text, firsts = found.forms, found.text, found.units.firsts
+    vectors, frequencies = model.encoder.lexemes(forms), model.frequencies_of(forms)
+    contexts = windows(found.doubted, text, doc.owners[firsts], 0)
+    queries, words = model.queries_and_words(forms, vectors, contexts)
+    ids = np.zeros(len(doc), np.int32)
+    ids[firsts] = text
+    topics = unit(context_sums(doc, ids, firsts[found.doubted], vectors))
+    owners, written = found.owners.astype(np.int32), text[found.doubted]
+    rows = [frequencies[found.rivals], frequencies[written][owners]]
+    for table, near in ((words, queries), (unit(vectors), topics)):
+        rows.append(dots(table, found.rivals, near, owners))
+        rows.append(np.einsum("ij,ij->i", table[written], near)[owners])
+    return np.array(rows), np.exp(frequencies) / 1e9
 
 
-class _Bigrams:
-    """How well a form fits between its neighbours, from the corpus's counts of forms in a row.
+class _Corpus:
+    """What profiles say of a word in a place: by its neighbours, and by the topic around it.
 
-    Most pairs are never seen, so each count is weighed against what the classes of the two forms
-    lead one to expect. The classes are learned: they are much like parts of speech.
+    Most pairs of forms are never seen, so each count is weighed against what the classes of the
+    two forms lead one to expect. The classes are learned: they are much like parts of speech.
     """
 
     def __init__(self, profiles: Profiles) -> None:
-        counted = profiles.store.array("form_counts")
-        self.counts = np.pad(counted.astype(np.float32), (0, NONE + 1 - len(counted)))
+        self._profiles, counted = profiles, profiles.store.array("form_counts")
+        self._numbers = {form: n for n, form in enumerate(profiles.store.strings("forms"))}
+        self._counts = np.pad(counted.astype(np.float32), (0, NONE + 1 - len(counted)))
         tables = [Counts(*profiles.store.ragged(name)) for name in ("next", "later")]
         classes = _classes(tables[0].matrix(len(counted), len(counted)))
         classes = np.pad(classes, (0, NONE + 1 - len(counted)), constant_values=classes.max() + 1)
-        self._pairs = [_Pairs(table, self.counts, classes) for table in tables]
+        self._neighbours = [_Pairs(table, self._counts, classes) for table in tables]
+        pairs = profiles.table("pairs", len(profiles.words))
+        self._pairs, self._sums = Counts.of_matrix(pairs), pairs.sum(axis=0) + pairs.sum(axis=1)
 
-    def fits(
+    def features(self, doc: Doc, found: Candidates) -> tuple[np.ndarray, np.ndarray]:
+        """The rows of `PROFILE_FEATURES`, and each form's share of the corpus."""
+        profiles, owners, tokens = self._profiles, found.owners, found.units.firsts[found.doubted]
+        numbers = np.array([self._numbers.get(form, NONE) for form in found.forms])
+        words = np.array(list(map(profiles.token_number, found.forms))) & NONE
+        text, paragraphs = numbers[found.text], doc.owners[found.units.firsts]
+        rivals, written = numbers[found.rivals], text[found.doubted]
+        neighbours = self._neighbour_fits(text, paragraphs, found.doubted[owners], rivals)
+        neighbours -= self._neighbour_fits(text, paragraphs, found.doubted, written)[:, owners]
+        contexts = ContextWords(profiles, doc)
+        own = contexts.token_words[tokens]
+        gains = self._topic_fits(contexts, tokens[owners], words[found.rivals])
+        gains -= self._topic_fits(contexts, tokens, own)[:, owners]
+        counts = np.log(self._counts[np.array([rivals, written[owners]])] + 0.3)
+        features = np.vstack([counts - np.log(self._counts.sum() / 1e6), neighbours, gains])
+        # The corpus was counted with its contractions in pieces.
+        is_joined = np.array(["'" in form for form in found.forms])
+        is_either = is_joined[found.rivals] | is_joined[found.text[found.doubted]][owners]
+        features[0, is_either] = features[1, is_either]
+        features[2:, is_either] = 0
+        return features, self._counts[numbers] / self._counts.sum()
+
+    def _neighbour_fits(
         self, text: np.ndarray, paragraphs: np.ndarray, tokens: np.ndarray, forms: np.ndarray
     ) -> np.ndarray:
         """The log of how much likelier each form is for the tokens 1 away (a row), and 2 away.
@@ -308,8 +302,33 @@ class _Bigrams:
             places = (tokens + gap).clip(0, len(text) - 1)
             is_there = (places == tokens + gap) & (paragraphs[places] == paragraphs[tokens])
             pair = (forms, text[places]) if gap > 0 else (text[places], forms)
-            fits[abs(gap) - 1] += is_there * self._pairs[abs(gap) - 1].log_lift(*pair)
+            fits[abs(gap) - 1] += is_there * self._neighbours[abs(gap) - 1].log_lift(*pair)
         return fits
+
+    def _topic_fits(
+        self, contexts: ContextWords, tokens: np.ndarray, words: np.ndarray
+    ) -> np.ndarray:
+        """Two rows of evidence for each word in the place of its token, or 0 for `NONE`.
+
+        They are its cosine with the words around, and the sum of its PMI with each of them.
+        """
+        fits, known = np.zeros((2, len(words))), np.flatnonzero(words != NONE)
+        tokens, words = tokens[known], words[known].astype(np.int32)
+        distinct, order = np.unique(tokens, return_inverse=True)
+        near = around(contexts.token_windows(distinct, self._profiles.window), contexts.words)
+        if len(near.values):
+            vectors = self._profiles.vectors
+            topics = unit(near.matrix(len(vectors), np.float32) @ vectors)
+            fits[0, known] = dots(vectors, words, topics, order.astype(np.int32))
+            near = near.take(order)
+            lifts = self._log_lifts(words[near.owners()], near.values.astype(np.int32))
+            fits[1, known] = np.bincount(near.owners(), lifts, len(words))
+        return fits
+
+    def _log_lifts(self, words: np.ndarray, others: np.ndarray) -> np.ndarray:
+        together = self._pairs.at(words, others) + self._pairs.at(others, words)
+        expected = self._sums[words] * self._sums[others] / max(self._sums.sum(), 1)
+        return np.log((together + 0.5) / (expected + 0.5))
 
 
 class _Pairs:
@@ -350,59 +369,3 @@ def _classes(pairs: csr_array) -> np.ndarray:
     centres = fit_centres(points[:_SAMPLE], _CLASSES, _ROUNDS)
     classes[_COMMONEST:] = _COMMONEST + nearest_centres(points, centres)
     return classes
-
-
-class _Topics:
-    """How well a word fits what a passage is about."""
-
-    def __init__(self, profiles: Profiles) -> None:
-        pairs = profiles.table("pairs", len(profiles.words))
-        self._profiles, self._pairs = profiles, Counts.of_matrix(pairs)
-        self._sums = pairs.sum(axis=0) + pairs.sum(axis=1)
-        self._rates = profiles.store.array("word_counts") / profiles.store.meta["words"]
-
-    def fits(self, contexts: ContextWords, tokens: np.ndarray, words: np.ndarray) -> np.ndarray:
-        """Two rows of evidence for each word in the place of its token, or 0 for `NONE`.
-
-        They are its cosine with the words around, and the sum of its PMI with each of them.
-        """
-        fits, known = np.zeros((2, len(words))), np.flatnonzero(words != NONE)
-        tokens, words = tokens[known], words[known].astype(np.int32)
-        distinct, order = np.unique(tokens, return_inverse=True)
-        near = around(contexts.token_windows(distinct, self._profiles.window), contexts.words)
-        if len(near.values):
-            vectors = self._profiles.vectors
-            topics = unit(near.matrix(len(vectors), np.float32) @ vectors)
-            fits[0, known] = dots(vectors, words, topics, order.astype(np.int32))
-            near = near.take(order)
-            lifts = self._log_lifts(words[near.owners()], near.values.astype(np.int32))
-            fits[1, known] = np.bincount(near.owners(), lifts, len(words))
-        return fits
-
-    def _log_lifts(self, words: np.ndarray, others: np.ndarray) -> np.ndarray:
-        together = self._pairs.at(words, others) + self._pairs.at(others, words)
-        expected = self._sums[words] * self._sums[others] / max(self._sums.sum(), 1)
-        return np.log((together + 0.5) / (expected + 0.5))
-
-    def repetition(
-        self,
-        contexts: ContextWords,
-        passages: np.ndarray,
-        tokens: np.ndarray,
-        words: np.ndarray | None = None,
-    ) -> np.ndarray:
-        """How much more often than expected each word, or each token's own, recurs near the token.
-
-        Writers use their words again, and seldom make the same slip twice.
-        """
-        own = contexts.token_words.astype(np.int64)
-        own = np.where(own == NONE, NONE + 1 + contexts.doc.spellings.ids, own)
-        keys = own[tokens] if words is None else words.astype(np.int64)
-        uses = np.sort(own << 32 | np.arange(len(own)))
-        first = np.maximum(tokens - _REPETITION_REACH, passages.searchsorted(passages[tokens]))
-        last = passages.searchsorted(passages[tokens], "right")
-        last = np.minimum(tokens + _REPETITION_REACH, last)
-        seen = np.searchsorted(uses, keys << 32 | last) - np.searchsorted(uses, keys << 32 | first)
-        seen -= own[tokens] == keys
-        rates = self._rates[np.where(keys < NONE, keys, 0)] * (keys < NONE)
-        return np.log((seen + 0.1) / (rates * (last - first) + 0.1))

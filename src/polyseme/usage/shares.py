@@ -1,7 +1,13 @@
-"""Dominance: how a word's senses share a text (Mohammad and Hirst, 2006)."""
+"""Dominance: how a word's senses share a text.
 
-from collections.abc import Iterable
+By default the tagger's probabilities are added up. The methods "each" and "pooled" are those of
+Mohammad and Hirst (2006), which go by profiles.
+"""
+
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,39 +18,59 @@ from polyseme.documents import Document
 from polyseme.documents.decoding import AnyPath
 from polyseme.encoders import Encoder, get_encoder
 from polyseme.errors import InputError, NotFoundError
-from polyseme.lexicon import Category, Synset
+from polyseme.lexicon import Category, Lexicon, Synset, Thesaurus
 from polyseme.notebook import Table
 from polyseme.parameters import fitted
 from polyseme.spaces.profiles import Profiles
 from polyseme.spaces.profiles.profiles import TEMPERING, ContextWords, around
+from polyseme.tagging.candidates import Mark
+from polyseme.tagging.tagger import Tagger
 from polyseme.text.doc import Doc
-from polyseme.usage.passages import as_document, batches_of, context_sums
+from polyseme.text.occurrences import Occurrences, Target
+from polyseme.usage.passages import Paragraphs, as_document, batches_of, context_sums
 from polyseme.vectors import unit
 
-METHODS = ("each", "pooled")
+METHODS = ("fast", "accurate", "each", "pooled")
+
+_ROUNDS = 20
 
 
 class DominanceWeights(NamedTuple):
-    """Where the encoder reads the language. It knows the words that the corpus lacks."""
+    """Of the method "each", where the encoder reads the language and so knows rare words too."""
 
     encoder: float
     profiles: float
 
 
+class PriorShift(NamedTuple):
+    """How the tagger's probabilities are moved towards the senses that the other uses have."""
+
+    sharpness: float
+    """The power of a use's own probabilities."""
+    feedback: float
+    """The power of how much commoner than expected a sense is in the other uses."""
+    count_power: float
+    """A sense is expected as often as its count in the lexicon, to this power."""
+    no_sense: float
+    """The factor of the probability that no sense fits."""
+
+
 class SenseShare(NamedTuple):
-    category: Category
+    category: Category | None
+    """Of the profiles' thesaurus, or else of the default one, if that has the sense."""
     share: float
     synsets: list[Synset]
-    """The word's senses that are in the category."""
+    """One sense, or with profiles those in the category. Empty for the uses that no sense fits."""
     occurrences: int
     """Of the word, in any sense."""
 
     def to_dict(self) -> dict[str, Any]:
         """The record that `polyseme dominance --json` prints."""
         return {
-            "category": self.category.name,
+            "category": self.category.name if self.category else None,
             "share": round(self.share, 4),
             "synsets": [synset.name for synset in self.synsets],
+            "definition": self.synsets[0].definition if self.synsets else None,
             "occurrences": self.occurrences,
         }
 
@@ -52,49 +78,171 @@ class SenseShare(NamedTuple):
 def dominance(
     word: str,
     texts: str | Iterable[str | Document],
-    profiles: Profiles | AnyPath,
+    profiles: Profiles | AnyPath | None = None,
     *,
-    method: str = "each",
+    method: str | None = None,
     votes: bool = False,
     senses: Iterable[Category | Synset | str] = (),
-    encoder: Encoder | str | None = None,
+    lexicon: Lexicon | AnyPath | None = None,
+    language: str | None = None,
 ) -> Table[SenseShare]:
-    """The share of each of a word's categories, or of the given `senses`, largest first.
+    """The share of each sense of a word or phrase that some use supports, largest first.
 
-    "each" decides every occurrence from its context, and "pooled" takes all context words at once.
-    With `votes`, an occurrence or a context word counts wholly for its best sense.
+    With `profiles`, their evidence counts too, and a sense is one of their categories. `senses`
+    names those to weigh. With `votes`, a use counts wholly for its best sense. The default method
+    is "fast", but "each" for profiles with `senses`.
     """
-    if method not in METHODS:
-        raise InputError(f'There is no method "{method}". Use {" or ".join(METHODS)}.')
-    profiles, encoder = Profiles.open(profiles), get_encoder(encoder)
-    if len(profiles.inventory.language.split(word.replace("-", " "))) != 1:
-        raise InputError(f'Dominance is found for one word at a time, and "{word}" is not one.')
-    priors = _priors(profiles, word, senses)
-    numbers = np.array([category.index for category in priors])
-    weights = np.array(list(priors.values()))
-    totals, occurrences = np.zeros(len(priors)), 0
+    if method not in (None, *METHODS):
+        raise InputError(f'There is no method "{method}". Use one of {", ".join(METHODS)}.')
+    senses = [senses] if isinstance(senses, str) else list(senses)
     listed = [texts] if isinstance(texts, str | Document) else filled(texts)
-    for batch in batches_of(map(as_document, listed)):
-        contexts = batch.read(profiles)
-        tokens = _occurrences(contexts, word)
-        occurrences += len(tokens)
-        windows = contexts.token_windows(tokens)
+    batches = batches_of(map(as_document, listed))
+    if profiles is None:
+        if method in METHODS[2:]:
+            raise InputError(f'The method "{method}" needs `profiles=`.')
+        tagger = Tagger(method or "fast", lexicon=lexicon, language=language)
+        shares = _by_tagger(word, batches, tagger, senses, votes)
+    elif lexicon is not None or language is not None:
+        raise InputError("Profiles bring their own lexicon. Leave out `lexicon=` and `language=`.")
+    else:
+        profiles = Profiles.open(profiles)
+        can_tag = not senses and word in profiles.inventory.lexicon
+        method = method or ("fast" if can_tag else "each")
+        shares = _by_profiles(word, batches, profiles, method, senses, votes)
+    return Table(sorted(shares, key=lambda found: -found.share))
+
+
+def tagged_uses(tagger: Tagger, doc: Doc, found: Occurrences) -> list[dict[int, float]]:
+    """For each use, the probability of each synset."""
+    spans = zip(*(column.tolist() for column in found[:3]), strict=True)
+    uses: dict[tuple[int, ...], dict[int, float]] = {span: {} for span in spans}
+    marks = {n: [Mark(0, a, b) for _, a, b in own] for n, own in groupby(uses, itemgetter(0))}
+    tagged = tagger.pipe_marks((doc.texts[text], own) for text, own in marks.items())
+    for text, words in zip(marks, tagged, strict=True):
+        for word in words:
+            chances, senses = zip(*word.ranking(), strict=True)
+            synsets = tagger.lexicon.tables.synsets_of(np.array(senses)).tolist()
+            uses[text, word.start, word.end] = dict(zip(synsets, chances, strict=True))
+    return list(uses.values())
+
+
+def use_table(uses: list[dict[int, float]], synsets: list[Synset]) -> np.ndarray:
+    """A row for each use: the probability of each of the synsets, and last that of none of them."""
+    numbers = [synset.index for synset in synsets]
+    table = np.array([[use.get(n, 0.0) for n in numbers] for use in uses]).reshape(-1, len(numbers))
+    return np.c_[table, (1 - table.sum(axis=1)).clip(0)]
+
+
+def shifted_shares(chances: np.ndarray, counts: np.ndarray, votes: bool = False) -> np.ndarray:
+    """The shares of the columns, by expectation maximisation (after Saerens et al., 2002).
+
+    A tagger expects each sense as often as its training text had it, and a corpus has its own
+    habits. A sense that is no use's likeliest gets nothing.
+    """
+    shift = fitted(PriorShift, "dominance_shift")
+    expected = (counts + 1) ** shift.count_power
+    own = (chances + 1e-9 * chances.any(axis=0)) ** shift.sharpness
+    rows = own / own.sum(axis=1, keepdims=True)
+    for _ in range(_ROUNDS):
+        others = (rows.sum(axis=0) - rows).clip(0) * (expected.sum() / expected)
+        rows = own * (others + 1) ** shift.feedback
+        rows /= rows.sum(axis=1, keepdims=True)
+    if votes:
+        return _votes(rows) / len(rows)
+    rows *= _votes(rows) > 0
+    return (rows / rows.sum(axis=1, keepdims=True)).mean(axis=0)
+
+
+def sense_counts(word: str, lexicon: Lexicon, synsets: list[Synset]) -> np.ndarray:
+    counts = {sense.synset.index: sense.count for sense in lexicon.senses(word)}
+    return np.array([counts.get(synset.index, 0) for synset in synsets])
+
+
+def _by_tagger(
+    word: str,
+    batches: Iterator[Paragraphs],
+    tagger: Tagger,
+    senses: list[Category | Synset | str],
+    votes: bool,
+) -> list[SenseShare]:
+    lexicon, target = tagger.lexicon, Target(word, tagger.language)
+    if not (synsets := lexicon.synsets(word)):
+        raise NotFoundError(f'{lexicon.name} has no word "{word}".{lexicon.suggest(word)}')
+    named = list(dict.fromkeys(lexicon.synset(str(sense)) for sense in senses))
+    if foreign := [synset.name for synset in named if synset not in synsets]:
+        raise InputError(f'{foreign[0]} is no sense of "{word}".')
+    docs = (tagger.language.read(batch.texts) for batch in batches)
+    uses = [use for doc in docs for use in tagged_uses(tagger, doc, target.find(doc))]
+    unlisted = {number for use in uses for number in use} - {synset.index for synset in synsets}
+    synsets = named or [*synsets, *map(lexicon.synset, sorted(unlisted))]
+    chances = use_table(uses, synsets)
+    chances[:, -1] *= 0 if named else fitted(PriorShift, "dominance_shift").no_sense
+    if not (is_told := chances.any(axis=1)).any():
+        raise _unused(word, "only in other senses" if len(chances) else "nowhere")
+    counts = np.r_[sense_counts(word, lexicon, synsets), 0]
+    *shares, rest = shifted_shares(chances[is_told], counts, votes).tolist()
+    found = [
+        SenseShare(_category_of(synset), share, [synset], len(chances))
+        for synset, share in zip(synsets, shares, strict=True)
+        if share or named
+    ]
+    return found + [SenseShare(None, rest, [], len(chances))] * (rest > 0)
+
+
+def _category_of(synset: Synset) -> Category | None:
+    english = synset.counterpart() if synset.lexicon.is_wordnet else None
+    return Thesaurus.load().category(english.name) if english else None
+
+
+def _by_profiles(
+    word: str,
+    batches: Iterator[Paragraphs],
+    profiles: Profiles,
+    method: str,
+    senses: list[Category | Synset | str],
+    votes: bool,
+) -> list[SenseShare]:
+    priors, lexicon = _priors(profiles, word, senses), profiles.inventory.lexicon
+    numbers, weights = np.array([each.index for each in priors]), np.array([*priors.values()])
+    target, synsets = Target(word, profiles.inventory.language), lexicon.synsets(word)
+    members = profiles.inventory.of_synsets(lexicon, np.array([s.index for s in synsets], int))
+    members = members[:, numbers].toarray()
+    tagger = Tagger(method, lexicon=lexicon) if method in METHODS[:2] else None
+    tables, occurrences = [np.empty((0, len(priors)))], 0
+    for batch in batches:
+        contexts = ContextWords(profiles, doc := target.language.read(batch.texts))
+        found = target.find(doc)
+        occurrences += len(found.texts)
+        windows = contexts.windows(*found[:3])
         has_context = (windows[:, 0] < windows[:, 1]) | (windows[:, 2] < windows[:, 3])
-        tokens, windows = tokens[has_context], windows[has_context]
+        found, windows = Occurrences._make(c[has_context] for c in found), windows[has_context]
         if method == "pooled":
             near = around(windows, contexts.words).values
-            scores = profiles.evidence[near[:, None], numbers].clip(0)
+            tables.append(profiles.evidence[near[:, None], numbers].clip(0))
+        elif tagger:
+            shares = use_table(tagged_uses(tagger, doc, found), synsets)[:, :-1] @ members
+            shares += 1e-6 * weights
+            weight = _weights().profiles if lexicon.is_wordnet else TEMPERING
+            tables.append(_posteriors(contexts, windows, numbers, shares, weight))
         else:
-            scores = _posteriors(contexts, encoder, tokens, windows, numbers, weights)
-        totals += _votes(scores) if votes else scores.sum(axis=0)
-    if not totals.any():
-        where = "only with no known word near it" if occurrences else "nowhere"
-        raise NotFoundError(f'"{word}" occurs {where} in the text. Give a text that uses it.')
-    shares = [
-        SenseShare(category, share, _synsets(profiles, word, category), occurrences)
-        for category, share in zip(priors, (totals / totals.sum()).tolist(), strict=True)
+            shares, weight = _with_encoder(contexts, found.firsts, numbers, weights)
+            tables.append(_posteriors(contexts, windows, numbers, shares, weight))
+    if not (scores := np.vstack(tables)).any():
+        raise _unused(word, "only with no known word near it" if occurrences else "nowhere")
+    if tagger:
+        totals = shifted_shares(scores, sense_counts(word, lexicon, synsets) @ members, votes)
+    else:
+        totals = _votes(scores) if votes else scores.sum(axis=0) * (_votes(scores) > 0)
+    columns = zip(priors, (totals / totals.sum()).tolist(), members.T, strict=True)
+    return [
+        SenseShare(category, share, [synsets[n] for n in own.nonzero()[0]], occurrences)
+        for category, share, own in columns
+        if share or senses
     ]
-    return Table(sorted(shares, key=lambda found: -found.share))
+
+
+def _unused(word: str, where: str) -> NotFoundError:
+    return NotFoundError(f'"{word}" occurs {where} in the text. Give a text that uses it.')
 
 
 def _priors(
@@ -108,36 +256,31 @@ def _priors(
     return priors
 
 
-def _occurrences(contexts: ContextWords, word: str) -> np.ndarray:
-    """The tokens that are the word or a form of it."""
-    profiles, language = contexts.profiles, contexts.profiles.inventory.language
-    if (number := profiles.word_number(word)) >= 0:
-        return np.flatnonzero(contexts.token_words == number)
-    key, words = language.lexeme(word).normal, contexts.doc.words
+def _weights() -> DominanceWeights:
+    return fitted(DominanceWeights, "dominance", get_encoder().name)
 
-    def is_form(spelling: str) -> bool:
-        lexeme = language.lexeme(spelling)
-        return key in (lexeme.normal, language.normal(lexeme.lemma))
 
-    return words.tokens[words.spellings.map(is_form, bool)]
+def _with_encoder(
+    contexts: ContextWords, tokens: np.ndarray, categories: np.ndarray, priors: np.ndarray
+) -> tuple[np.ndarray, float]:
+    """The categories' shares at each token before the profiles speak, and the weight of those."""
+    profiles, encoder = contexts.profiles, get_encoder()
+    if not encoder.reads(profiles.language) or profiles.inventory.plain:
+        return np.tile(priors, (len(tokens), 1)), TEMPERING
+    cosines = _category_cosines(profiles, encoder, contexts.doc, tokens, categories)
+    return priors * np.exp(_weights().encoder * cosines), _weights().profiles
 
 
 def _posteriors(
     contexts: ContextWords,
-    encoder: Encoder,
-    tokens: np.ndarray,
     windows: np.ndarray,
     categories: np.ndarray,
     shares: np.ndarray,
+    weight: float,
 ) -> np.ndarray:
-    profiles, count, size = contexts.profiles, len(tokens), len(categories)
-    shares, weight = np.tile(shares, (count, 1)), TEMPERING
-    if encoder.reads(profiles.language) and not profiles.inventory.plain:
-        weights = fitted(DominanceWeights, "dominance", encoder.name)
-        cosines = _category_cosines(profiles, encoder, contexts.doc, tokens, categories)
-        shares, weight = shares * np.exp(weights.encoder * cosines), weights.profiles
+    count, size = shares.shape
     cells = shares.ravel(), np.tile(categories, count), np.arange(count * size + 1)
-    priors = csr_array(cells, (count * size, len(profiles.thesaurus)))
+    priors = csr_array(cells, (count * size, len(contexts.profiles.thesaurus)))
     groups = np.arange(count + 1) * size
     return contexts.posteriors(windows, priors, groups, weight).reshape(count, size)
 
@@ -148,13 +291,6 @@ def _votes(scores: np.ndarray) -> np.ndarray:
     return (is_best / is_best.sum(axis=1, keepdims=True).clip(1)).sum(axis=0)
 
 
-def _synsets(profiles: Profiles, word: str, category: Category) -> list[Synset]:
-    lexicon = profiles.inventory.lexicon
-    synsets = lexicon.synsets(word)
-    shares = profiles.inventory.of_synsets(lexicon, np.array([s.index for s in synsets], int))
-    return [synsets[row] for row in shares[:, [category.index]].nonzero()[0].tolist()]
-
-
 def _category_cosines(
     profiles: Profiles, encoder: Encoder, doc: Doc, tokens: np.ndarray, categories: np.ndarray
 ) -> np.ndarray:
@@ -163,7 +299,7 @@ def _category_cosines(
     vectors = encoder.lexemes(doc.spellings.strings)
     # What every context of the corpus has would favour the categories that are like it.
     vectors -= np.linalg.norm(vectors, axis=1, keepdims=True) * usual
-    return unit(context_sums(doc, tokens, vectors)) @ by_category[categories].T
+    return unit(context_sums(doc, doc.spellings.ids, tokens, vectors)) @ by_category[categories].T
 
 
 @lru_cache(4)

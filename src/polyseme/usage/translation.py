@@ -1,4 +1,4 @@
-"""Choosing among a dictionary's translations of a word by the word's context."""
+"""Choosing among a word's English translations: through its sense, or by profiles."""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -6,24 +6,57 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
+from rapidfuzz import distance, process
 from scipy.sparse import csr_array
 
-from polyseme.arrays import Ragged, starts_of
+from polyseme.arrays import Ragged, group_maxima, numbered, starts_of
+from polyseme.dense import dots
 from polyseme.documents import Document
 from polyseme.documents.decoding import AnyPath
 from polyseme.errors import InputError
+from polyseme.lexicon import Lexicon, Synset, added_lexicons, wordnet
 from polyseme.lexicon.layout import pos_number
+from polyseme.lexicon.registry import lexicon_for
 from polyseme.notebook import Table
 from polyseme.parameters import fitted
 from polyseme.spaces.profiles import Profiles
 from polyseme.spaces.profiles.inventory import lemma_of, sense_weights, whole_of
+from polyseme.spaces.profiles.profiles import ContextWords, around
 from polyseme.sparse import summing
-from polyseme.usage.passages import Paragraphs, as_document, batches_of
+from polyseme.tagging.tagger import Tagger, warn_of_language
+from polyseme.text.doc import Doc
+from polyseme.text.folding import fold, without_accents
+from polyseme.text.languages import get_language, looks_foreign
+from polyseme.usage.cloze import cloze_model
+from polyseme.usage.passages import as_document, batches_of
+from polyseme.vectors import unit
+
+METHODS = ("fast", "accurate", "profiles")
 
 _ALTERNATIVES = 4
+_REACH = 8
+"""In translated words on each side."""
 
 
-class TranslationWeights(NamedTuple):
+class SenseWeights(NamedTuple):
+    """A log-linear model over a word's translations."""
+
+    sense: float
+    """The log probability of the senses that have it, each shared among its translations."""
+    listed: float
+    """The same, if all senses were equally likely."""
+    frequency: float
+    frequency_squared: float
+    """In English. The commonest words are seldom what a content word means."""
+    is_phrase: float
+    cognate: float
+    typical: float
+    """Its cosine with the word's other translations."""
+    context: float
+    """Its cosine with the likely translations of the words around."""
+
+
+class ProfileWeights(NamedTuple):
     frequency: float
     """The power of a translation's count in the thesaurus's lexicon."""
     rank: float
@@ -41,13 +74,221 @@ class Translation(NamedTuple):
     text: str
     translation: str
     confidence: float
-    """Its share of the probability of all the dictionary's translations."""
+    """Its share of the probability of all the word's translations."""
     alternatives: list[str]
     """The next best few."""
 
     def to_dict(self) -> dict[str, Any]:
         """The record that `polyseme translate --json` prints."""
         return self._asdict() | {"confidence": round(self.confidence, 3)}
+
+
+class Options(NamedTuple):
+    """The words of a `Doc` that have translations."""
+
+    texts: np.ndarray
+    starts: np.ndarray
+    ends: np.ndarray
+    choices: Ragged
+    """Each word's translations, as places in `translations`."""
+    translations: list[str]
+
+
+class Translator:
+    """Translates each content word that the lexicon has into English. Threads can share one.
+
+    The lexicon is a bilingual dictionary or a wordnet: `lexicon`, or the one added for `language`,
+    or that of `profiles`. Only the method "profiles" uses their counts.
+    """
+
+    def __init__(
+        self,
+        profiles: Profiles | AnyPath | None = None,
+        *,
+        lexicon: Lexicon | AnyPath | None = None,
+        language: str | None = None,
+        method: str = "fast",
+    ) -> None:
+        if method not in METHODS:
+            raise InputError(f'There is no method "{method}". Use one of {", ".join(METHODS)}.')
+        self.profiles = None if profiles is None else Profiles.open(profiles)
+        self.lexicon = _bilingual(self.profiles, lexicon, language)
+        self.chooser: BySense | _ByProfiles
+        if method != "profiles":
+            self.chooser = BySense(Tagger(method, lexicon=self.lexicon, language=language))
+        elif self.profiles:
+            self.chooser = _ByProfiles(self.profiles)
+        else:
+            raise InputError('The method "profiles" needs `profiles=`.')
+        self.language = self.chooser.language
+
+    def stream(self, documents: Iterable[Document]) -> Iterator[tuple[Document, Translation]]:
+        """Each word with its document. Short ones share a batch, which is far quicker."""
+        for number, batch in enumerate(batches_of(documents)):
+            doc = self.language.read(batch.texts)
+            if not number and looks_foreign(self.language, doc):
+                warn_of_language(self.language.code)
+            found, chances = self.chooser(doc)
+            (bounds, choices), words = found.choices, found.choices.owners()
+            order = np.lexsort((-chances, words))
+            ranked = [found.translations[choice] for choice in choices[order].tolist()]
+            confidences = chances[order[bounds[:-1]]] / np.bincount(words, chances)
+            columns = (column.tolist() for column in (*found[:3], confidences))
+            rows = zip(*columns, pairwise(bounds.tolist()), strict=True)
+            for owner, start, end, confidence, (first, last) in rows:
+                best, *others = ranked[first : min(last, first + 1 + _ALTERNATIVES)]
+                text, offset = batch.texts[owner][start:end], batch.starts[owner]
+                word = Translation(offset + start, offset + end, text, best, confidence, others)
+                yield batch.documents[owner], word
+
+
+def translate(
+    text: str | Document,
+    profiles: Profiles | AnyPath | None = None,
+    *,
+    lexicon: Lexicon | AnyPath | None = None,
+    language: str | None = None,
+    method: str = "fast",
+) -> Table[Translation]:
+    """The likeliest English translation of each content word of a text, as `Translator` gives."""
+    opened = None if profiles is None else Profiles.open(profiles)
+    translator = _translator(opened, _Same(_bilingual(opened, lexicon, language)), method)
+    return Table(word for _, word in translator.stream([as_document(text)]))
+
+
+class _Same(NamedTuple):
+    """Each opening of a lexicon gives a new object."""
+
+    lexicon: Lexicon
+
+    def __hash__(self) -> int:
+        return self.lexicon.fingerprint
+
+    def __eq__(self, other: object) -> bool:
+        return hash(self) == hash(other)
+
+
+@lru_cache(4)
+def _translator(profiles: Profiles | None, own: _Same, method: str) -> Translator:
+    return Translator(profiles, lexicon=None if profiles else own.lexicon, method=method)
+
+
+def _bilingual(
+    profiles: Profiles | None, source: Lexicon | AnyPath | None, language: str | None
+) -> Lexicon:
+    if profiles is not None:
+        if source is not None:
+            raise InputError("Profiles bring their own dictionary. Leave out `lexicon=`.")
+        if profiles.inventory.bilingual is None:
+            raise InputError(
+                "These profiles have no dictionary to translate with. Make them from text in the "
+                "source language, with `polyseme profile` and a bilingual dictionary."
+            )
+        source = profiles.inventory.bilingual
+    if source is None and language is None:
+        raise InputError("Name the text's language with `language=`, or give `lexicon=`.")
+    code = language and get_language(language).code
+    if source is None:  # A dictionary has more words than a wordnet.
+        own = [each for each in added_lexicons(code).values() if _is_dictionary(each)]
+        source = own[0] if len(own) == 1 else None
+    lexicon = lexicon_for(source, code)
+    if code not in (None, lexicon.language):
+        raise InputError(f'{lexicon.name} is not in "{code}". Leave out `language=`.')
+    is_foreign = lexicon.is_linked and not lexicon.is_english_wordnet
+    if not (profiles or _is_dictionary(lexicon) or is_foreign):
+        raise InputError(
+            f"{lexicon.name} does not translate into English. Give `lexicon=` a dictionary that "
+            "does, or the wordnet of another language."
+        )
+    return lexicon
+
+
+def _is_dictionary(lexicon: Lexicon) -> bool:
+    return lexicon.about.get("translation_language") == wordnet().language
+
+
+class BySense:
+    """The tagger weighs a word's senses, and each shares its weight among its translations."""
+
+    def __init__(self, tagger: Tagger) -> None:
+        self._tagger, self.language, self._english = tagger, tagger.language, cloze_model()
+        self._shares = lru_cache(1 << 18)(self._look_up)
+
+    def __call__(self, doc: Doc) -> tuple[Options, np.ndarray]:
+        found, features = self.features(doc)
+        scores = np.array(fitted(SenseWeights, "translate", self._english.encoder.name)) @ features
+        return found, np.exp(scores - group_maxima(scores, found.choices.owners()))
+
+    def features(self, doc: Doc) -> tuple[Options, np.ndarray]:
+        """A row for each weight, and a column for each choice."""
+        decided = self._tagger.decide(doc)
+        bounds = np.c_[decided.candidate_starts, decided.candidate_ends].ravel()
+        senses = Ragged(bounds, np.arange(len(decided.candidates)))
+        senses = senses.take(np.arange(0, len(bounds), 2))
+        synsets = self._tagger.lexicon.tables.synsets_of(decided.candidates[senses.values])
+        synsets, places = np.unique(synsets, return_inverse=True)
+        entries = list(map(self._shares, synsets.tolist()))
+        translations, numbers = numbered(word for entry in entries for word in entry)
+        rows = Ragged(starts_of(list(map(len, entries))), np.arange(len(numbers))).take(places)
+        shares = np.array([share for entry in entries for share in entry.values()])[rows.values]
+        keys = senses.owners()[rows.owners()].astype(np.int64) << 32 | numbers[rows.values]
+        keys, cells = np.unique(keys, return_inverse=True)
+        words, owners = np.unique(keys >> 32, return_inverse=True)
+        choices = Ragged(starts_of(np.bincount(owners)), (keys & 0xFFFFFFFF).astype(np.int32))
+        texts = np.searchsorted(decided.text_starts, words, "right") - 1
+        found = Options(texts, decided.starts[words], decided.ends[words], choices, translations)
+
+        chances = np.bincount(cells, shares * decided.probabilities[senses.values][rows.owners()])
+        listed, lower = np.bincount(cells, shares), list(map(fold, translations))
+        frequencies = self._frequencies(lower)[choices.values]
+        spans = zip(*(column.tolist() for column in found[:3]), strict=True)
+        written = np.array([_plain(doc.texts[n][a:b]) for n, a, b in spans], object)[owners]
+        pairs = written.tolist(), np.array(lower, object)[choices.values].tolist()
+        shared = process.cpdist(*pairs, scorer=distance.Indel.normalized_similarity)
+        features = [
+            np.log(chances / np.bincount(owners, chances).clip(1e-9)[owners] + 1e-3),
+            np.log(listed),
+            frequencies,
+            frequencies**2 / 10,
+            np.array([" " in word for word in lower], bool)[choices.values],
+            (2 * shared - 1).clip(0),
+            *self._cosines(found, chances * np.exp(frequencies / 2), lower),
+        ]
+        return found, np.array(features, np.float32)
+
+    def _frequencies(self, translations: list[str]) -> np.ndarray:
+        """A phrase has that of its rarest word."""
+        pieces = [each.replace("-", " ").split() or [each] for each in translations]
+        logarithms = self._english.frequencies_of([word for row in pieces for word in row])
+        return np.minimum.reduceat(logarithms, starts_of(list(map(len, pieces)))[:-1])
+
+    def _cosines(self, found: Options, odds: np.ndarray, words: list[str]) -> list[np.ndarray]:
+        vectors, (starts, choices) = self._english.encoder.lexemes(words), found.choices
+        owners, places = found.choices.owners(), np.arange(len(found.texts))
+        cells = (odds / np.bincount(owners, odds).clip(1e-9)[owners]).astype(np.float32)
+        expected = csr_array((cells, choices, starts), (len(places), len(words))) @ vectors
+        first = np.maximum(places - _REACH, found.texts.searchsorted(found.texts))
+        last = np.minimum(places + 1 + _REACH, found.texts.searchsorted(found.texts, "right"))
+        near = around(np.c_[first, places, places + 1, last], places)
+        topics = near.matrix(len(places), np.float32) @ expected
+        return [dots(unit(vectors), choices, unit(each), owners) for each in (expected, topics)]
+
+    def _look_up(self, number: int) -> dict[str, float]:
+        """A dictionary puts the usual translation first. A wordnet has counts for English."""
+        synset = Synset(self._tagger.lexicon, number)
+        odds = {word: 1 / place for place, word in enumerate(synset.translations, 1)}
+        if not odds and synset.lexicon.is_wordnet and (english := synset.counterpart()):
+            senses = enumerate(english.senses, 1)
+            odds = {
+                sense.lemma.replace("_", " "): sense.count + 1 / place for place, sense in senses
+            }
+        total = sum(odds.values())
+        return {word: own / total for word, own in odds.items()}
+
+
+@lru_cache(1 << 16)
+def _plain(word: str) -> str:
+    return without_accents(fold(word))
 
 
 class _Candidates(NamedTuple):
@@ -60,52 +301,28 @@ class _Candidates(NamedTuple):
     """P(translation, category), but for a factor."""
 
 
-class Translator:
-    """Translates each content word that the profiles' dictionary has. Threads can share one."""
+class _ByProfiles:
+    """Mohammad's method: a translation is likely as far as its categories fit the context."""
 
-    def __init__(self, profiles: Profiles | AnyPath) -> None:
-        self.profiles = Profiles.open(profiles)
-        if self.profiles.inventory.bilingual is None:
-            raise InputError(
-                "These profiles have no dictionary to translate with. Make them from text in the "
-                "source language, with `polyseme profile` and a bilingual dictionary."
-            )
-        self._weights = fitted(TranslationWeights, "translate")
+    def __init__(self, profiles: Profiles) -> None:
+        self.profiles, self.language = profiles, profiles.inventory.language
+        self._weights = fitted(ProfileWeights, "translate_profiles")
         self._entries = lru_cache(2**16)(self._look_up)
 
-    def stream(self, documents: Iterable[Document]) -> Iterator[tuple[Document, Translation]]:
-        """Each word with its document. Short ones share a batch, which is far quicker."""
-        for batch in batches_of(documents):
-            yield from self._translations(batch)
-
-    def _translations(self, batch: Paragraphs) -> Iterator[tuple[Document, Translation]]:
-        contexts = batch.read(self.profiles)
-        doc, (ids, strings) = contexts.doc, contexts.spellings
+    def __call__(self, doc: Doc) -> tuple[Options, np.ndarray]:
+        contexts = ContextWords(self.profiles, doc)
+        ids, strings = contexts.spellings
         candidates = self._candidates(strings)
         tokens = np.flatnonzero(np.diff(candidates.starts)[ids])
-        options = Ragged(candidates.starts, np.arange(len(candidates.priors))).take(ids[tokens])
-        (bounds, rows), words = options, options.owners()
-        windows = contexts.token_windows(tokens)
+        choices = Ragged(candidates.starts, np.arange(len(candidates.priors))).take(ids[tokens])
+        (bounds, rows), windows = choices, contexts.token_windows(tokens)
         chances = contexts.posteriors(
             windows, candidates.joint[rows], bounds, self._weights.context
         )
+        spans = doc.owners[tokens], doc.starts[tokens], doc.ends[tokens]
         # A word none of whose translations has a category still gets its likeliest.
         chances += 1e-6 * candidates.priors[rows]
-        order = np.lexsort((-chances, words))
-        ranked = [candidates.translations[row] for row in rows[order].tolist()]
-        confidences = (chances[order[bounds[:-1]]] / np.bincount(words, chances)).tolist()
-        for owner, start, end, confidence, (first, last) in zip(
-            doc.owners[tokens].tolist(),
-            *batch.offsets(doc, tokens),
-            confidences,
-            pairwise(bounds.tolist()),
-            strict=True,
-        ):
-            best, *others = ranked[first : min(last, first + 1 + _ALTERNATIVES)]
-            offset = batch.starts[owner]
-            text = batch.texts[owner][start - offset : end - offset]
-            word = Translation(start, end, text, best, confidence, others)
-            yield batch.documents[owner], word
+        return Options(*spans, choices, candidates.translations), chances
 
     def _candidates(self, spellings: list[str]) -> _Candidates:
         inventory = self.profiles.inventory
@@ -135,12 +352,3 @@ class Translator:
                 by_pos = found.setdefault(word.replace("_", " "), {})
                 by_pos[pos] = by_pos.get(pos, 0) + weight / place**self._weights.rank
         return found
-
-
-def translate(text: str | Document, profiles: Profiles | AnyPath) -> Table[Translation]:
-    """The likeliest translation of each content word of a text, in its context."""
-    translator = _translator(Profiles.open(profiles))
-    return Table(word for _, word in translator.stream([as_document(text)]))
-
-
-_translator = lru_cache(4)(Translator)

@@ -1,4 +1,4 @@
-"""`profile`, and what reads profiles: `concepts`, `dominance`, `translate` and `proofread`."""
+"""`profile`, `concepts`, and what can use profiles: `dominance`, `translate` and `proofread`."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
@@ -13,6 +13,10 @@ if TYPE_CHECKING:
 
 _profiles = click.option(
     "--profiles", required=True, metavar="DIR", help="The folder that `polyseme profile` made."
+)
+_any_profiles = click.option("--profiles", metavar="DIR", help="Profiles from `polyseme profile`.")
+_language = click.option(
+    "--language", metavar="CODE", help="Without --lexicon, use the one added for this language."
 )
 
 
@@ -88,14 +92,15 @@ def concepts(
 @click.command()
 @click.argument("word")
 @options.text_or_files
-@_profiles
+@_any_profiles
 @click.option(
     "--method",
-    type=click.Choice(["each", "pooled"], case_sensitive=False),
-    default="each",
-    show_default=True,
-    help="Decide each occurrence, or pool the words of all contexts.",
+    type=click.Choice(["fast", "accurate", "each", "pooled"], case_sensitive=False),
+    help="A tagger; or, by profiles alone, deciding each use or pooling all contexts.  "
+    "[default: fast, or each for --profiles with --sense]",
 )
+@options.lexicon
+@_language
 @click.option("--votes", is_flag=True, help="Count each occurrence or word for one sense only.")
 @click.option(
     "--sense",
@@ -110,43 +115,53 @@ def dominance(
     word: str,
     text: str | None,
     files: tuple[str, ...],
-    profiles: str,
+    profiles: str | None,
     encoding: str | None,
     as_json: bool,
     **settings: Any,
 ) -> None:
-    """Show how the senses of a word share a text."""
-    opened = ps.Profiles.open(profiles)
-    documents = options.documents(text, files, encoding, opened.language)
+    """Show how the senses of a word or phrase share a text."""
+    opened = None if profiles is None else ps.Profiles.open(profiles)
+    source = opened or options.open_lexicon(settings["lexicon"], settings["language"])
+    documents = options.documents(text, files, encoding, source.language)
     records = (share.to_dict() for share in ps.dominance(word, documents, opened, **settings))
-    output.print_records(records, ["category", "share", "synsets"], as_json=as_json)
+    columns = ["category", "share", "synsets"] if opened else ["share", "synsets", "definition"]
+    output.print_records(records, columns, as_json=as_json)
 
 
 @click.command()
 @options.text_or_files
-@_profiles
+@options.lexicon
+@_language
+@_any_profiles
+@click.option(
+    "--method",
+    type=click.Choice(["fast", "accurate", "profiles"], case_sensitive=False),
+    default="fast",
+    show_default=True,
+    help="The tagger that weighs the senses, or the profiles' counts.",
+)
 @click.option("--word", help="Translate only this word, in any of its forms.")
 @options.encoding
 @options.as_json
 def translate(
     text: str | None,
     files: tuple[str, ...],
-    profiles: str,
     word: str | None,
     encoding: str | None,
     as_json: bool,
+    **settings: Any,
 ) -> None:
     """Choose the English translation of each word from its context.
 
-    The profiles must have been made with --bilingual.
+    It needs a dictionary or a wordnet: by --language, --lexicon, or --profiles made with one.
     """
     from polyseme.usage import Translator
 
-    translator = Translator(profiles)
-    documents = options.documents(text, files, encoding, translator.profiles.language)
-    found = translator.stream(documents)
+    translator = Translator(**settings)
+    found = translator.stream(options.documents(text, files, encoding, translator.language.code))
     if word is not None:
-        form = translator.profiles.inventory.language.lexeme
+        form = translator.language.lexeme
         lemma = form(word).lemma.casefold()
         found = (pair for pair in found if form(pair[1].text).lemma.casefold() == lemma)
     _print_findings(found, "translation", are_files=bool(files), as_json=as_json)
@@ -154,11 +169,18 @@ def translate(
 
 @click.command()
 @options.text_or_files
-@_profiles
+@_any_profiles
+@click.option(
+    "--method",
+    type=click.Choice(["full", "profiles"], case_sensitive=False),
+    default="full",
+    show_default=True,
+    help="All the evidence, or the profiles' alone.",
+)
 @click.option(
     "--min-confidence",
     type=click.FloatRange(0, 1, min_open=True),
-    default=0.25,
+    default=0.4,
     show_default=True,
     help="Lower finds more errors, and raises more false alarms.",
 )
@@ -167,16 +189,18 @@ def translate(
 def proofread(
     text: str | None,
     files: tuple[str, ...],
-    profiles: str,
-    min_confidence: float,
     encoding: str | None,
     as_json: bool,
+    **settings: Any,
 ) -> None:
-    """Find real words in the wrong place, such as "band" for "bank"."""
+    """Find real words in the wrong place, such as "band" for "bank" or "then" for "than".
+
+    Another language than English needs --profiles.
+    """
     from polyseme.usage import Proofreader
 
-    reader = Proofreader(profiles, min_confidence=min_confidence)
-    documents = options.documents(text, files, encoding, reader.profiles.language)
+    reader = Proofreader(**settings)
+    documents = options.documents(text, files, encoding, reader.language.code)
     _print_findings(reader.stream(documents), "suggestion", are_files=bool(files), as_json=as_json)
 
 

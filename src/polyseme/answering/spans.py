@@ -484,7 +484,7 @@ def _roles(query: Query, sentence: Sentence, similarities: np.ndarray) -> _Roles
         masks[1],
         sum(fits[role][role] for role in (0, 1)),
         sum(
-            bool(ours and theirs) and similarities[ours].max() < SENSE_SIMILARITY
+            bool(ours and theirs and similarities[ours].max() < SENSE_SIMILARITY)
             for ours, theirs in zip(asked, said, strict=True)
         ),
         any(fits[role][1 - role] and not fits[role][role] for role in (0, 1)),

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from scipy.sparse import csr_array
 
 import polyseme as ps
 from polyseme.arrays import Ragged, starts_of
+from polyseme.encoders import get_encoder
 from polyseme.kernels import kernel
 from polyseme.lexicon.headwords import headwords
 from polyseme.tagging.english import analyses as model
@@ -58,10 +60,11 @@ _NAMED = {
     "group": (GROUP,),
     "other": (),
     "full name": (INDIVIDUAL,),
+    "famous": (INDIVIDUAL, PLACE, NATURAL, GROUP, THING),
 }
 """The annotators gave these kinds also to names that WordNet has, or has since gained."""
 _BRAND_RATES = {"person": 0.2, "location": 0.3, "group": 1, "other": 1}
-_DATE_RATE = 0.2
+_FAMOUS_RATE = _DATE_RATE = 0.2
 _DATES = [
     *(f"on {day}" for day in calendar.day_name),
     *(f"in {month}" for month in calendar.month_name[1:8]),
@@ -202,7 +205,10 @@ class _Truth:
         if not ends_name:
             return self._of_title(unit, own) if (start, name[2]) == (name[0], "person") else {_NONE}
         if name[2] == "person" and kind == TOKEN:
-            is_meant = start == name[0] and self._is_famous(unit, self._document.text[start:end])
+            # The annotators often made a mere person of Freud, as they did of a local councillor.
+            surname = self._document.text[start:end]
+            is_alone = start == name[0] and surname not in self._unlisted_surnames
+            is_meant = is_alone and surname in _famous(INDIVIDUAL)
             return {(NOUN, INDIVIDUAL)} if is_meant else {_NONE}
         named = {pair for pair in own if pair[1] in (*_NAMED[name[2]], ANY) and kind != TOKEN}
         named |= {pair for pair in own if pair[1] in _NAMED[name[2]]}
@@ -211,15 +217,6 @@ class _Truth:
         # "The Administration" is an administration, and "the Cardinals" are no cardinals.
         open_sorts = (PROPER, THING, GROUP) if name[2] == "other" else (COMMON, PROPER)
         return {_NONE, *(pair for pair in own if pair[1] in open_sorts)}
-
-    def _is_famous(self, unit: np.ndarray, surname: str) -> bool:
-        """The annotators often made a mere person of Freud, as they did of a local councillor."""
-        lexis, row = lexis_of(ps.wordnet()), self._text.rows[unit[FIRST]]
-        if not 0 <= row < len(lexis.word_vectors) or surname in self._unlisted_surnames:
-            return False
-        senses = [s for s in ps.wordnet().senses(surname) if self._sorts[s.index] == INDIVIDUAL]
-        glosses = lexis.gloss_vectors[[sense.synset.index for sense in senses]]
-        return bool((glosses @ lexis.word_vectors[row].astype("f") > _FAME * SCALE**2).any())
 
     def _of_title(self, unit: np.ndarray, own: list) -> set:
         """SemCor makes "Judge" a part of the name that follows. It is a judge all the same."""
@@ -251,25 +248,30 @@ def split_examples() -> Iterator[Labelled]:
     yield Labelled(text, labels, covers=())
 
 
-def with_brands(document: Labelled, random: np.random.Generator) -> Labelled:
-    """Some names give way to common words, as so many of today's are: Slack, Zoom, Shell.
+def with_new_names(document: Labelled, random: np.random.Generator) -> Labelled:
+    """SemCor's names give way to others, and only those are labelled.
 
-    Words for people and groups are left out, since titles are such words. Other people get a
-    famous first name, which does not make them famous. Only the new names are labelled.
+    Some are common words, as so many of today's are: Slack, Zoom, Shell. Some are famous, and
+    some people get a famous first name, which does not make them so.
     """
-    text, names, done, brands = "", [], 0, dict[str, str]()
+    text, names, done, renamed = "", [], 0, dict[str, tuple[str, str]]()
     for start, end, kind in document.names:
         name = document.text[start:end]
-        if name not in brands:
-            is_replaced = random.random() < _BRAND_RATES[kind]
-            brands[name] = _pick(_brands(), random) if is_replaced else ""
-        new, new_kind = brands[name], "other"
-        if not new and kind == "person" and name.count(" ") == 1:
-            new, new_kind = f"{_pick(_famous(), random)} {name.split()[1]}", "full name"
+        new, new_kind = renamed.setdefault(name, _new_name(name, kind, random))
         if new:
             text, done = text + document.text[done:start] + new, end
             names.append((len(text) - len(new), len(text), new_kind))
     return Labelled(text + document.text[done:], [], (), names)
+
+
+def _new_name(name: str, kind: str, random: np.random.Generator) -> tuple[str, str]:
+    if random.random() < _FAMOUS_RATE:
+        return _pick(_famous(*_NAMED["famous"]), random), "famous"
+    if random.random() < _BRAND_RATES[kind]:
+        return _pick(_brands(), random), "other"
+    if kind == "person" and name.count(" ") == 1:
+        return f"{_pick(_famous(INDIVIDUAL), random)} {name.split()[1]}", "full name"
+    return "", kind
 
 
 def with_dates(document: Labelled, random: np.random.Generator) -> Labelled:
@@ -289,14 +291,21 @@ def _pick(words: list[str], random: np.random.Generator) -> str:
 
 
 @cache
-def _famous() -> list[str]:
-    lexis = lexis_of(ps.wordnet())
-    senses = np.flatnonzero((lexis.sense_sorts == INDIVIDUAL) & (lexis.sense_counts > 0)).tolist()
-    return [*filter(str.isalpha, map(ps.wordnet().tables.sense_lemmas.__getitem__, senses))]
+def _famous(*sorts: int) -> list[str]:
+    """The names of one word that call such a bearer to mind, and are no common word besides."""
+    lexis, tables = lexis_of(ps.wordnet()), ps.wordnet().tables
+    senses = np.flatnonzero(np.isin(lexis.sense_sorts, sorts))
+    names = [tables.sense_lemmas[sense] for sense in senses.tolist()]
+    rows = get_encoder().ranks(map(str.lower, names))
+    glosses = lexis.gloss_vectors[tables.sense_synsets[senses]].astype("f")
+    is_famous = (rows >= 0) & ((lexis.word_vectors[rows] * glosses).sum(1) > _FAME * SCALE**2)
+    is_common = np.isin(tables.sense_words[senses], tables.sense_words[lexis.sense_sorts == COMMON])
+    return list(compress(names, is_famous & ~is_common))
 
 
 @cache
 def _brands() -> list[str]:
+    """Words for people and groups are left out, since titles are such words."""
     senses = map(
         partial(ps.Sense, ps.wordnet()), ps.wordnet().tables.sense_counts.nonzero()[0].tolist()
     )
@@ -322,7 +331,7 @@ def gather(semcor: Sequence[Labelled], glossed: Sequence[Labelled]) -> tuple[Les
         if not is_whole or corpora.is_held_out(number, document):
             continue
         learned += (
-            _general(lessons_of(with_brands(document, random), in_sentences=not in_sentences)),
+            _general(lessons_of(with_new_names(document, random), in_sentences=not in_sentences)),
             _general(lessons_of(with_dates(document, random), has_tokens=False)),
         )
         if recase := _RECASINGS.get(number % 24):

@@ -22,7 +22,7 @@ from polyseme.encoders import get_encoder
 from polyseme.kernels import kernel
 from polyseme.lexicon.headwords import headwords
 from polyseme.tagging.english import analyses as model
-from polyseme.tagging.english.analyses import HIDDEN, SPLIT, TOKEN, Analyses, analyse
+from polyseme.tagging.english.analyses import SPLIT, TOKEN, Analyses, analyse
 from polyseme.tagging.english.lexis import (
     ANY,
     COMMON,
@@ -48,6 +48,7 @@ from polyseme.weights import pack
 from training import corpora
 from training.corpora import Label, Labelled
 
+HIDDEN = 32
 EPOCHS, BATCH, RATE, DECAY, DROPOUT = 6, 512, 6e-3, 0.1, 0.15
 WORD_RATE, WORD_PRIOR = 0.5, 1.5
 """For the words' own weights: AdaGrad's step, and the precision of their normal prior."""
@@ -439,7 +440,10 @@ class Network:
     def export(self) -> dict[str, np.ndarray]:
         places = np.flatnonzero(np.abs(self.word_weights) > _LEAST_WEIGHT).astype(np.int32)
         embeddings, projections, outputs = self.layers
-        layers = {"embeddings": embeddings[:-4], "projections": projections, "outputs": outputs}
+        layers = {"embeddings": embeddings[:-4], "outputs": outputs}
+        parts = np.split(projections, [len(projections) // 3])
+        for name, weights in zip(("tokens", "phrases"), parts, strict=True):
+            layers |= {name: weights.T, f"{name}_bias": np.zeros(HIDDEN, "f")}
         return layers | {"word_places": places, "word_values": self.word_weights[places]}
 
 

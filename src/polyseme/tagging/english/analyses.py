@@ -13,6 +13,7 @@ import numpy as np
 from polyseme.arrays import Strings
 from polyseme.kernels import inner, subroutine, wide
 from polyseme.kernels.signatures import Float32Rows, Float32s
+from polyseme.networks import LINEAR, Layer, add_row, forward, read_layer
 from polyseme.storage import PACKAGE_DATA
 from polyseme.tagging.english.lexis import (
     ANY,
@@ -34,17 +35,18 @@ from polyseme.tagging.english.units import (
     PARTICLE,
     SORTS,
     STARTS_OBJECT,
+    SURE_TAG,
     WORD,
     continues,
+    has_object,
 )
 from polyseme.text.characters import CASE, INNER_HYPHEN, OPENS_SENTENCE
 from polyseme.text.keys import find
-from polyseme.text.pos import ADV, AUX, NOUN, PART, PERSON, POS_TAGS, PROPN, VERB
+from polyseme.text.pos import ADJ, ADV, AUX, NOUN, PART, PERSON, POS_TAGS, PROPN, VERB
 from polyseme.vectors import SCALE
 from polyseme.weights import read_arrays
 
 FINDER_WEIGHTS = PACKAGE_DATA / "finder.store"
-HIDDEN = 32
 
 TOKEN, PHRASE, HYPHENATED, SPLIT = range(4)
 """Kinds of unit."""
@@ -79,9 +81,10 @@ _BE = Strings.of(["am", "are", "be", "been", "being", "is", "was", "were"], sear
 
 
 class Network(NamedTuple):
+    tokens: Layer
+    phrases: Layer
+    """Over the state of a lone token, and over those of a phrase's first token and its last."""
     embeddings: Float32Rows
-    projections: Float32Rows
-    """Of the state of a lone token, then of a phrase's first token, then of its last."""
     outputs: Float32Rows
     """By kind of unit and part of speech."""
     word_weights: Float32s
@@ -104,11 +107,12 @@ class Analyses(NamedTuple):
 
 @cache
 def network() -> Network:
-    names = *Network._fields[:3], "word_places", "word_values"
-    *layers, places, values = read_arrays(FINDER_WEIGHTS, names)
+    layers = (read_layer(FINDER_WEIGHTS, name) for name in Network._fields[:2])
+    names = *Network._fields[2:4], "word_places", "word_values"
+    *tables, places, values = read_arrays(FINDER_WEIGHTS, names)
     word_weights = np.zeros(places[-1] + 1, np.float32)
     word_weights[places] = values
-    return Network._make([*layers, word_weights, np.array(THRESHOLDS, "f")])
+    return Network._make([*layers, *tables, word_weights, np.array(THRESHOLDS, "f")])
 
 
 @subroutine
@@ -148,37 +152,39 @@ def probabilities_of(
 ) -> np.ndarray:
     """What a unit's probabilities leave of 1 is the probability that it has no sense."""
     embeddings, outputs, word_weights = network.embeddings, network.outputs, network.word_weights
-    probabilities, width = np.ones(len(analyses.pos), np.float32), text.states.shape[1]
-    shared, hidden = np.empty(HIDDEN, np.float32), np.empty(HIDDEN, np.float32)
-    for unit in range(len(units)):
-        if analyses.unit_cues[unit, 0] < 0:
-            continue
-        kind, total = analyses.kinds[unit], np.float32(1)
-        shared[:] = 0
-        for side in range(1 if kind == TOKEN else 2):
-            token = max(units[unit, LAST], units[unit, PARTICLE]) if side else units[unit, FIRST]
-            block = width * (0 if kind == TOKEN else 1 + side)
-            for axis in range(width):
-                state = text.states[token, axis]
-                for place in range(HIDDEN):
-                    shared[place] += state * network.projections[block + axis, place]
-        for cue in range(UNIT_CUES):
-            _add_row(embeddings, analyses.unit_cues[unit, cue], shared)
-        for own in range(analyses.bounds[unit], analyses.bounds[unit + 1]):
-            for place in range(HIDDEN):
-                hidden[place] = shared[place]
-            for cue in range(OWN_CUES):
-                _add_row(embeddings, analyses.cues[own, cue], hidden)
-            score, output = np.float32(0), 4 * kind + analyses.pos[own]
-            for place in range(HIDDEN):
-                score += max(hidden[place], np.float32(0)) * outputs[output, place]
-            for cue in range(2):
-                if analyses.word_cues[own, cue] < len(word_weights):
-                    score += word_weights[analyses.word_cues[own, cue]]
-            probabilities[own] = np.exp(min(max(score, np.float32(-30)), np.float32(30)))
-            total += probabilities[own]
-        for own in range(analyses.bounds[unit], analyses.bounds[unit + 1]):
-            probabilities[own] /= total
+    probabilities = np.ones(len(analyses.pos), np.float32)
+    is_judged, width = analyses.unit_cues[:, 0] >= 0, text.states.shape[1]
+    for sides in range(1, 3):
+        chosen = np.flatnonzero(is_judged & ((analyses.kinds == TOKEN) == (sides == 1)))
+        states = np.zeros((sides * len(chosen), width), np.float32)
+        for row, unit in enumerate(chosen):
+            for side in range(sides):
+                token = (
+                    max(units[unit, LAST], units[unit, PARTICLE]) if side else units[unit, FIRST]
+                )
+                add_row(states, sides * row + side, text.states, wide(token), 1.0)
+        layer = network.tokens if sides == 1 else network.phrases
+        shared = forward(states.ravel(), sides * width, len(chosen), layer, LINEAR)
+        hidden = np.empty((1, shared.shape[1]), np.float32)
+        for row, unit in enumerate(chosen):
+            total = np.float32(1)
+            for cue in range(analyses.unit_cues.shape[1]):
+                add_row(shared, row, embeddings, wide(analyses.unit_cues[unit, cue]), 1.0)
+            for own in range(analyses.bounds[unit], analyses.bounds[unit + 1]):
+                hidden.fill(0)
+                for cue in range(analyses.cues.shape[1]):
+                    add_row(hidden, wide(0), embeddings, wide(analyses.cues[own, cue]), 1.0)
+                score, output = np.float32(0), 4 * analyses.kinds[unit] + analyses.pos[own]
+                for place in range(hidden.shape[1]):
+                    value = hidden[0, place] + shared[row, place]
+                    score += (value if value > 0 else np.float32(0)) * outputs[output, place]
+                for cue in range(2):
+                    if analyses.word_cues[own, cue] < len(word_weights):
+                        score += word_weights[analyses.word_cues[own, cue]]
+                probabilities[own] = np.exp(min(max(score, np.float32(-30)), np.float32(30)))
+                total += probabilities[own]
+            for own in range(analyses.bounds[unit], analyses.bounds[unit + 1]):
+                probabilities[own] /= total
     return probabilities
 
 
@@ -191,12 +197,6 @@ def admits(units: np.ndarray, unit: int, lexis: Lexis, sense: int) -> bool:
         or sorts >> wide(lexis.sense_sorts[sense]) & 1
         or lexis.sense_lexnames[sense] == LEXNAMES
     )
-
-
-@inner
-def _add_row(table: np.ndarray, row: int, out: np.ndarray) -> None:
-    for place in range(HIDDEN):
-        out[place] += table[row, place]
 
 
 @inner
@@ -230,6 +230,8 @@ def _gather(text: Text, units: np.ndarray, unit: int, lexis: Lexis, found: np.nd
     is_name, (word_starts, word_senses) = _may_be_name(text, units, unit), lexis.word_senses
     vector = text.rows[units[unit, FIRST]] if units[unit, FIRST] == units[unit, LAST] else -1
     tagged = wide(text.pos[units[unit, LAST]])
+    if wanted == GUESS and not is_name and _is_plain(text, units, unit, lexis):
+        wanted = tagged
     for place in range(lexis.form_words[0][form], lexis.form_words[0][form + 1]):
         word = wide(lexis.form_words[1][place])
         pos = wide(lexis.word_pos[word])
@@ -248,6 +250,20 @@ def _gather(text: Text, units: np.ndarray, unit: int, lexis: Lexis, found: np.nd
                 fame = 0 if sort == COMMON else _fame(lexis, vector, lexis.sense_synsets[sense])
                 size = _count(found, size, pos, sort, word, sense, count, 1, fame)
     return size
+
+
+@inner
+def _is_plain(text: Text, units: np.ndarray, unit: int, lexis: Lexis) -> bool:
+    """Whether the syntax network is sure of a token's class. A participle is never plain."""
+    token, form, pos = (
+        units[unit, FIRST],
+        wide(units[unit, FORM]),
+        wide(text.pos[units[unit, FIRST]]),
+    )
+    if token != units[unit, LAST] or pos > ADV or text.probabilities[token, pos] < SURE_TAG:
+        return False
+    is_participle = pos == VERB and first_word(lexis, form, ADJ) >= 0
+    return first_word(lexis, form, pos) >= 0 and not is_participle
 
 
 @inner
@@ -363,14 +379,9 @@ def _unit_cues(
     out[unit, 11] = _common_word(text, last + 1, has_after)
     out[unit, 12] = _common_word(text, last, is_long)
     out[unit, 13] = _object_lexname(text, last, lexis) if is_long else LEXNAMES + 1
-    out[unit, 14] = 4 * kind + 2 * _is_passive(text, first) + _has_object(text, last)
+    out[unit, 14] = 4 * kind + 2 * _is_passive(text, first) + has_object(text, last)
     for cue in range(UNIT_CUES):
         out[unit, cue] += _STARTS[cue]
-
-
-@inner
-def _has_object(text: Text, last: int) -> bool:
-    return continues(text, last + 1) and STARTS_OBJECT >> text.pos[last + 1] & 1 > 0
 
 
 @inner
@@ -444,4 +455,4 @@ def _word_slot(text: Text, units: np.ndarray, unit: int, kind: int, lexis: Lexis
         return 3
     if kind == TOKEN:
         return 1 + (lexis.word_forms[word] == units[unit, FORM])
-    return 1 + _has_object(text, wide(units[unit, LAST]))
+    return 1 + has_object(text, wide(units[unit, LAST]))

@@ -45,6 +45,8 @@ COLUMNS = 8
 GUESS = -1
 """In any column but the first three: nothing is known."""
 
+SURE_TAG = 0.99
+"""From this probability on, a token's class is the syntax network's, and is not judged again."""
 STARTS_OBJECT = sum(1 << pos for pos in (DET, PRON, NOUN, PROPN, PERSON, ADJ, NUM))
 
 _MAY_HAVE_SENSE = sum(
@@ -118,6 +120,8 @@ def is_function_word(text: Text, token: int) -> bool:
     pos = text.pos[token]
     if _is_new_word(text, token):
         return False
+    if pos == ADP:
+        return text.probabilities[token, ADP] > SURE_TAG and has_object(text, token)
     if pos == AUX:
         return find(_AUXILIARIES, text.keys, text.key_starts[token], text.key_ends[token]) >= 0
     return not _MAY_HAVE_SENSE >> pos & 1 and (pos != PRON or text.shapes[token] != UPPER_CASE)
@@ -128,6 +132,11 @@ def _is_new_word(text: Text, token: int) -> bool:
     """The syntax network knows nothing of it, and may take it for anything."""
     is_unknown = text.forms[token] < 0 and text.rows[token] < 0
     return is_unknown and text.shapes[token] & CASE <= MIXED_CASE
+
+
+@inner
+def has_object(text: Text, last: int) -> bool:
+    return continues(text, last + 1) and STARTS_OBJECT >> text.pos[last + 1] & 1 > 0
 
 
 @inner

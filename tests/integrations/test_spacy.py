@@ -161,7 +161,7 @@ def test_a_merged_name_and_a_split_word_keep_no_sense_of_other_text(nlp):
     with merge_entities(doc).retokenize() as retokenizer:
         retokenizer.split(doc[2], ["pan", "cakes"], [(doc[2], 1), doc[1]])
     assert [bool(name) for name in names(doc)] == [False, True, False, False]
-    assert names(nlp(doc))[3].startswith("cake.")
+    assert nlp(doc)[3]._.sense.lemma == "cake"
 
 
 def test_a_saved_pipeline_ignores_lexicons_that_are_added_later(tmp_path):

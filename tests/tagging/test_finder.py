@@ -74,12 +74,12 @@ def test_wordnet_alone_has_none_of_the_supplement():
 
 @pytest.mark.parametrize("base", ["english", "wordnet"])
 def test_a_layers_words_phrases_and_names_are_found(tmp_path, base):
-    rows = ["blorf,v", "deploy train,n", "Zentrix,n", "spin through,v", "quux,"]
+    rows = ["blorf,v", "deploy train,n", "Zentrix,n", "spin down,v", "quux,"]
     lines = (f"{row},what our team means by it\n" for row in rows)
     (path := tmp_path / "terms.csv").write_text("word,pos,definition\n" + "".join(lines))
-    text = "We blorfed two deploy trains at Zentrix, and spun through the quux."
+    text = "We blorfed two deploy trains at Zentrix, and spun down the quux."
     words = lemmas(text, ps.Lexicon.load([path, base]))
-    assert list(words.values()) == ["blorf", "deploy_train", "Zentrix", "spin_through", "quux"]
+    assert list(words.values()) == ["blorf", "deploy_train", "Zentrix", "spin_down", "quux"]
 
 
 def test_the_supplements_examples_have_their_own_sense_among_the_candidates():

@@ -37,6 +37,14 @@ UNITS = 16
 WRITTEN_WEIGHT = 8
 """Senses that are really missing are harder to notice than hidden ones, and there are fewer."""
 
+FRAGMENT_STRIDE = 5
+"""Every so many held-out words is also seen with only a word or two to each side."""
+
+_UNREAD = [
+    *range(evidence.LOG_COUNT, evidence.RANK + 1),
+    *(evidence.LOG_SENSES, evidence.WORD_IS_UNSEEN),
+]
+"""Hiding a sense takes its count away too. A sense that is really missing leaves no such trace."""
 _FITS = (evidence.QUERY_GLOSS, evidence.QUERY_USAGE, evidence.LOCAL_FIT, evidence.LOCAL_FIT + 1)
 _OWN_WEIGHTS = [*_FITS, evidence.QUERY_EMBEDDING, head.LOG_QUERY, head.HAS_OLD]
 _SHARED_WEIGHTS = [
@@ -71,6 +79,31 @@ def held_out(semcor: Sequence[Labelled]) -> list[Sample]:
     return samples
 
 
+def fragments(samples: Sequence[Sample]) -> Sample:
+    """Otherwise a context that says little would be taken for one that speaks against a sense."""
+    random, texts, marks, right = np.random.default_rng(0), [], [], []
+    for doc, targets, _, truths, _ in samples:
+        senses = Ragged(targets.bounds, np.where(truths, targets.senses, -1))
+        for target in range(0, len(targets.pos), FRAGMENT_STRIDE):
+            first, last, sense = (
+                targets.firsts[target],
+                targets.lasts[target],
+                senses.row(target).max(),
+            )
+            start = doc.starts[max(first - random.integers(3), 0)]
+            texts.append(
+                doc.texts[0][start : doc.ends[min(last + random.integers(3), len(doc) - 1)]]
+            )
+            span = doc.starts[first] - start, doc.ends[last] - start
+            form = old_senses().word_forms[old_senses().words[sense]]
+            marks.append(KnownSpan(len(marks), *span, form, targets.pos[target]))
+            right.append(sense)
+    doc = get_language("en").read(texts)
+    targets = marked_targets(doc, marks)
+    truths = targets.senses == np.array(right)[targets.spans][_owners(targets)]
+    return _sample(doc, targets, old_senses().counts, truths)
+
+
 def written() -> Sample:
     english, sentences = ps.english(), corpora.written_sentences()[1::2]
     doc = get_language("en").read([text for text, *_ in sentences])
@@ -85,18 +118,19 @@ def written() -> Sample:
 
 
 def train(documents: Sequence[Sample], sentences: Sample) -> dict[str, np.ndarray]:
-    hidden = [_hidden(sample) for sample in documents]
-    arrays = {}
+    short = fragments(documents)
+    usual = [*documents, short, short]
+    hidden, arrays = list(map(_hidden, usual)), {}
     for encoder in head.VOTES["accurate"]:
-        own = _fit(encoder, documents, hidden, sentences)
+        own = _fit(encoder, documents, (usual, hidden), sentences)
         arrays |= {f"{encoder}.{name}": array.astype(np.float32) for name, array in own.items()}
     return arrays
 
 
 def _fit(
-    encoder: str, documents: Sequence[Sample], hidden: Sequence[Sample], sentences: Sample
+    encoder: str, documents: Sequence[Sample], both: tuple[list[Sample], ...], sentences: Sample
 ) -> dict[str, np.ndarray]:
-    usual, lacking = (np.concatenate([*_summaries(encoder, s)]) for s in (documents, hidden))
+    usual, lacking = (np.concatenate([*_summaries(encoder, s)]) for s in both)
     scored, owners = _scored(encoder, sentences), _owners(sentences.targets)
     is_new = sentences.targets.senses >= len(old_senses().synsets)
     is_old_use = np.bincount(owners, sentences.truths & ~is_new) > 0
@@ -122,6 +156,7 @@ def _fit(
 
 def _fit_missing(inputs: np.ndarray, truths: np.ndarray) -> dict[str, np.ndarray]:
     means, spreads = inputs.mean(0), inputs.std(0) + 1e-2
+    spreads[_UNREAD] = np.inf
     model = MLPClassifier(UNITS, alpha=0.1, learning_rate_init=0.005, max_iter=25, random_state=0)
     model.fit((inputs - means) / spreads, truths)
     hidden, output = (model.coefs_[0] / spreads[:, None]).T, np.zeros(evidence.FEATURES + UNITS)

@@ -94,7 +94,7 @@ def new_senses(lexicon: Lexicon) -> NewSenses:
     """Of WordNet, which has none, or of a lexicon over it."""
     if lexicon.base is None:
         none = np.empty((0, get_encoder().dimensions), np.int8)
-        return NewSenses(none, none, *np.empty((2, 0), np.float32), np.empty(0, bool))
+        return NewSenses(none, none, np.empty(0, "f"), np.empty(0, "f"), np.empty(0, bool))
     own = map(derived(_KIND, lexicon, _compile).array, NewSenses._fields)
     return NewSenses._make(map(np.concatenate, zip(new_senses(lexicon.base), own, strict=True)))
 

@@ -240,7 +240,7 @@ def _dot(weights: np.ndarray, start: int, values: np.ndarray, row: int) -> float
     total, own = np.float32(0), weights[start:]
     for axis in range(values.shape[1]):
         total += own[axis] * values[row, axis]
-    return total
+    return total  # type: ignore[return-value]
 
 
 @subroutine

@@ -19,9 +19,6 @@ from polyseme.tagging.english.finder import EnglishFinder
 from polyseme.tagging.english.head import Trained
 from polyseme.vectors import quantized
 
-_LEANING = 4
-"""To lose a use of a term is taken to be so many times worse than to tag a stray one."""
-
 
 class Covered:
     """`method` divides a word among the glossary's senses, and this scales them all."""
@@ -54,8 +51,8 @@ class Covered:
             shares, owners = self._trained.probabilities(doc, both, new), owners[order]
             same = map(self._same, _tuples(theirs), _tuples(ours))
             is_ours = np.concatenate([*same, np.ones(len(rows), bool)])[order]
-            listed, other = (np.bincount(owners, shares * side) for side in (is_ours, ~is_ours))
-            fits[targets.spans] = _LEANING * listed / (_LEANING * listed + other)
+            listed = np.bincount(owners, shares * is_ours)
+            fits[targets.spans] = listed / np.bincount(owners, shares)
         return self._method(found) * fits[found.owners()]
 
     def _describe(self, sense: int) -> NewSenses:

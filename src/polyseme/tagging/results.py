@@ -23,6 +23,9 @@ from polyseme.tagging.unknown import UnknownWord, unknown_words
 
 _NO_MARKS, _NO_PARTICLES = np.empty((0, 5), np.int32), np.empty(0, np.int32)
 
+_LEAST_FIT = 0.25
+"""Of all a word's senses together. To lose a right tag is taken to be worse than a wrong one."""
+
 
 class Layout(NamedTuple):
     """As much of a `Doc` as the writers need: it is light to keep, and to send."""
@@ -257,7 +260,7 @@ def decide(
 ) -> Decisions:
     """Words that were marked keep the spans of their marks.
 
-    A word that more likely than not has none of its senses gets none, unless it is a target.
+    A word that very likely has none of its senses gets none, unless it is a target.
     """
     doc, marked, given = found.doc, None, _NO_MARKS
     layout = Layout(doc.text_starts, doc.starts, doc.ends, doc.opens_sentence, doc.pos)
@@ -309,7 +312,7 @@ def _decide(
         end = marks[word, 2] if len(marks) else ends[lasts[word]]
         while text < len(text_starts) and text_starts[text] <= firsts[word]:
             word_starts[text], text = count, text + 1
-        if total < 0.5 and not (len(marks) and marks[word, 4]):
+        if total < _LEAST_FIT and not (len(marks) and marks[word, 4]):
             unfit[unfit_count, 0], unfit[unfit_count, 3] = firsts[word], candidates[best]
             unfit[unfit_count, 1], unfit[unfit_count, 2] = start, end
             unfit_count += 1

@@ -164,15 +164,14 @@ def test_a_missing_extra_names_its_install_command(cli, monkeypatch):
 
 
 NO_KERNEL_IS_LEFT = """
-import gc, sys
+import sys
 from fastapi.testclient import TestClient
-from numba.core.dispatcher import Dispatcher
+from polyseme.kernels import KERNELS
 from polyseme.web import Workspace, create_app
 from polyseme.web.warming import warm_up
 
 def kernels():
-    found = (each for each in gc.get_objects() if type(each) in Dispatcher.__subclasses__())
-    return {f"{each.py_func.__name__}{types}" for each in found for types in each.signatures}
+    return {f"{each.name}{types}" for each in KERNELS for types in each._loaded}
 
 workspace = Workspace(index=sys.argv[1], profiles=sys.argv[2])
 warm_up(workspace)

@@ -10,10 +10,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain, count, pairwise
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from polyseme.arrays import Ragged, starts_of
 from polyseme.documents.folder import Generation, inherit
@@ -33,6 +32,8 @@ from polyseme.text.lexeme import Lexeme
 from polyseme.text.pos import ADV, NOUN
 from polyseme.vectors import quantized
 
+if TYPE_CHECKING:  # A run that finds nothing changed never needs SciPy.
+    from scipy.sparse import csr_array
 LEMMA, FORM = "=", '"'
 """They open the terms for a lemma and for a written form. No stem starts with either."""
 
@@ -193,7 +194,7 @@ class Analyzer:
         return list(numbers), Ragged(held.starts[starts], held.values)
 
     @cached_property
-    def _ancestors(self) -> csr_array:
+    def _ancestors(self) -> "csr_array":
         size = len(self.senses.inventory)
         taxonomy = taxonomy_of(self.senses.inventory)
         width = len(taxonomy.depths)  # The taxonomy adds roots of its own.

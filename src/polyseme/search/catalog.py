@@ -9,10 +9,9 @@ cells by k-means, and a query scans only the cells that lie nearest to it.
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from polyseme.arrays import Ragged, Strings, starts_of
 from polyseme.documents.folder import FORMAT_VERSION
@@ -25,6 +24,8 @@ from polyseme.spaces.learned import LearnedSpace
 from polyseme.storage import Column, Store
 from polyseme.vectors import SCALE
 
+if TYPE_CHECKING:  # A run that finds nothing changed never needs SciPy.
+    from scipy.sparse import csr_array
 K1, B = 1.5, 0.75
 """The constants of BM25."""
 SCANNED = 12_000
@@ -126,7 +127,7 @@ class Catalog(Listing):
             counts + (K1 * (1 - B + B * lengths / self.mean_length)).astype(np.float32)
         )
 
-    def term_weights(self, rows: np.ndarray) -> csr_array:
+    def term_weights(self, rows: np.ndarray) -> "csr_array":
         """BM25 weights, with a column for each feature. Only stems have any."""
         starts, features = self.features.take(rows)
         places = np.flatnonzero(self.roles[features] == _STEM_ROLE)

@@ -27,16 +27,21 @@ COMPILING = "is compiling"
 
 PARTS = """
 from enum import IntEnum
+from numba.extending import intrinsic
 from polyseme.kernels import inner
 
 STEP, SHIFT = 1, 0
+
+@intrinsic
+def same(typing, value):
+    return value(value), lambda context, builder, signature, arguments: arguments[0]
 
 class Unit(IntEnum):
     ONE = 1
 
 @inner
 def stepped(value):
-    return value + STEP
+    return same(value) + STEP
 """
 WHOLE = """
 import parts
@@ -118,8 +123,9 @@ def test_every_kernel_loads_without_the_compiler_and_the_build_needs_no_extra(re
     assert hook["require-runtime-dependencies"]
 
 
-def test_one_file_uses_numba_and_its_version_is_bounded():
-    uses = re.compile(rb"^ *(from|import) (numba|llvmlite)\b", re.M)
+def test_one_file_uses_numbas_private_names_and_its_version_is_bounded():
+    documented = rb"(?! import (types|ir)\n|\.extending |\.core import cgutils\n)"
+    uses = re.compile(rb"^ *(from|import) (numba|llvmlite)\b" + documented, re.M)
     users = [path.name for path in PACKAGE.rglob("*.py") if uses.search(path.read_bytes())]
     assert users == ["compiler.py"]
     assert any(re.match("numba.*<", each) for each in PROJECT["project"]["dependencies"])
@@ -180,7 +186,7 @@ def test_an_upgrade_never_runs_old_code(program):
         return int(result.stdout), COMPILING in result.stderr
 
     assert [run(), run()] == [(42, True), (42, False)]
-    (program / "parts.py").write_text(PARTS.replace("value + STEP", "value - STEP"))
+    (program / "parts.py").write_text(PARTS.replace("+ STEP", "- STEP"))
     assert run() == (40, True)
     assert run(NUMBA_CPU_NAME="generic", NUMBA_CPU_FEATURES="") == (40, True)
 
@@ -197,6 +203,7 @@ def test_a_kernels_name_changes_with_all_that_it_uses_and_nothing_else(program, 
         return cache.file_name(kernel, ("int64",))
 
     changes = [("", ""), ("= 1, 0", "= 2, 0"), ("= 1, 0", "= 1, 1"), ("ONE = 1", "ONE = 2")]
+    changes.append(("arguments[0]", "builder.neg(arguments[0])"))
     assert len({name(*change) for change in changes}) == len(changes)
     assert name("@inner", "# A line more\n@inner") == name("", "")
 

@@ -45,7 +45,7 @@ def test_no_request_names_a_file(client, tmp_path):
     assert ps.Lexicon.load(glossary).synsets("dog")
     response = client.get("/api/define", params={"word": "dog", "lexicon": str(glossary)})
     assert response.status_code == 404
-    assert "Use one of wordnet, arabic" in response.text
+    assert "Use one of english, wordnet, arabic" in response.text
     assert client.get("/static/%2e%2e/app.py").status_code == 404
     as_text = client.post("/api/senses", json={"word": "dog", "texts": [str(glossary)]})
     assert "private" not in as_text.text

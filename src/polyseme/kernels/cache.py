@@ -77,17 +77,25 @@ def _digest(content: bytes) -> bytes:
 
 @cache
 def _source(kernel: Compilable) -> bytes:
-    function = kernel.py_func
+    return _digest(repr([kernel.name, kernel.allocates, *_body(kernel.py_func)]).encode())
+
+
+def _body(function: Callable[..., Any]) -> list[Any]:
     uses = _members(function.__globals__, list(_names(function.__code__)))
-    own = kernel.name, kernel.allocates, _described(function.__code__), function.__defaults__
-    return _digest(repr([*own, *uses]).encode())
+    return [_described(function.__code__), function.__defaults__, *uses]
+
+
+def _is_library(value: Any) -> bool:
+    """Whether it belongs to the compiler, whose version is in the digest."""
+    module = value.__name__ if isinstance(value, ModuleType) else value.__module__
+    return module.partition(".")[0] in ("llvmlite", "numba", "numpy")
 
 
 def _members(space: Mapping[str, Any], names: list[str]) -> Iterator[Any]:
     """Those that the code names, also as attributes of a module or a class."""
     for name in filter(space.__contains__, names):
         yield _described(value := space[name])
-        if isinstance(value, ModuleType | type) and value is not np:
+        if isinstance(value, ModuleType | type) and not _is_library(value):
             yield from _members(vars(value), [other for other in names if other != name])
 
 
@@ -110,6 +118,8 @@ def _described(value: Any) -> Any:
     if isinstance(value, type):
         layout = getattr(value, "_fields", ()), getattr(value, "_field_defaults", ())
         return value.__module__, value.__qualname__, layout
-    if isinstance(code := getattr(getattr(value, "_defn", None), "__code__", None), CodeType):
-        return _described(code), [_described(value._defn.__globals__.get(n)) for n in _names(code)]
-    return _source(value) if hasattr(value, "allocates") else getattr(value, "__name__", None)
+    if hasattr(value, "allocates"):
+        return _source(value)
+    if hasattr(value, "__wrapped__") and not _is_library(value):  # An intrinsic
+        return _body(value.__wrapped__)
+    return getattr(value, "__name__", None)

@@ -1,7 +1,6 @@
 """Spherical k-means."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from polyseme.vectors import SCALE
 
@@ -14,6 +13,8 @@ def fit_centres(points: np.ndarray, count: int, rounds: int) -> np.ndarray:
     They are whole numbers. If the points are too, no product is rounded, and every machine finds
     the same centres.
     """
+    from scipy.sparse import csr_array
+
     points = np.asarray(points, np.float32)
     centres = points[np.arange(count) * len(points) // count]
     for _ in range(rounds):

@@ -1,12 +1,13 @@
 """A space learned from a corpus: latent semantic analysis (Deerwester et al., 1990)."""
 
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from polyseme.sparse import unit_rows
 from polyseme.vectors import unit
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 DIMENSIONS = 192
 _FEWEST_TEXTS = 100
@@ -22,8 +23,10 @@ class LearnedSpace(NamedTuple):
     """A row for each of `terms`."""
 
     @classmethod
-    def fit(cls, texts: csr_array) -> Self:
+    def fit(cls, texts: "csr_array") -> Self:
         """Learn from the weights of each text's terms. Too few texts give no dimensions."""
+        from polyseme.sparse import unit_rows
+
         terms, _ = shared_columns(texts)
         if min(texts.shape[0], len(terms)) < _FEWEST_TEXTS:
             return cls(terms[:0], np.zeros((0, 0), np.float16))
@@ -34,7 +37,7 @@ class LearnedSpace(NamedTuple):
         fading = np.sqrt(1 - np.arange(axes.shape[1]) / axes.shape[1])
         return cls(terms, (axes * fading).astype(np.float16))
 
-    def project(self, texts: csr_array) -> np.ndarray:
+    def project(self, texts: "csr_array") -> np.ndarray:
         """A unit row for each text, from the same kind of weights as it was fitted on."""
         return unit(texts[:, self.terms] @ self.vectors.astype(np.float32))
 
@@ -46,7 +49,7 @@ class LearnedSpace(NamedTuple):
         return unit(weights)[is_known] @ self.vectors[places[is_known]].astype(np.float32)
 
 
-def shared_columns(texts: csr_array) -> tuple[np.ndarray, np.ndarray]:
+def shared_columns(texts: "csr_array") -> tuple[np.ndarray, np.ndarray]:
     """The commonest of the columns that several texts have, and their document frequencies."""
     frequencies = np.bincount(texts.indices, minlength=texts.shape[1])
     commonest = np.argsort(-frequencies, kind="stable")[:_MOST_TERMS]
@@ -54,7 +57,7 @@ def shared_columns(texts: csr_array) -> tuple[np.ndarray, np.ndarray]:
     return shared, frequencies[shared]
 
 
-def _leading_axes(matrix: csr_array, count: int) -> np.ndarray:
+def _leading_axes(matrix: "csr_array", count: int) -> np.ndarray:
     """Right singular vectors, by subspace iteration (Halko, Martinsson and Tropp, 2011)."""
     shape = (matrix.shape[0], count + _SPARE_DIMENSIONS)
     basis = np.random.default_rng(0).standard_normal(shape, np.float32)

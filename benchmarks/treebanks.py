@@ -15,7 +15,9 @@ _FUNCTIONS = {"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "PUNCT", "SCONJ"}
 @cache
 def read(data: Path, treebank: str) -> list[conllu.TokenList]:
     text = (data / f"corpora/ud/{treebank}.conllu").read_text("utf-8")
-    return conllu.parse(text, fields=("id", "form", "lemma", "upos"))
+    return conllu.parse(
+        text, fields=("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel")
+    )
 
 
 def texts(data: Path, treebank: str) -> list[str]:

@@ -1,18 +1,30 @@
-"""Sense induction beside LDA, LSA and TF-IDF with average link."""
+"""Sense induction beside LDA, LSA and TF-IDF with average link; sketches; semantic change.
+
+`python -m training.fitting DATA induction` scores each set with weights fitted on the others.
+"""
 
 import json
 import random
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain, cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from scipy.stats import spearmanr
 
+import polyseme as ps
+from benchmarks import corpora, treebanks
 from benchmarks.clusterers import average_link, lda, lsa
 from benchmarks.measuring import POLYSEME, Figure, process, seconds
 from polyseme.evaluation.induction import Problem, evaluate_induction, mean_score, read_problems
 from polyseme.induction import induce
+from polyseme.text.languages import get_language
+
+_RELATIONS = {"obj": "object", "nsubj": "subject"}
+_RELATIONS |= dict.fromkeys(["amod", "compound", "advmod"], "modifier")
 
 AVERAGE_LINK = "TF-IDF, average link"
 # We have one setting for all data. The rivals get one for each set, from `clusterers.tune`.
@@ -46,6 +58,69 @@ def run(data: Path) -> Iterator[Figure]:
     ours = each(lambda word, texts: [sense.to_dict() for sense in induce(word, texts)])
     yield Figure("The same with subsenses, links and examples (ms)", ours)
     yield from _large(read_problems(data / "wsd/coarsewsd-20/java", split="train")[0])
+    long = [" ".join(coarse[0].texts[n : n + 3]) for n in range(500)]
+    elapsed = seconds(lambda: induce(coarse[0].word, long, method="accurate")[0].label, 1)
+    yield Figure("500 paragraphs with `accurate` (s)", elapsed)
+    for name, (precision, recall) in relation_scores(data).items():
+        yield Figure(f"English PUD, {name} pairs: % right", 100 * precision)
+        yield Figure(f"English PUD, {name} pairs: % found", 100 * recall)
+    for method in ("fast", "accurate"):
+        yield Figure(f"`changes` on DWUG, {method}, Spearman", change_correlation(data, method))
+    yield from _indexed()
+
+
+def relation_scores(data: Path, part: slice = slice(None)) -> dict[str, tuple[float, float]]:
+    """Precision and recall of the sketch grammar, from the raw sentences."""
+    sentences = treebanks.read(data, "en_pud-ud-test")[part]
+    english, true = get_language("en"), set()
+    for number, sentence in enumerate(sentences):
+        tokens = treebanks.spans(sentence.filter(id=lambda id: isinstance(id, int)))
+        starts = {token["id"]: start for start, _, token in tokens}
+        for token in sentence:
+            name = _RELATIONS.get(token["deprel"])
+            if name and token["id"] in starts and token["upos"] not in ("PRON", "PART"):
+                true.add((name, number, starts.get(token["head"]), starts[token["id"]]))
+    doc = english.read([sentence.metadata["text"] for sentence in sentences])
+    owners, starts = doc.owners.tolist(), doc.starts.tolist()
+    ours = {
+        (name, owners[head], starts[head], starts[dependent])
+        for name, head, dependent, _ in english.relations(doc)
+        if not english.lexeme(doc.spelling(dependent)).is_stop
+    }
+    counts = [Counter(arc[0] for arc in arcs) for arcs in (ours & true, ours, true)]
+    return {
+        name: (counts[0][name] / counts[1][name], counts[0][name] / counts[2][name])
+        for name in dict.fromkeys(_RELATIONS.values())
+    }
+
+
+def change_correlation(data: Path, method: str) -> float:
+    rows = corpora.json_lines(data / "induction/dwug-en.jsonl.gz")
+    true, scores = {row["word"]: row["change"] for row in rows}, []
+    for word in true:
+        own = [
+            ps.Document("", r["text"], {"period": r["period"]}) for r in rows if r["word"] == word
+        ]
+        scores.append(ps.changes(own, "period", word, method=method)[0].score)
+    return spearmanr(scores, list(true.values())).statistic
+
+
+def _indexed() -> Iterator[Figure]:
+    """NLTK's English, and its first paragraphs again, to make 10 million words."""
+    documents, words = [], 0
+    for text in cycle(chain(*corpora.english_split())):
+        documents.append(ps.Document(str(len(documents)), text, {"half": len(documents) % 2}))
+        if (words := words + len(text.split())) >= 10_000_000:
+            break
+    with TemporaryDirectory() as folder:
+        index = ps.Index.build(documents, Path(folder, "index"))
+        for word in ("bank", "time"):
+            elapsed = seconds(partial(ps.sketch, word, index), 2)
+            yield Figure(f"A sketch of {word} from 10 million words (s)", elapsed)
+        asked = "changes", "--index", index.path, "--by", "half"
+        elapsed, memory = process(*POLYSEME, *asked, repeats=1)
+    yield Figure("`changes` over 10 million words (s)", elapsed)
+    yield Figure("`changes` over 10 million words, peak MB", memory)
 
 
 def _quality(problems: list[Problem], parts: dict[str, slice], rivals: dict) -> Iterator[Figure]:

@@ -12,8 +12,10 @@ from .errors import PolysemeError as PolysemeError
 from .errors import PolysemeNotice as PolysemeNotice
 from .errors import PolysemeWarning as PolysemeWarning
 from .errors import StoreError as StoreError
+from .induction import changes as changes
 from .induction import departures as departures
 from .induction import induce as induce
+from .induction import sketch as sketch
 from .kernels.precompiling import compile_kernels as compile_kernels
 from .keywords import extract_keywords as extract_keywords
 from .keywords import index_texts as index_texts

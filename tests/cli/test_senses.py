@@ -4,7 +4,7 @@ import json
 import pytest
 
 from polyseme.search import Index
-from tests.induction.corpus import paragraphs
+from tests.induction.corpus import paragraphs, periods
 
 TEXTS, SUBJECTS = paragraphs(40, 60)
 FIRM, FRUIT = ([f"d{n}" for n, s in enumerate(SUBJECTS) if s == subject] for subject in (1, 0))
@@ -72,6 +72,46 @@ def test_saving_never_loses_edits(cli, records, corpus, tmp_path):
     assert cli(*saving, "--force").exit_code == 0 and path.read_text() != "edited"
 
 
+@pytest.fixture(scope="module")
+def dated(tmp_path_factory):
+    path = tmp_path_factory.mktemp("dated") / "notes.jsonl"
+    path.write_text("\n".join(map(json.dumps, periods())))
+    return "-f", path
+
+
+def test_counts_by_a_field(cli, records, dated):
+    fruit, _ = records("senses", "apple", *dated, "--by", "year")
+    assert fruit["counts"] == {"1990": 36, "2020": 10} and fruit["p_value"] < 1e-6
+    shown = cli("senses", "apple", *dated, "--by", "year").stdout.splitlines()
+    assert shown[2].split() == ["2020", "10", "0.250"]
+
+
+def test_lines_with_their_fields(cli, dated, tmp_path):
+    options = "--concordance", "--sort", "year", "--sample", 8, "--save", tmp_path / "lines.csv"
+    listed = cli("senses", "apple", *dated, *options, "--csv", "-").stdout
+    rows, texts = [*csv.DictReader(listed.splitlines())], {r["id"]: r["text"] for r in periods()}
+    assert len(rows) == 16 and [r["year"] for r in rows[:8]] == sorted(r["year"] for r in rows[:8])
+    assert {texts[r["document"]][int(r["start"]) : int(r["end"])] for r in rows} == {"apple"}
+    assert len((tmp_path / "lines.csv").read_text().splitlines()) == 1 + 2 + 80
+
+
+def test_changes(cli, records, dated):
+    first, second = records("changes", *dated, "--by", "year", "--top", 2, "--explain", 1)
+    assert first["word"] == "apple" and first["score"] > second["score"] and "lost" not in second
+    assert first["gained"][0]["counts"] == {"1990": 4, "2020": 30}
+    shown = cli("changes", "quince", "apple", *dated, "--by", "year").stdout
+    assert all(part in shown for part in ("gained  ", "lost  ", "1990: 90%, 2020: 25%", "“"))
+    refused = cli("changes", *dated, "--by", "year", "--min-uses", 60)
+    assert refused.exit_code == 2 and "--min-uses" in refused.stderr
+
+
+def test_sketch(cli, records):
+    text = "They robbed a bank.\n\nThieves rob banks.\n\nThe big bank failed."
+    first, *_ = records("sketch", "bank", "-f", "-", input=text)
+    assert [*first.values()][:4] == ["object of", "rob", 2, 14.0] and len(first["examples"]) == 2
+    assert "The big bank failed." in cli("sketch", "bank", "-f", "-", input=text).stdout
+
+
 def test_the_scan(records, index):
     scanning = "senses", "--scan", "--index", index, "--min-paragraphs", 50
     [word] = records(*scanning, "--lexicon", "wordnet")
@@ -87,6 +127,8 @@ def test_the_scan(records, index):
         (["apple", "--sense", "9"], 'has no sense "9"'),
         (["apple", "--language", "de"], 'in the language "en"'),
         (["apple", "--concordance", "--collocations"], "Give one of"),
+        (["apple", "--sort", "left"], "lines of --concordance"),
+        (["apple", "--by", "year"], 'no field "year"'),
         (["apple", "--save", "senses.pdf"], "ends in .csv"),
         (["apple", "--sense", "1", "--save", "one.csv"], "writes every sense"),
         (["apple", "--concordance", "--csv", "lines.xlsx"], "another format"),

@@ -53,3 +53,14 @@ def paragraphs(*sizes, language="en", seed=0):
             pairs.append((text.replace(" ", "") if language == "zh" else text, number))
     draw.shuffle(pairs)
     return [text for text, _ in pairs], [number for _, number in pairs]
+
+
+def periods(language="en"):
+    """Records of two years. The word moves to its second subject, and "quince" stays put."""
+    word, records = SUBJECTS[language][0], []
+    for year, sizes in ((1990, (36, 4)), (2020, (10, 30))):
+        stable = paragraphs(20, 20, language=language, seed=year + 1)[0]
+        texts = paragraphs(*sizes, language=language, seed=year)[0]
+        for text in [*texts, *(text.replace(word, "quince") for text in stable)]:
+            records.append({"id": f"d{len(records)}", "text": text, "year": year, "kind": "note"})
+    return records

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import polyseme as ps
 from polyseme.induction import clustering, departures, induce
 from tests.induction.corpus import SUBJECTS, paragraphs
+from tests.tiny_model import write_model
 
 FRUIT, FIRM, MUSIC = (set(words.split()) for words in SUBJECTS["en"][1:4])
 
@@ -33,7 +34,7 @@ def test_it_finds_as_many_senses_as_there_are(language, sizes):
     senses = induce(SUBJECTS[language][0], texts, language=language)
     assert senses.assignments == subjects
     for sense, words in zip(senses, SUBJECTS[language][1:], strict=False):
-        assert any(word in sense.label for word in words.split())
+        assert sense.synset or any(word in sense.label for word in words.split())
 
 
 def test_one_meaning_gets_one_sense_and_two_get_two(wn):
@@ -60,11 +61,67 @@ def test_a_sense_describes_itself(apple):
     assert "<table" in apple._repr_html_() and fruit.label in repr(apple)
 
 
-def test_senses_are_linked_or_new(apple):
-    fruit, firm = apple
+def test_senses_are_linked_or_new():
+    fruit, firm = induce("apple", paragraphs(60, 40)[0], lexicon="wordnet")
     assert (fruit.synset.name[:8], fruit.is_new) == ("apple.n.", False)
     assert (firm.synset, firm.is_new) == (None, True)
     assert fruit.similarity > firm.similarity
+
+
+def test_a_label_is_true_of_most_paragraphs():
+    senses = induce("apple", paragraphs(60, 40, 20)[0], lexicon="wordnet")
+    assert (senses[0].label, senses[0].label_kind) == ("edible fruit", "hypernym")
+    for sense in everything(senses):
+        texts = [use.text for use in sense.paragraphs]
+        if sense.label_kind == "collocate":
+            is_true = [any(word in text for word in sense.label.split(", ")) for text in texts]
+            assert sum(is_true) / len(texts) >= sense.coverage - 1e-9
+        assert sense.coverage > 0.5
+
+
+def test_a_link_is_what_the_tagger_says(apple):
+    tagger = ps.Tagger(lexicon=apple.lexicon)
+    assert apple[0].synset
+    for sense in (sense for sense in everything(apple) if sense.synset):
+        tags = [
+            w.synset for use in sense.paragraphs for w in tagger(use.text) if w.start == use.start
+        ]
+        assert 2 * tags.count(sense.synset) > len(sense.numbers)
+
+
+def test_typical_paragraphs_come_first():
+    texts = ["An apple lay on the desk by a pie.", *paragraphs(30)[0]]
+    [sense] = induce("apple", texts)
+    assert sense.paragraphs[-1].text == texts[0] and sense.documents == [*range(31)]
+
+
+def test_nouns_and_verbs_are_kept_apart(monkeypatch):
+    things = ["hotel", "flight", "tour", "cruise", "trip", "holiday"]
+    places = ["Rome", "Paris", "Cairo", "Lima", "Oslo"]
+    verbs = [f"They will book the {thing} in {place}." for thing in things for place in places]
+    nouns = [f"The book describes a {thing} at {place}." for thing in things for place in places]
+    for sample in (60, 30):
+        monkeypatch.setattr(clustering, "SAMPLE", sample)
+        senses = induce("book", verbs + nouns)
+        assert {(s.pos, n < 30) for s in senses for n in s.documents} == {("v", True), ("n", False)}
+    only = induce("book", [*verbs, *nouns, "We book a good book."], pos="n")
+    assert [use.text for use in only.paragraphs[:-1]] == nouns and only.paragraphs[-1].start == 15
+
+
+def test_the_transformer_finds_them_too(monkeypatch):
+    monkeypatch.setattr(clustering, "SAMPLE", 30)
+    texts, subjects = paragraphs(24, 16)
+    senses = induce("apple", texts, method="accurate")
+    assert senses.assignments == subjects and senses[0].synset.name.startswith("apple.n.")
+
+
+def test_any_model_serves_any_language(tmp_path):
+    texts, _ = paragraphs(12, 8, language="de")
+    with pytest.raises(ps.PolysemeError, match="model get"):
+        induce("Bank", texts, language="de", method="accurate")
+    write_model(tmp_path / "tiny")
+    senses = induce("Bank", texts, language="de", encoder=ps.get_encoder(tmp_path / "tiny"))
+    assert sum(len(sense.numbers) for sense in senses) == 20
 
 
 def test_an_abstract_word_is_new_only_as_a_name():
@@ -101,6 +158,7 @@ def test_granularity_cuts_one_tree():
     cuts = [senses.cut(step / 10) for step in range(11)]
     assert len(cuts[0]) == 1 and len(cuts[5]) == 3 < len(cuts[10])
     for coarse, fine in pairwise(cuts):
+        assert len(coarse) <= len(fine) <= 2 * len(coarse)
         assert len(set(zip(coarse.assignments, fine.assignments, strict=True))) == len(fine)
     assert len(cuts[0][0].children) > 1
     for sense in everything(cuts[0]):
@@ -227,7 +285,7 @@ def test_concordance_and_collocations():
         "We peel an apple.",
     ]
     [sense] = induce("apple", texts, granularity=0)
-    assert sense.concordance(6)[:3] == [
+    assert [line[:4] for line in sense.concordance(6, sort="document")[:3]] == [
         (0, "A red ", "apple", " fell,"),
         (0, "d red ", "apples", " rolle"),
         (1, "e red ", "apple", " is sw"),
@@ -236,9 +294,49 @@ def test_concordance_and_collocations():
     assert sense.collocations(window=1) == [("red", 3, 0, 13.263), ("pie", 0, 2, 13.0)]
 
 
+def test_lines_carry_fields_and_offsets_and_can_be_sorted_and_sampled():
+    bodies = [f"Intro.\n\nMore.\n\n<b class='apple'>x</b> &amp; {t}" for t in paragraphs(12)[0]]
+    fields = [{"title": "Apple" if n else "", "page": 12 - n} for n in range(12)]
+    documents = list(map(ps.Document, "abcdefghijkl", bodies, fields))
+    [sense] = induce("apple", documents, granularity=0)
+    lines, texts = sense.concordance(sort="page"), dict(zip("abcdefghijkl", bodies, strict=True))
+    assert [line.fields["page"] for line in lines if line.start] == [*range(1, 13)]
+    for line in lines:  # A title is no part of the text.
+        assert line.start == (
+            None if line.word == "Apple" else texts[line.document].rindex("apple")
+        )
+    rights = [line.right.strip(" .").lower() for line in sense.concordance(sort="right")]
+    assert rights == sorted(rights)
+    sample = sense.concordance(sample=5)
+    assert sample == sense.concordance(sample=5) == [x for x in sense.concordance() if x in sample]
+    assert len(sample) == 5
+    with pytest.raises(ps.NotFoundError, match="can also be sorted by"):
+        sense.concordance(sort="size")
+
+
+def test_the_tagger_learns_from_moved_lines(tmp_path):
+    senses = induce("apple", paragraphs(40, 30, 15)[0], granularity=0.35)
+    assert len(senses) == 2
+    senses.save(path := tmp_path / "apple.tsv", lines=True)
+    text = "The apple band recorded songs in the studio."
+    before = ps.Tagger(lexicon=path)(text)[0].synset.name
+    [other] = {sense.label for sense in senses} - {before}
+    rows = [line.split("\t") for line in path.read_text("utf-8-sig").splitlines()]
+    for row in rows:
+        row[1] = other if MUSIC & set(row[3].split()) else row[1]
+    path.write_text("\n".join(map("\t".join, rows)), "utf-8")
+    assert ps.Tagger(lexicon=path)(text)[0].synset.name == other
+
+
+def test_a_saved_definition_reads_as_one(apple):
+    fruit = apple.to_lexicon().synsets("apple")[0]
+    assert fruit.definition.startswith(f"{apple[0].synset.definition}; goes with ")
+
+
+@pytest.mark.parametrize("lines", [False, True])
 @pytest.mark.parametrize("suffix", ["csv", "tsv", "json", "xlsx"])
-def test_saved_senses_tag_new_text(apple, tmp_path, suffix):
-    apple.save(path := tmp_path / f"apple.{suffix}")
+def test_saved_senses_tag_new_text(apple, tmp_path, suffix, lines):
+    apple.save(path := tmp_path / f"apple.{suffix}", lines=lines)
     tagger = ps.Tagger(lexicon=path)
     texts = ["She picked apples and peaches on the farm.", "Apple sells tablets and phones."]
     assert [tagger(text)[0].synset.name for text in texts] == [sense.label for sense in apple]
@@ -259,7 +357,7 @@ def test_saved_senses_can_be_renamed_and_merged(tmp_path):
 def test_the_scan_finds_a_departing_word():
     texts = paragraphs(40, 60)[0]
     texts += [text.replace("apple", "banana") for text in paragraphs(60, seed=1)[0]]
-    found = departures(texts, min_paragraphs=50)
+    found = departures(texts, min_paragraphs=50, lexicon="wordnet")
     assert found[0].word == "apple" and found[0].to_dict()["new_share"] == 0.6
     assert "banana" not in [word.word for word in found]
     assert departures([]) == departures(["the of"]) == []

@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 from scipy.cluster.hierarchy import fcluster, linkage
@@ -5,8 +7,8 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import pdist
 
 from polyseme.induction.features import repeated
-from polyseme.induction.linkage import Evidence, Linkage, merge
-from polyseme.induction.similarity import ContextVectors, Smoothing, compare
+from polyseme.induction.linkage import Linkage, Sums, average_link, merge
+from polyseme.induction.similarity import Centroids, ContextVectors, smoothed, sparse_cosines
 
 
 def unit_rows(seed):
@@ -15,37 +17,56 @@ def unit_rows(seed):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_without_its_corrections_it_is_scipys_average_link(seed):
+def test_average_link_is_scipys(seed):
     rows = unit_rows(seed)
-    ours = merge(rows @ rows.T, np.arange(30))
-    theirs = linkage(pdist(rows, "cosine"), "average")
+    ours, theirs = average_link(rows @ rows.T), linkage(pdist(rows, "cosine"), "average")
     assert 1 - ours.links == pytest.approx(theirs[:, 2], abs=1e-5)
-    a, b = ours.cut(0.6), fcluster(theirs, 0.4, "distance")
-    assert len(set(zip(a, b, strict=True))) == len(set(a)) == len(set(b))
+    a, b = ours.groups(4), fcluster(theirs, 4, "maxclust")
+    assert len(set(zip(a, b, strict=True))) == len(set(a)) == len(set(b)) == 4
 
 
-def test_groups_near_one_synset_merge_first():
-    similarity = np.float32([[1, 0.3, 0.2], [0.3, 1, 0.1], [0.2, 0.1, 1]])
-    synset_cosines = np.float32([[0.5, 0], [0, 0.5], [0.5, 0]])
-    evidence = Evidence(
-        similarity, synset_cosines, synset_cosines * 2, np.zeros((3, 1), np.float32)
-    )
-    anchored = Linkage(agreement=3), evidence
-    assert set(merge(similarity, np.arange(3)).pairs[0]) == {0, 1}
-    assert set(merge(similarity, np.arange(3), anchored).pairs[0]) == {0, 2}
+@pytest.mark.parametrize("seed", range(3))
+def test_the_fitted_linkage_equals_a_search_of_all_pairs(seed):
+    views, weights = [unit_rows(seed + n) for n in range(3)], Linkage(-3, 2, 4, -0.8, -0.3)
+
+    def link(pair):
+        plain, first, second = ([rows[list(group)].mean(0) for group in pair] for rows in views)
+        cosines = (1 - pdist(means, "cosine")[0] for means in (first, second))
+        return plain[0] @ plain[1] + np.dot(weights, [1, *cosines, *np.log(sorted(map(len, pair)))])
+
+    groups, links = {(n,) for n in range(12)}, []
+    while len(groups) > 1:
+        a, b = max(combinations(groups, 2), key=link)
+        groups, links = groups - {a, b} | {a + b}, [*links, link((a, b))]
+    sums = Sums(*(rows[:12] @ rows[:12].T for rows in views))
+    ours = merge(sums, np.ones(12), weights, np.zeros(12, np.int64))
+    assert ours.links == pytest.approx(np.minimum.accumulate(links), abs=1e-4)
 
 
-def test_smoothing_equals_adding_the_ten_nearest_rows():
+def test_kinds_stay_apart_and_strays_join_their_own():
+    sizes, empty = np.array([5, 5, 5, 1]), np.zeros((0, 0), np.float32)
+    links = np.float32([[0, -1, 9, -3], [-1, 0, 9, -2], [9, 9, 0, 9], [-3, -2, 9, 0]])
+    sums = Sums(np.float32(links * np.outer(sizes, sizes)), empty, empty)
+    a, b, verb, stray = merge(sums, sizes, Linkage(), np.array([0, 0, 1, 0]), 2).cut()
+    assert len({a, b, verb}) == 3 and stray == b
+
+
+def test_smoothing_equals_adding_the_nearest_rows():
     rows = unit_rows(0)
-    cosines = rows @ rows.T
+    cosines = sparse_cosines(csr_array(rows))
     sums = [
-        row + 5 * own[nearest] ** 2 @ rows[nearest]
-        for row, own, nearest in zip(rows, cosines, np.argsort(-cosines)[:, 1:11], strict=True)
+        row + 4 * own[nearest] @ rows[nearest]
+        for row, own, nearest in zip(rows, cosines, np.argsort(-cosines)[:, 1:6], strict=True)
     ]
-    similarity = compare(ContextVectors(rows[:, :4], csr_array(rows[:, 4:])), Smoothing(5, 2, 0, 0))
-    assert 1 - similarity.smoothed[np.triu_indices(30, 1)] == pytest.approx(
-        pdist(sums, "cosine"), abs=1e-5
-    )
+    distances = 1 - smoothed(cosines, 5, 4)[np.triu_indices(30, 1)]
+    assert distances == pytest.approx(pdist(sums, "cosine"), abs=1e-5)
+
+
+def test_a_member_is_compared_with_the_rest_of_its_group():
+    rows, labels = unit_rows(1), np.arange(30) % 3
+    cosines = Centroids(ContextVectors(rows[:, :4], csr_array(rows[:, 4:])), labels).cosines()
+    others = [rows[3::3].sum(0), rows[1::3].sum(0), rows[2::3].sum(0)]
+    assert 1 - cosines[0] == pytest.approx(pdist([rows[0], *others], "cosine")[:3], abs=1e-5)
 
 
 def test_only_later_copies_of_a_long_run_are_repeats():

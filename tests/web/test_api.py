@@ -10,6 +10,7 @@ from polyseme.induction import induce
 from polyseme.measures.catalogue import MEASURES
 from polyseme.spaces.profiles import Profiles
 from polyseme.web.routes.tagging import Tagging, Taggings
+from tests.induction.corpus import periods
 
 TEXT = '😀 She sat on the "bank"\nof the river.'
 SPAN = {"text": TEXT, "start": TEXT.index("bank"), "end": TEXT.index("bank") + 4}
@@ -122,6 +123,21 @@ def test_search_by_meaning_and_by_sense(api, folder):
     assert found["senses"] == [count.to_dict() for count in expected.senses]
     batch = api("search/batch", {"queries": ["river", "water"], "where": {"id": "note-1"}})
     assert [[hit["id"] for hit in each["hits"]] for each in batch] == [["note-1"]] * 2
+
+
+def test_sketches_lines_and_changes(api):
+    records = periods()
+    given = {"texts": [r["text"] for r in records], "fields": [{"y": r["year"]} for r in records]}
+    fruit, _ = api("senses", given | {"word": "apple", "by": "y"})["senses"]
+    assert fruit["counts"] == {"1990": 36, "2020": 10} and fruit["p_value"] < 1e-6
+    lines = api("concordance", given | {"word": "apple", "sense": "1", "sample": 4})["lines"]
+    assert [line["sense"] for line in lines] == [fruit["label"]] * 4
+    first, _ = api("changes", given | {"by": "y", "top": 2})["words"]
+    assert first["word"] == "apple" and first["lost"][0]["label"] == fruit["label"]
+    whole, part = (api("sketch", {"word": "bank", "limit": limit}) for limit in (100, 10))
+    assert (whole["sampled"], part["sampled"]) == (False, True) and whole["uses"] > part["uses"]
+    [pair] = api("sketch", {"word": "bank", "texts": ["They robbed a bank."]})["collocates"]
+    assert (pair["relation"], pair["lemma"]) == ("object of", "rob")
 
 
 def test_senses_of_an_index_and_of_given_texts(api, paragraphs):

@@ -1,6 +1,7 @@
 """Fitting the numbers in `src/polyseme/data/parameters`, on development data only.
 
-Each module here is a job, named as its file is. It has a function `fit(data: Path) -> Fit`.
+Each module here is a job, named as its file is. It has a function `fit(data: Path) -> Fit`, which
+may give a list of them, one for each encoder.
 """
 
 from collections.abc import Callable

@@ -37,6 +37,13 @@ granularity = click.option(
     type=click.FloatRange(0, 1),
     help="Where to cut the tree: 0 gives one sense, and 1 the finest.",
 )
+induction_method = click.option(
+    "--method",
+    type=click.Choice(["fast", "accurate"], case_sensitive=False),
+    default="fast",
+    show_default=True,
+    help="accurate reads the texts with a transformer.",
+)
 jobs = click.option("--jobs", type=click.IntRange(min=1), help="Cores to use.  [default: all]")
 language = click.option(
     "--language", default="en", show_default=True, metavar="CODE", help="The text's language."

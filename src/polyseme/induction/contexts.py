@@ -1,12 +1,11 @@
-"""A word's contexts: the paragraphs that hold it, its concordance lines and its collocates."""
+"""A word's contexts: the paragraphs that hold it, and the words around it there."""
 
 import html
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, count
-from math import log2
 from typing import Any, NamedTuple, Protocol, Self, runtime_checkable
 
 import numpy as np
@@ -16,25 +15,31 @@ from polyseme.arrays import Ragged, starts_of
 from polyseme.batching import packed
 from polyseme.columns import filled
 from polyseme.documents import Document
-from polyseme.documents.document import heading_of, split_paragraphs
+from polyseme.documents.document import Paragraph, heading_of, split_paragraphs
 from polyseme.documents.markup import html_document
 from polyseme.documents.store import Passage
-from polyseme.errors import InputError
-from polyseme.progress import progress
+from polyseme.errors import InputError, NotFoundError
 from polyseme.text.characters import INNER_HYPHEN
-from polyseme.text.doc import Doc
-from polyseme.text.languages import Language
+from polyseme.text.doc import Doc, Spans
+from polyseme.text.languages import Language, get_language
 from polyseme.text.occurrences import Occurrences, Span, Target
+from polyseme.text.pos import ADV, AUX, NOUN, VERB
 
 WINDOW = 250
 """A context has so many characters to each side of the word."""
+TAGGED_REACH = 60
+"""So many are enough to tell its part of speech, and what it is tied to."""
+POS_LETTERS = ("n", "v", "a", "r")
 
-_CHARACTERS_A_BATCH = 500_000
+_POS_NAMES = ("a noun", "a verb", "an adjective", "an adverb")
+_CHARACTERS_A_BATCH = 200_000
 _ELEMENT = rf"[a-z][a-z0-9:-]*|(?i:{'|'.join(sorted(defs.tags))})"
 _TAG = re.compile(rf"<(?:!--|/?(?:{_ELEMENT})(?:\s*/?>|\s+[\w:-]+\s*=))")
 """An element is in lower case, or HTML's own: news wires write names as <Acme Corp> and <ACM>."""
+_WHOLE_TAG = re.compile(f"(?={_TAG.pattern})<[^<>]*>")
 _OTHER_BRACKET = re.compile(f"(?!{_TAG.pattern})<")
 _ENTITY = re.compile(r"&#?\w{1,32};")
+_LINE = re.compile("[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
 _ESCAPINGS = 4
 """Snippets are often escaped again by each program that they go through."""
 _SNIPPET = 1000
@@ -53,7 +58,11 @@ class Indexed(Protocol):
 
     def paragraphs(self, word: str | None = ..., limit: int | None = ...) -> Iterator[Passage]: ...
 
+    def paragraph_count(self, word: str) -> int: ...
 
+
+Columns = np.ndarray | Sequence[np.ndarray]
+"""Places, as the numbers of their texts, their starts and their ends."""
 Texts = str | Indexed | Iterable[str | Document]
 
 
@@ -67,15 +76,30 @@ class Use(NamedTuple):
     text: str
     start: int
     end: int
+    fields: Mapping[str, Any]
+    """Its document's."""
+    offset: int
+    """Where `original` starts in the document's text. It is negative if a title comes first."""
+    original: str
+    """The text with any markup that it had."""
+
+    def at(self, start: int, end: int) -> "Use":
+        return Use(*self[:3], start, end, *self[5:])
+
+    def in_document(self, start: int, end: int) -> Span | tuple[None, None]:
+        """Where a part of the text lies in the document's text, if it stands there as it is."""
+        if self.original != self.text:
+            written = re.escape(self.text[start:end])
+            bare = _WHOLE_TAG.sub(lambda tag: " " * len(tag[0]), self.original)
+            ours, theirs = ([m.span() for m in re.finditer(written, t)] for t in (self.text, bare))
+            if len(ours) != len(theirs) or (start, end) not in ours:
+                return None, None
+            start, end = theirs[ours.index((start, end))]
+        start, end = self.offset + start, self.offset + end
+        return (start, end) if start >= 0 else (None, None)
 
     def window(self, reach: int) -> Span:
-        """The word with about `reach` characters to each side, cut at spaces."""
-        text, first, last = self.text, max(0, self.start - reach), self.end + reach
-        if len(text) <= 2 * reach:
-            return 0, len(text)
-        first = first and (text.find(" ", first, self.start) + 1 or first)
-        space = text.rfind(" ", self.end, last) if last < len(text) else -1
-        return first, space if space > 0 else last
+        return window(self.text, self.start, self.end, reach)
 
     def around(self, reach: int) -> str:
         return self.text[slice(*self.window(reach))]
@@ -135,45 +159,107 @@ class Contexts(NamedTuple):
     """How many were looked through."""
 
 
-class Line(NamedTuple):
-    document: str | int
-    left: str
-    word: str
-    right: str
-
-    def to_dict(self) -> dict[str, Any]:
-        return self._asdict()
-
-
-class Collocation(NamedTuple):
-    word: str
-    before: int
-    after: int
-    """How often it stands before the target, and after."""
-    score: float
-    """logDice (Rychlý, 2008): 14 if the two always go together, and 1 less for half as often."""
-
-    def to_dict(self) -> dict[str, Any]:
-        return self._asdict()
-
-
-def find_contexts(target: Target, texts: Texts, *, require_word: bool) -> Contexts:
+def find_contexts(
+    target: Target, texts: Iterable[Iterable[Use]], pos: int | None, require_word: bool
+) -> Contexts:
+    """`texts` are as `sources` gives them."""
     uses, words, looked_at = list[Use](), [], 0
 
-    def paragraphs() -> Iterator[Use]:
+    def counted() -> Iterator[Use]:
         nonlocal looked_at
-        for looked_at, (id, own) in enumerate(progress("Reading", sources(texts, target)), 1):
-            yield from (Use(looked_at - 1, id, without_markup(text), 0, 0) for text in own)
+        for own in texts:
+            looked_at += 1
+            yield from own
 
-    for batch in packed(paragraphs(), lambda use: len(use.text), _CHARACTERS_A_BATCH):
+    for batch in batches_of(counted()):
         doc = target.language.read([use.text for use in batch])
-        found, kept = target.find(doc), {} if require_word else dict(enumerate(batch))
+        found, kept = find_as(target, doc, pos), {} if require_word else dict(enumerate(batch))
         for row, start, end in np.transpose(target.one_each(doc, found)[:3]).tolist():
-            kept[row] = Use(*batch[row][:3], start, end)
+            kept[row] = batch[row].at(start, end)
         firsts, lasts = doc.covered([(row, *use.window(WINDOW)) for row, use in kept.items()])
         words.append(ContextWords.read(doc, target, found, word_tokens(doc, firsts, lasts + 1)))
         uses += kept.values()
     return Contexts(uses, words, looked_at)
+
+
+def find_as(target: Target, doc: Doc, pos: int | None) -> Occurrences:
+    """The target's occurrences, or those that have a part of speech."""
+    found = target.find(doc)
+    if pos is None:
+        return found
+    is_kept = excerpts(doc.texts, found, target.language, TAGGED_REACH).pos == pos
+    return Occurrences._make(column[is_kept] for column in found)
+
+
+def excerpts(texts: Sequence[str], found: Columns, language: Language, reach: int) -> Spans:
+    """The places, in a `Doc` of only their surroundings."""
+    pieces, places = [], []
+    for row, (text, start, end) in enumerate(np.transpose(found[:3]).tolist()):
+        first, last = window(texts[text], start, end, reach)
+        pieces.append(texts[text][first:last])
+        places.append((row, start - first, end - first))
+    doc = language.read(pieces)
+    return spans_of(doc, *doc.covered(places))
+
+
+def places_of(uses: Sequence[Use]) -> np.ndarray:
+    """A row for each use that holds the word: its number, and the word's start and end."""
+    places = [(row, use.start, use.end) for row, use in enumerate(uses) if use.end]
+    return np.array(places, np.int64).reshape(-1, 3)
+
+
+def places_in_windows(uses: Sequence[Use]) -> np.ndarray:
+    """The same, in their windows."""
+    places = places_of(uses)
+    places[:, 1:] -= np.array([use.window(WINDOW)[0] for use in uses if use.end], int)[:, None]
+    return places
+
+
+def spans_of(doc: Doc, firsts: np.ndarray, lasts: np.ndarray) -> Spans:
+    """A name counts as a noun, and so does any word that the language cannot tell."""
+    firsts = np.minimum(firsts, lasts)  # A window may cut a word otherwise than its text does.
+    pos = doc.pos[lasts]
+    return Spans(doc, firsts, lasts, np.where(pos <= ADV, pos, np.where(pos == AUX, VERB, NOUN)))
+
+
+def window(text: str, start: int, end: int, reach: int) -> Span:
+    """A span with about `reach` characters to each side, cut at spaces."""
+    if len(text) <= 2 * reach:
+        return 0, len(text)
+    first, last = max(0, start - reach), end + reach
+    first = first and (text.find(" ", first, start) + 1 or first)
+    space = text.rfind(" ", end, last) if last < len(text) else -1
+    return first, space if space > 0 else last
+
+
+def pos_number(pos: str | None, language: Language) -> int | None:
+    if pos is None:
+        return None
+    if pos not in POS_LETTERS:
+        raise InputError(f'There is no part of speech "{pos}". Use n, v, a or r.')
+    if not language.has_pos:
+        raise InputError(
+            f'Parts of speech are not told apart in the language "{language.code}". '
+            "Leave out `pos=`."
+        )
+    return POS_LETTERS.index(pos)
+
+
+def language_of(texts: Texts, language: str | None) -> Language:
+    """An index knows its own."""
+    if not isinstance(texts, Indexed):
+        return get_language(language or "en")
+    if language and get_language(language).code != texts.language:
+        raise InputError(f'The index is in the language "{texts.language}", not "{language}".')
+    return get_language(texts.language)
+
+
+def not_found(target: Target, pos: int | None = None) -> NotFoundError:
+    kind = "" if pos is None else f" as {_POS_NAMES[pos]}"
+    return NotFoundError(
+        f'No paragraph holds "{target.text}"{kind}. Check its spelling, and that the texts are in '
+        f'the language "{target.language.code}".'
+    )
 
 
 def word_tokens(doc: Doc, firsts: np.ndarray, ends: np.ndarray) -> Ragged:
@@ -183,15 +269,22 @@ def word_tokens(doc: Doc, firsts: np.ndarray, ends: np.ndarray) -> Ragged:
     return Ragged(bounds, tokens).take(np.arange(0, len(bounds), 2))
 
 
+def batches_of(uses: Iterable[Use]) -> Iterator[list[Use]]:
+    return packed(uses, lambda use: len(use.text), _CHARACTERS_A_BATCH)
+
+
 def docs_of(texts: Iterable[str], language: Language) -> Iterator[Doc]:
     return map(language.read, packed(texts, len, _CHARACTERS_A_BATCH))
 
 
-def sources(texts: Texts, target: Target | None) -> Iterator[tuple[str | int, Iterable[str]]]:
-    """Each text's id and paragraphs. An index gives only those that may hold the target."""
+def sources(
+    texts: Texts, target: Target | None, limit: int | None = None
+) -> Iterator[Iterable[Use]]:
+    """Each text's paragraphs. An index gives those that may hold the target, up to the limit."""
     if isinstance(texts, Indexed):
-        for passage in texts.paragraphs(target.text if target else None):
-            yield passage.id, [passage.heading + passage.text]
+        for number, passage in enumerate(texts.paragraphs(target.text if target else None, limit)):
+            paragraph = Paragraph(passage.start, passage.heading + passage.text)
+            yield _uses(number, passage.id, passage.fields, [paragraph], len(passage.heading))
         return
     if not isinstance(texts, Iterable):
         raise InputError(
@@ -200,13 +293,14 @@ def sources(texts: Texts, target: Target | None) -> Iterator[tuple[str | int, It
         )
     for number, text in enumerate([texts] if isinstance(texts, str) else filled(texts)):
         if isinstance(text, str):
-            yield number, _paragraphs(iter([text]), target)
+            yield _uses(number, number, {}, _paragraphs(iter([text]), target), 0)
         elif isinstance(text, Document):
             chunks = text.chunks()
             first = next(chunks, "")
             # With one line end, the title stays in the first paragraph.
-            first = heading_of(first, text.fields)[:-1] + first
-            yield text.id, _paragraphs(chain([first], chunks), target)
+            heading = heading_of(first, text.fields)[:-1]
+            paragraphs = _paragraphs(chain([heading + first], chunks), target)
+            yield _uses(number, text.id, text.fields, paragraphs, len(heading))
         else:
             raise InputError(f"Text {number} must be a string, not {type(text).__name__}.")
 
@@ -241,80 +335,40 @@ def term_of(word: str, language: Language) -> tuple[str, bool]:
     return name, is_plain and is_long and word not in _DEBRIS and not lexeme.is_stop
 
 
+def paragraph_counts(doc: Doc, language: Language) -> Counter[str]:
+    """How many of its texts hold each term."""
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    terms = doc.words.spellings.map(lambda word: numbers[term_of(word, language)[0]], np.int64)
+    pairs = np.unique(terms << 32 | doc.owners[doc.words.tokens])
+    return Counter(dict(zip(numbers, np.bincount(pairs >> 32).tolist(), strict=True)))
+
+
 def capitalised(uses: Iterable[Use]) -> float:
     """The share of them that write the word with a capital."""
     capitals = [use.text[use.start].isupper() for use in uses if use.end]
     return sum(capitals) / max(len(capitals), 1)
 
 
-def concordance(target: Target, uses: Sequence[Use], width: int) -> list[Line]:
-    if width < 0:
-        raise InputError(f"The width is a number of characters, not {width}.")
-    lines, first = [], 0
-    for doc in docs_of((" ".join(use.text.split()) for use in uses), target.language):
-        for row, start, end in np.transpose(target.find(doc)[:3]).tolist():
-            text, document = doc.texts[row], uses[first + row].document
-            left = text[max(0, start - width) : start]
-            lines.append(Line(document, left, text[start:end], text[end : end + width]))
-        first += len(doc.texts)
-    return lines
+def _uses(
+    number: int, id: str | int, fields: Mapping[str, Any], own: Iterable[Paragraph], heading: int
+) -> Iterator[Use]:
+    for start, text in own:
+        yield Use(number, id, without_markup(text), 0, 0, fields, start - heading, text)
 
 
-def term_counts(target: Target, uses: Iterable[Use]) -> Counter[str]:
-    counts = Counter[str]()
-    for doc in docs_of((use.text for use in uses), target.language):
-        ids, strings = doc.words.spellings
-        for word, frequency in zip(strings, np.bincount(ids).tolist(), strict=True):
-            counts[term_of(word, target.language)[0]] += frequency
-    return counts
-
-
-def collocations(
-    target: Target, uses: Iterable[Use], totals: Counter[str], window: int, min_count: int
-) -> list[Collocation]:
-    """Best first. `totals` counts each term in the paragraphs of all senses."""
-    if window < 1:
-        raise InputError(f"The window must be at least 1 word, not {window}.")
-    language, occurrences = target.language, 0
-    before, after = Counter[str](), Counter[str]()
-    for doc in docs_of((use.text for use in uses), language):
-        words, found = doc.words, target.find(doc)
-        occurrences += len(found.texts)
-        firsts, ends = (words.tokens.searchsorted(c) for c in (found.firsts, found.lasts + 1))
-        bounds = words.text_starts[found.texts], firsts, ends, words.text_starts[found.texts + 1]
-        sides: dict[int, Counter[str]] = {}  # A word near two occurrences counts once.
-        for opening, first, end, closing in np.transpose(bounds).tolist():
-            for place in range(max(opening, first - window), first):
-                sides.setdefault(place, before)
-            sides |= dict.fromkeys(range(end, min(end + window, closing)), after)
-        ids, strings = words.spellings.ids.tolist(), words.spellings.strings
-        for place, side in sides.items():
-            side[strings[ids[place]]] += 1
-
-    own = {term_of(word, language)[0] for word in [*target.words, target.solid]}
-    spellings = defaultdict(list)
-    for word, _ in (before + after).most_common():
-        term, is_content = term_of(word, language)
-        if is_content and term not in own:
-            spellings[term].append(word)
-    found_all = []
-    for term, forms in spellings.items():
-        left, right = (sum(side[form] for form in forms) for side in (before, after))
-        if left + right >= min_count:
-            dice = min(1, 2 * (left + right) / (occurrences + totals[term]))
-            found_all.append(Collocation(forms[0], left, right, round(14 + log2(dice), 3)))
-    return sorted(found_all, key=lambda collocation: (-collocation.score, collocation.word))
-
-
-def _paragraphs(chunks: Iterator[str], target: Target | None) -> Iterable[str]:
+def _paragraphs(chunks: Iterator[str], target: Target | None) -> Iterable[Paragraph]:
     """A title and its snippet stay together, and a list of sentences is split at its lines."""
     first = next(chunks)
     lines = [line for line in first[: 20 * _SNIPPET].splitlines() if line.strip()]
     if len(first) <= _SNIPPET and len(lines) <= 2:
-        return [first + "".join(chunks)]
-    paragraphs = (paragraph.text for paragraph in split_paragraphs(chain([first], chunks)))
+        return [Paragraph(0, first + "".join(chunks))]
+    paragraphs = split_paragraphs(chain([first], chunks))
     if target and len(lines) >= _FEWEST_LINES:
         found = target.find(target.language.read(lines[:20]))
         if len(set(found.texts.tolist())) >= 0.8 * len(lines[:20]):
-            return chain.from_iterable(map(str.splitlines, paragraphs))
+            return (
+                Paragraph(start + line.start(), line[0])
+                for start, text in paragraphs
+                for line in _LINE.finditer(text)
+            )
     return paragraphs

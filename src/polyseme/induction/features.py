@@ -2,107 +2,56 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
+from functools import partial
 from itertools import count
 from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from polyseme.encoders import Encoder
-from polyseme.induction.contexts import ContextWords, term_of, word_tokens
-from polyseme.induction.linking import linker, specific
-from polyseme.induction.similarity import ContextVectors
-from polyseme.tagging.candidates import Mark
-from polyseme.tagging.tagger import Tagger, warn_of_language
-from polyseme.text.characters import CASE, LOWER_CASE, TITLE_CASE, UPPER_CASE
+from polyseme.encoders import Encoder, get_encoder
+from polyseme.errors import InputError
+from polyseme.induction import contexts
+from polyseme.induction.contexts import WINDOW, ContextWords, Use, term_of, word_tokens
+from polyseme.induction.linking import Readings, specific, tagger_of
+from polyseme.lexicon.registry import lexicon_for
+from polyseme.parallel import ordered_map
+from polyseme.progress import progress
+from polyseme.tagging.tagger import warn_of_language
+from polyseme.text.characters import CASE, LOWER_CASE
 from polyseme.text.doc import Doc
 from polyseme.text.languages import Language, looks_foreign
-from polyseme.text.occurrences import Occurrences, Target
+from polyseme.text.occurrences import Target
 from polyseme.text.pos import ADJ, NOUN, PERSON, PROPN
 from polyseme.vectors import unit
 
+METHODS = ("fast", "accurate")
 BOILERPLATE = 6
 """A run of so many words counts only in the first text that has it."""
 
-_TEXTS_A_BATCH = 128
+_TEXTS_A_BATCH, _ENCODED_A_BATCH = 128, 32
+_ENCODED_REACH, _SUBJECT_REACH = 80, 130
+"""A transformer reads so many characters to each side of the word, for it and for its subject."""
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _TARGET = "\0target"
-
 _NEAR = 3.5
 """A word at a distance of d words from the target weighs 1 + _NEAR / (d + 1)."""
-_NOT_NOMINAL = 0.7
-_IDF_POWER, _IDF_POWER_ALONE = 0.35, 1.0
-"""The power of a term's IDF, beside the encoder's own weights and without them."""
-_KINSHIP_BONUS, _FULL_KINSHIP = 3, 0.4
-_RUN_BONUS = 0.6
-"""Of a phrase and a word of it that cover nearly the same paragraphs, the phrase reads better."""
-_CENTRING = 0.1
-_LEAST_FRESH_SHARE = 0.3
-_DENSE_SHARE = 0.38
-"""Of the similarity of two paragraphs. The rest is for the very words that they share."""
-_NOT_CAPITALISED = 0.4
-"""The weight of a word without a vector or a capital, where every noun has a capital."""
-_TARGET_SHARES = 0.03, 0.11, 0.03
-"""What each of `TargetFeatures` adds to a similarity, to which the other words add up to 1."""
-
+_LEAST_FRESH_SHARE, _SURE = 0.3, 0.9
 _BITS = 21
 """A run of up to three terms is one key, with so many bits for each. No term has the number 0."""
-_PAIR, _TRIPLE = 0.7, 0.3
-_COMPOUND = 2.0
-"""A pair with the target in it, such as "apple pie", nearly always has one sense."""
-_BESIDE = 1.0
-"""The little word beside the target tells "in Java" from "the Java", but makes no label."""
 
 
-class TargetFeatures(NamedTuple):
-    """How the target itself is used: a row for each text, of zeros where it is not found."""
+class Views(NamedTuple):
+    """The evidence on some contexts, a row for each. What is not to be had has no columns."""
 
-    states: np.ndarray
-    """The target's syntactic state, which tells a name from a noun, and a verb from both."""
-    senses: np.ndarray
-    """The probability of each of its synsets in the tagger's lexicon."""
-    capitals: np.ndarray
-    """Two columns: whether it is a name by itself, as "Apple" is and "Hudson River" is not, and
-    whether it is in lower case."""
-
-    @classmethod
-    def read(cls, doc: Doc, found: Occurrences, word: str, encoder: Encoder) -> Self:
-        """`found` has one occurrence for a text at most."""
-        tagger, states, texts = (
-            tagger_of(doc.language.code),
-            encoder.language.states(doc),
-            found.texts,
-        )
-        synsets = np.array(linker(tagger.lexicon, encoder).synset_numbers(word), int)
-        widths = states.shape[1], len(synsets), 2
-        features = cls._make(np.zeros((len(doc.texts), width), np.float32) for width in widths)
-        features.states[texts] = states[found.lasts]
-        is_lower = doc.shapes[found.lasts] & CASE == LOWER_CASE
-        features.capitals[texts] = np.c_[is_lone_name(doc, found.firsts, found.lasts), is_lower]
-        if len(synsets) > 1:
-            decided = tagger.decide(doc, [Mark(*span) for span in np.transpose(found[:3]).tolist()])
-            rows = np.repeat(np.arange(len(doc.texts)), np.diff(decided.text_starts))
-            rows = np.repeat(rows, decided.candidate_ends - decided.candidate_starts)
-            # The shares are of the senses of the part of speech that was chosen, sure or not.
-            shares = decided.probabilities / np.bincount(rows, decided.probabilities)[rows].clip(
-                1e-30
-            )
-            is_it = tagger.lexicon.tables.synsets_of(decided.candidates)[:, None] == synsets
-            np.add.at(features.senses, rows, shares[:, None] * is_it)
-        return features
-
-    def of(self, rows: np.ndarray) -> Self:
-        """Those rows, with the mean of the others in place of each empty one."""
-        return type(self)(*(_filled(table[rows]) for table in self))
-
-    def columns(self) -> np.ndarray:
-        """How each text differs from the usual."""
-        tables = self.states, np.sqrt(self.senses), self.capitals
-        states, senses, capitals = (table - table.sum(0) / max(len(table), 1) for table in tables)
-        states = np.where(np.abs(states) > 1e-4, states, 0)  # What is left of a mean is no feature.
-        parts = zip((unit(states), senses, capitals), _TARGET_SHARES, strict=True)
-        return np.hstack([part * share**0.5 for part, share in parts])
+    terms: csr_array
+    """Its words and phrases. Those that no two contexts share only shorten the row."""
+    subject: np.ndarray
+    """What the words around the target are about."""
+    word: np.ndarray
+    """The target in its context."""
+    readings: np.ndarray
+    """The root of the tagger's probability for each of the target's senses."""
 
 
 class Ngrams(NamedTuple):
@@ -126,114 +75,172 @@ class _Counts(NamedTuple):
     """The text of each n-gram."""
     table: csr_array
     """The weight of each spelling in each text."""
-    embeddings: np.ndarray
+    sums: np.ndarray
+    """Of the words' static vectors."""
     is_fresh: np.ndarray
     """The text has content words, and is not mostly a copy of earlier ones."""
 
 
-class FeatureSpace:
-    """The features of a sample of texts. Other texts can then be placed among them."""
+class _Batch(NamedTuple):
+    words: ContextWords
+    spans: np.ndarray
+    pos: np.ndarray
+    """The text, start and end of each word, and its part of speech."""
+    target_pos: np.ndarray
+    vectors: np.ndarray
+    readings: Readings | None
+    """For each text."""
+    is_foreign: bool
 
-    def __init__(self, target: Target, texts: Sequence[str], encoder: Encoder) -> None:
-        self._target, self._language, self._texts = target, target.language, texts
-        self._encoder, self.has_vectors = encoder, encoder.reads(target.language.code)
+
+class FeatureSpace:
+    """The features of a sample of uses. Other uses can then be placed among them."""
+
+    def __init__(
+        self, target: Target, uses: Sequence[Use], encoder: Encoder, jobs: int | None
+    ) -> None:
+        self._target, self._language, self._encoder = target, target.language, encoder
+        self._static = static if (static := get_encoder()).reads(target.language.code) else None
+        self._is_quick = encoder is static
         self._terms: dict[str, int] = defaultdict(count(1).__next__)
         self._target_term = self._terms[_TARGET]
         for word in [*target.words, target.solid]:
             if len(target.words) == 1 or not self._language.lexeme(word).is_stop:
                 self._terms[term_of(word, self._language)[0]] = self._target_term
-        self._words, self._spans, pos, usage = self._read(texts)
-        ngrams, owners, self._table, embeddings, is_fresh = self._count(self._words, pos)
-        self.fresh = np.flatnonzero(is_fresh)
-        """The texts to learn from. `vectors`, `embeddings` and `items` have a row for each."""
-        self.embeddings = embeddings[self.fresh]
-        self.usage = usage.of(self.fresh)
-        self._centre = _CENTRING * self.embeddings.sum(0) / max(len(self.fresh), 1)
+        self._texts = [use.around(WINDOW) for use in uses]
+        read = self._read(uses, jobs)
+        self._words, self._spans = read.words, read.spans
+        ngrams, owners, self._table, sums, is_fresh = self._count(read.words, read.pos)
+        self.fresh = fresh = np.flatnonzero(is_fresh)
+        """The uses to learn from. All that follows has a row for each."""
+        self.sums, self.pos = sums[fresh], read.target_pos[fresh]
+        """The words' static vectors, summed; and the target's part of speech, or -1."""
+        self.readings = read.readings and read.readings.take(fresh)
 
         ngrams = ngrams.where(is_fresh[owners])
         rows = (is_fresh.cumsum() - 1)[owners[is_fresh[owners]]]
         keys, columns = np.unique(ngrams.keys, return_inverse=True)
-        table = _table(ngrams.weights, rows, columns, (len(self.fresh), len(keys)))
+        table = _table(ngrams.weights, rows, columns, (len(fresh), len(keys)))
         frequencies = np.bincount(table.indices, minlength=len(keys))
-        idf = np.log((len(self.fresh) + 1) / (np.append(frequencies, 1) + 0.5)) + 0.5
-        idf = (idf / idf[-1]) ** (_IDF_POWER if embeddings.shape[1] else _IDF_POWER_ALONE)
         is_shared = frequencies > 1
-        self._keys, self._idf = keys[is_shared], idf[:-1][is_shared].astype(np.float32)
+        idf = np.log((len(fresh) + 1) / (np.append(frequencies[is_shared], 1) + 0.5)) + 0.5
+        # A static vector's length says how telling its word is, so it stands for half of the idf.
+        self._idf = ((idf / idf[-1]) ** (0.5 if self._static else 1)).astype(np.float32)
+        self._keys = keys[is_shared]
         self._runs = self._keys[:, None] >> _BITS * np.arange(3) & (1 << _BITS) - 1
         """The three terms of each key, with 0 in the places that a shorter run leaves empty."""
-        self.vectors = self._vectors(self.embeddings, self.usage.columns(), ngrams, rows)
+
+        subject, word = self.sums, read.vectors[fresh]
+        if not self._is_quick:
+            subject, word = self._encode([uses[n] for n in fresh.tolist()], subject, jobs)
+        self._usual_word = word.sum(0) / max(int(word.any(1).sum()), 1)
+        shares = np.sqrt(self.readings.shares) if self.readings else np.zeros((len(fresh), 0))
+        terms = self._term_rows(ngrams, rows, len(fresh))
+        self.views = Views(terms, subject, _filled(word), _filled(shares)[:, :-1])
 
         is_item = ngrams.is_item & is_shared[columns]
         self._items = ngrams.where(is_item)
         self._item_columns = (is_shared.cumsum() - 1)[columns[is_item]]
         ones = np.ones(is_item.sum(), np.float32)
-        self.items = _table(
-            ones, rows[is_item], self._item_columns, self.vectors.sparse.shape
-        ).sign()
+        self.items = _table(ones, rows[is_item], self._item_columns, terms.shape).sign()
         """Which text has which noun phrase or name. Only those that texts share are kept."""
 
-    def place(self, words: ContextWords) -> ContextVectors:
+    def place(self, uses: Sequence[Use], words: ContextWords) -> Views:
         """Tagging would take most of the time, so here any word may be part of a noun phrase."""
-        ngrams, rows, _, embeddings, _ = self._count(words, None)
-        width = self.vectors.dense.shape[1] - embeddings.shape[1]
-        return self._vectors(
-            embeddings, np.zeros((len(embeddings), width), np.float32), ngrams, rows
-        )
+        ngrams, rows, _, subject, _ = self._count(words, None)
+        word = empty = np.zeros((len(uses), 0), np.float32)
+        if not self._is_quick:
+            subject, word = self._encode(uses, subject, 1)
+            word = np.where(word.any(1, keepdims=True), word, self._usual_word)
+        return Views(self._term_rows(ngrams, rows, len(uses)), subject, word, empty)
 
-    def embeddings_by(self, encoder: Encoder) -> np.ndarray:
-        """`embeddings` from other word vectors, for a language that has none of its own."""
+    def is_pos_sure(self) -> np.ndarray:
+        """A noun is so often taken for a verb that a few doubtful ones prove nothing."""
+        if self.readings is None:
+            return self.pos >= 0
+        return self.readings.shares[:, :-1].sum(1) >= _SURE
+
+    def sums_by(self, encoder: Encoder) -> np.ndarray:
+        """`sums` from other word vectors, for a language that has none of its own."""
         return specific(self._table[self.fresh] @ encoder.lexemes(self._words.spellings), encoder)
 
-    def item_merits(self) -> np.ndarray:
-        """How well each item would name a sense: a telling word akin to the target, or a phrase."""
-        spellings, forms, items = self._words.spellings, self._words.types, self._items
-        vectors, weights = self._embed([*spellings, self._target.text])
-        kinships = (unit(vectors[:-1]) @ unit(vectors[-1])).clip(0, _FULL_KINSHIP) / _FULL_KINSHIP
-        merits = np.minimum(weights[:-1], 1) * (1 + _KINSHIP_BONUS * kinships)
-        ends = (merits[forms[items.firsts]] + merits[forms[items.lasts]]) / 2
-        columns, width = self._item_columns, len(self._keys)
-        means = np.bincount(columns, ends, width) / np.bincount(columns, minlength=width).clip(1)
-        return means * (1 + _RUN_BONUS * np.log2(np.count_nonzero(self._runs, axis=1)))
+    def item_vectors(self) -> tuple[np.ndarray, np.ndarray]:
+        """The static vector of each item's first and last word together, and how telling it is."""
+        forms, items, width = self._words.types, self._items, len(self._keys)
+        vectors, weights = self._embed(self._words.spellings)
+        places = np.zeros((2, width), np.int64)
+        places[:, self._item_columns] = forms[items.firsts], forms[items.lasts]
+        own = (
+            self._runs[:, 0] != self._target_term,
+            ~(self._runs[:, 1:] == self._target_term).any(1),
+        )
+        sums = vectors[places[1]] * own[0][:, None] + vectors[places[0]] * own[1][:, None]
+        return unit(sums), weights[places].mean(0).clip(0, 1)
 
     def terms_of(self, item: int) -> set[int]:
         """The terms of an item, apart from the target."""
         return set(self._runs[item].tolist()) - {0, self._target_term}
 
+    def item_lengths(self) -> np.ndarray:
+        return np.count_nonzero(self._runs, axis=1)
+
     def spelling(self, item: int) -> str:
         """The commonest way to write an item. Lower case wins if a good part of them have it."""
         places = np.flatnonzero(self._item_columns == item)[:20]
-        firsts, lasts = (
-            self._spans[self._items.firsts[places]],
-            self._spans[self._items.lasts[places]],
-        )
+        firsts, lasts = (self._spans[ends[places]] for ends in self._items[1:3])
         spans = np.c_[firsts[:, :2], lasts[:, 2]].tolist()
         found = [" ".join(self._texts[text][start:end].split()) for text, start, end in spans]
         return max(found, key=lambda text: found.count(text) * (1 + 2 * text.islower()))
 
-    def _read(
-        self, texts: Sequence[str]
-    ) -> tuple[ContextWords, np.ndarray, np.ndarray, TargetFeatures]:
-        """The words, with the text, start, end and part of speech of each."""
-        target, language, words, batches = self._target, self._language, [], []
-        for first in range(0, len(texts), _TEXTS_A_BATCH):
-            doc = language.read(texts[first : first + _TEXTS_A_BATCH])
-            if not first and looks_foreign(language, doc):
-                warn_of_language(language.code)
-            found, rows = (
-                target.find(doc),
-                word_tokens(doc, doc.text_starts[:-1], doc.text_starts[1:]),
-            )
-            words.append(ContextWords.read(doc, target, found, rows))
-            usage = TargetFeatures(*np.zeros((3, len(doc.texts), 0), np.float32))
-            if language.has_pos and self.has_vectors:
-                usage = TargetFeatures.read(
-                    doc, target.one_each(doc, found), target.text, self._encoder
-                )
-            spans = np.c_[first + doc.owners, doc.starts, doc.ends][rows.values]
-            pos = doc.pos[rows.values] if language.has_pos else np.full(len(spans), NOUN)
-            batches.append((spans, pos, *usage))
-        spans, pos, *tables = map(np.concatenate, zip(*batches, strict=True))
-        return ContextWords.joined(words, language), spans, pos, TargetFeatures(*tables)
+    def _read(self, uses: Sequence[Use], jobs: int | None) -> _Batch:
+        firsts = range(0, len(uses), _TEXTS_A_BATCH)
+        read = partial(self._read_batch, uses)
+        batches = list(ordered_map(read, firsts, jobs if len(firsts) > 1 else 1))
+        if batches[0].is_foreign:
+            warn_of_language(self._language.code)
+        words, *columns, readings, _ = zip(*batches, strict=True)
+        joined = ContextWords.joined(words, self._language), *map(np.concatenate, columns)
+        return _Batch._make([*joined, readings[0] and Readings.joined(readings), False])
+
+    def _read_batch(self, uses: Sequence[Use], first: int) -> _Batch:
+        target, language, static = self._target, self._language, self._static
+        uses = uses[first : first + _TEXTS_A_BATCH]
+        doc = language.read(self._texts[first : first + _TEXTS_A_BATCH])
+        rows = word_tokens(doc, doc.text_starts[:-1], doc.text_starts[1:])
+        words = ContextWords.read(doc, target, target.find(doc), rows)
+        places = contexts.places_in_windows(uses)
+        held, spans = places[:, 0], contexts.spans_of(doc, *doc.covered(places))
+        target_pos = np.full(len(uses), -1)
+        target_pos[held] = spans.pos
+        width = static.dimensions if static and self._is_quick else 0
+        vectors = np.zeros((len(uses), width), np.float32)
+        if width and len(held):
+            vectors[held] = self._encoder.words(spans)
+        return _Batch(
+            words,
+            np.c_[first + doc.owners, doc.starts, doc.ends][rows.values],
+            _pos(doc, language)[rows.values],
+            target_pos,
+            vectors,
+            static
+            and Readings.of(
+                tagger_of(lexicon_for(None, language.code), "fast"), target.text, doc, places
+            ),
+            not first and looks_foreign(language, doc),
+        )
+
+    def _encode(
+        self, uses: Sequence[Use], sums: np.ndarray, jobs: int | None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The subjects and the words, by a transformer."""
+        has_subject = self._encoder.name != "english"  # Its texts are little but the static sums.
+        encode = partial(encoded, self._language, self._encoder, has_subject)
+        batches = [uses[n : n + _ENCODED_A_BATCH] for n in range(0, len(uses), _ENCODED_A_BATCH)]
+        parts = list(progress("Encoding", ordered_map(encode, batches, jobs), total=len(batches)))
+        subjects, words = np.concatenate(
+            [np.zeros((2, 0, self._encoder.dimensions), "f"), *parts], 1
+        )
+        return subjects if has_subject else sums, words
 
     def _count(self, words: ContextWords, pos: np.ndarray | None) -> _Counts:
         """Only the sample has parts of speech, and is rid of boilerplate."""
@@ -255,59 +262,65 @@ class FeatureSpace:
             after = np.bincount(owners, is_content, height)
             is_fresh = after >= np.maximum(_LEAST_FRESH_SHARE * before, 1)
         emphasis = 1 + _NEAR / (_distances(owners, is_target) + 1)
-        emphasis *= np.where(is_nominal, 1, _NOT_NOMINAL)
 
         shape = height, len(vectors)
         table = _table(emphasis[is_content], owners[is_content], types[is_content], shape)
         marks = words.is_joined, is_nominal, is_modifier, is_content, is_target
         ngrams = _ngrams(terms, emphasis * lengths[types], *marks)
-        embeddings = specific(table @ vectors, self._encoder)
-        return _Counts(ngrams, owners[ngrams.firsts], table, embeddings, is_fresh)
+        sums = specific(table @ vectors, get_encoder())
+        return _Counts(ngrams, owners[ngrams.firsts], table, sums, is_fresh)
 
     def _embed(self, words: list[str]) -> tuple[np.ndarray, np.ndarray]:
         """A vector is as long as its word is telling. If the language has none, they are empty."""
-        vectors = (
-            self._encoder.lexemes(words)
-            if self.has_vectors
-            else np.zeros((len(words), 0), np.float32)
-        )
+        vectors = self._static.lexemes(words) if self._static else np.zeros((len(words), 0), "f")
         weights = np.linalg.norm(vectors, axis=1)
         unknown = np.flatnonzero(weights == 0).tolist()
         weights[unknown] = [_weight_by_length(words[number], self._language) for number in unknown]
         return vectors, weights
 
-    def _vectors(
-        self, embeddings: np.ndarray, usage: np.ndarray, ngrams: Ngrams, rows: np.ndarray
-    ) -> ContextVectors:
-        """A term that no two texts of the sample share only adds to its text's length."""
-        count, keys = len(embeddings), self._keys
-        columns = np.searchsorted(keys, ngrams.keys)
-        is_known = np.append(keys, -1)[columns] == ngrams.keys
-        weights = ngrams.weights * np.where(is_known, np.append(self._idf, 1)[columns], 1)
-        share = 1 - _DENSE_SHARE if embeddings.shape[1] else 1.0
-        scales = np.sqrt(share / np.maximum(np.bincount(rows, weights**2, count), 1e-9))
-        weights = (weights * scales[rows])[is_known]
-        sparse = _table(weights, rows[is_known], columns[is_known], (count, len(keys)))
-        embeddings = unit(embeddings - self._centre) * np.float32((1 - share) ** 0.5)
-        return ContextVectors(np.hstack([embeddings, usage]), sparse)
+    def _term_rows(self, ngrams: Ngrams, rows: np.ndarray, height: int) -> csr_array:
+        columns = np.searchsorted(self._keys, ngrams.keys)
+        is_known = np.append(self._keys, -1)[columns] == ngrams.keys
+        weights = ngrams.weights * np.where(is_known, self._idf[columns], 1)
+        weights /= np.sqrt(np.maximum(np.bincount(rows, weights**2, height), 1e-9))[rows]
+        return _table(
+            weights[is_known], rows[is_known], columns[is_known], (height, len(self._keys))
+        )
 
 
-@cache
-def tagger_of(language: str) -> Tagger:
-    return Tagger("fast", language=language)
+def encoder_for(method: str, language: Language, encoder: Encoder | str | None) -> Encoder:
+    """The one that is given, or else the method's for the language."""
+    if method not in METHODS:
+        raise InputError(f'There is no method "{method}". Use {" or ".join(METHODS)}.')
+    if encoder is None and method == "accurate":
+        encoder = "english" if get_encoder().reads(language.code) else "multilingual"
+    chosen = get_encoder(encoder)
+    if chosen is not get_encoder() and not chosen.reads(language.code):
+        raise InputError(
+            f'The encoder "{chosen.name}" does not read the language "{language.code}". '
+            "Leave out `encoder=`."
+        )
+    return chosen
 
 
-def is_lone_name(doc: Doc, firsts: np.ndarray, lasts: np.ndarray) -> np.ndarray:
-    """Whether each span has a capital that no sentence's opening or longer name explains."""
-    has_capital = capitals_of(doc)
-    is_alone = ~(has_capital[firsts - 1] | has_capital[lasts + 1])
-    return has_capital[lasts] & is_alone & ~doc.opens_sentence[firsts]
+def encoded(
+    language: Language, encoder: Encoder, has_subject: bool, uses: Sequence[Use]
+) -> np.ndarray:
+    """Two tables with a row for each use: its context without the word, and the word in it."""
+    tables = np.zeros((2, len(uses), encoder.dimensions), np.float32)
+    if has_subject:
+        tables[0] = specific(encoder.texts(map(_without_word, uses)), encoder)
+    if len(places := contexts.places_of(uses)):
+        texts = [use.text for use in uses]
+        tables[1, places[:, 0]] = word_vectors(texts, places.T, language, encoder)
+    return tables
 
 
-def capitals_of(doc: Doc) -> np.ndarray:
-    """Whether each token has a capital, and then a False for what lies past either end."""
-    cases = doc.shapes & CASE
-    return np.append((cases == TITLE_CASE) | (cases == UPPER_CASE), False)
+def word_vectors(
+    texts: Sequence[str], places: contexts.Columns, language: Language, encoder: Encoder
+) -> np.ndarray:
+    """A unit row for each place, from only the text near it."""
+    return encoder.words(contexts.excerpts(texts, places, language, _ENCODED_REACH))
 
 
 def repeated(owners: np.ndarray, words: np.ndarray) -> np.ndarray:
@@ -326,6 +339,19 @@ def repeated(owners: np.ndarray, words: np.ndarray) -> np.ndarray:
     return is_repeated
 
 
+def _pos(doc: Doc, language: Language) -> np.ndarray:
+    """Without a tagger any word may be a noun, unless the language gives all nouns a capital."""
+    if language.has_pos:
+        return doc.pos
+    return np.where(language.capitalises_nouns & (doc.shapes & CASE == LOWER_CASE), ADJ, NOUN)
+
+
+def _without_word(use: Use) -> str:
+    """With it, every context would be about the word's commonest sense."""
+    text = use.around(_SUBJECT_REACH)
+    return text.replace(use.text[use.start : use.end], " ") if use.end else text
+
+
 def _ngrams(
     terms: np.ndarray,
     weights: np.ndarray,
@@ -335,7 +361,11 @@ def _ngrams(
     is_content: np.ndarray,
     is_target: np.ndarray,
 ) -> Ngrams:
-    """Each has a value for a word. A nominal may end a noun phrase, and a modifier open one."""
+    """Each has a value for a word. A nominal may end a noun phrase, and a modifier open one.
+
+    A run weighs what its lightest word does, over its length. The little word beside the target
+    tells "in Java" from "the Java", but makes no label.
+    """
     singles = np.flatnonzero(is_content)
     # Each of `joints` is a word that goes on from the one before it.
     joints = np.flatnonzero(is_joined)
@@ -348,15 +378,14 @@ def _ngrams(
     is_beside = is_target[joints - 1] ^ is_target[joints]
     beside = joints[is_beside & ~(is_part[joints - 1] & is_part[joints])]
 
-    def kind(lasts: np.ndarray, size: int, *rest: np.ndarray | float) -> list[np.ndarray]:
+    def kind(lasts: np.ndarray, size: int, is_item: np.ndarray | bool) -> list[np.ndarray]:
         keys = sum(terms[lasts - step] << step * _BITS for step in range(size))
-        return list(np.broadcast_arrays(keys, lasts + 1 - size, lasts, *rest))
+        own = np.min([weights[lasts - step] for step in range(size)], 0) / size
+        return list(np.broadcast_arrays(keys, lasts + 1 - size, lasts, own, is_item))
 
     kinds = (
-        kind(singles, 1, weights[singles], is_nominal[singles]),
-        kind(pairs, 2, np.where(is_target[pairs] | is_target[pairs - 1], _COMPOUND, _PAIR), True),
-        kind(triples, 3, _TRIPLE, True),
-        kind(beside, 2, _BESIDE, False),
+        *(kind(singles, 1, is_nominal[singles]), kind(pairs, 2, True)),
+        *(kind(triples, 3, True), kind(beside, 2, False)),
     )
     return Ngrams._make(map(np.concatenate, zip(*kinds, strict=True)))
 
@@ -364,12 +393,14 @@ def _ngrams(
 def _weight_by_length(word: str, language: Language) -> float:
     """For want of a vector: short words are common ones, and nouns say more than others."""
     weight = min(1, len(word) / language.long_word)
-    return weight * _NOT_CAPITALISED if language.capitalises_nouns and word.islower() else weight
+    return weight / 2 if language.capitalises_nouns and word.islower() else weight
 
 
 def _filled(table: np.ndarray) -> np.ndarray:
+    """With the mean of the other rows in place of each empty one."""
     is_known = table.any(1, keepdims=True)
-    return np.where(is_known, table, table.sum(0) / max(int(is_known.sum()), 1))
+    mean = table.sum(0) / max(int(is_known.sum()), 1)
+    return np.where(is_known, table, mean).astype(np.float32)
 
 
 def _distances(owners: np.ndarray, is_target: np.ndarray) -> np.ndarray:
@@ -383,7 +414,7 @@ def _distances(owners: np.ndarray, is_target: np.ndarray) -> np.ndarray:
 def _table(
     weights: np.ndarray, rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]
 ) -> csr_array:
-    """Repeats add up as squares do, so that four ngrams count twice as much as one."""
+    """Repeats add up as squares do, so that four of an n-gram count twice as much as one."""
     table = csr_array((np.square(weights, dtype=np.float32), (rows, columns)), shape)
     np.sqrt(table.data, out=table.data)
     return table

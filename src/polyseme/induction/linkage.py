@@ -1,64 +1,37 @@
-"""Agglomerative clustering of groups of paragraphs, by average link with a few corrections."""
+"""Agglomerative clustering of groups of paragraphs, by a fitted linkage or by average link."""
 
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
 from polyseme.induction.similarity import membership
 from polyseme.kernels import inner, kernel
-from polyseme.kernels.signatures import Float32Rows, Float32s
+from polyseme.kernels.signatures import Float32Rows, Float32s, Int64s
 
-_FULL_SIZE = 500
-"""Among more paragraphs than this, a group's pull goes by its share, and no longer by its size."""
-_CONTRAST, _UNSEEN_PAIRS = 10, 30
-"""A group is isolated as far as its own cosines are over so many times those to the other group.
-Its own are taken with so many more pairs that have nothing in common, as a few prove little."""
+_APART = 1000.0
+"""What the link of two groups loses if they are to be kept apart."""
+
+
+class Sums(NamedTuple):
+    """For each two groups, some similarities summed over all pairs of their paragraphs."""
+
+    plain: Float32Rows
+    """Its mean is a term of the link."""
+    first: Float32Rows
+    second: Float32Rows
+    """These are dot products, and the link has the cosines of the groups' centroids. They may be
+    empty."""
 
 
 class Linkage(NamedTuple):
-    """The link of two groups is the mean similarity between them. Each correction is 0 for none.
+    """The link of two groups is the mean of `Sums.plain`, and these times what they name."""
 
-    All but the first are added to the link's logarithm, times what is said of them.
-    """
-
-    doubt: float = 0.0
-    """A few paragraphs need more evidence to stand apart from most of the others. This is added,
-    times the square of the larger group's share and over the root of the smaller one's size."""
-    pull: float = 0.0
-    """The logarithm of the larger group's size: a wide sense takes in its topics."""
-    dominance: float = 0.0
-    """The square of the larger group's share."""
-    isolation: float = 0.0
-    """How isolated the smaller group is. This keeps a rare sense."""
-    agreement: float = 0.0
-    """How near both groups are to one synset."""
-    standing: float = 0.0
-    """How near the smaller group is to any synset."""
-    lead: float = 0.0
-    """The square of how much nearer to one synset it is than the larger."""
-    dissent: float = 0.0
-    """The square of the share of the tagger's choices that differ."""
-    case: float = 0.0
-    """The square of the difference in how often the word is written as a name."""
-
-
-class Evidence(NamedTuple):
-    """What the corrections go by: a row for each paragraph, or the sum of a group's rows.
-
-    Without word vectors, all but the first have no columns.
-    """
-
-    cosines: Float32Rows
-    """To each other row, before smoothing."""
-    synset_cosines: Float32Rows
-    probabilities: Float32Rows
-    """A column for each synset that the tagger's lexicon has for the word."""
-    names: Float32Rows
-    """A single column."""
-
-    def summed(self, labels: np.ndarray) -> Self:
-        members = membership(labels)
-        return type(self)(_block_sums(self.cosines, labels), *(members @ rows for rows in self[1:]))
+    bias: float = 0.0
+    first: float = 0.0
+    second: float = 0.0
+    smaller: float = 0.0
+    larger: float = 0.0
+    """The logarithms of the groups' sizes."""
 
 
 class Merges(NamedTuple):
@@ -69,67 +42,80 @@ class Merges(NamedTuple):
     links: np.ndarray
     """They never rise."""
 
-    def after(self, steps: int) -> np.ndarray:
-        """The group that each has joined by then."""
+    def groups(self, count: int) -> np.ndarray:
+        """The group that each has joined, once `count` are left."""
         labels = np.arange(len(self.pairs) + 1)
-        for kept, joining in self.pairs[:steps][::-1].tolist():
+        for kept, joining in self.pairs[: max(len(labels) - count, 0)][::-1].tolist():
             labels[joining] = labels[kept]
         return labels
 
-    def cut(self, least_link: float) -> np.ndarray:
-        return self.after(int((self.links >= least_link).sum()))
+    def cut(self) -> np.ndarray:
+        """The groups that the links of 0 or more make."""
+        return self.groups(1 + int((self.links < 0).sum()))
 
 
 def merge(
-    similarity: np.ndarray, labels: np.ndarray, corrections: tuple[Linkage, Evidence] | None = None
+    sums: Sums, sizes: np.ndarray, linkage: Linkage, kinds: np.ndarray, least_size: int = 0
 ) -> Merges:
-    """Merge the groups that `labels` numbers from 0, given the paragraphs' similarities."""
-    linkage, evidence = Linkage(), Evidence(*np.zeros((4, 0, 0), np.float32))
-    if corrections:
-        linkage, evidence = Linkage._make(map(float, corrections[0])), corrections[1].summed(labels)
-    sizes = np.bincount(labels).astype(np.float32)
-    pairs, links = _merge(_block_sums(similarity, labels), sizes, evidence, linkage)
-    return Merges(pairs, np.minimum.accumulate(links).clip(0))
+    """Groups of different `kinds` are merged last.
+
+    When no link of 0 or more is left, each group below `least_size` still joins another at 0.
+    """
+    copies, weights = Sums(*(table.copy() for table in sums)), Linkage(*map(float, linkage))
+    pairs, links = _merge(copies, sizes.astype(np.float32), weights, kinds, least_size)
+    return Merges(pairs, np.minimum.accumulate(links))
 
 
-def _block_sums(table: np.ndarray, labels: np.ndarray) -> np.ndarray:
+def average_link(similarity: np.ndarray, labels: np.ndarray | None = None) -> Merges:
+    """Of the paragraphs, or of the groups of them that `labels` numbers from 0."""
+    sizes = np.ones(len(similarity)) if labels is None else np.bincount(labels)
+    sums = similarity if labels is None else block_sums(similarity, labels)
+    empty = np.zeros((0, 0), np.float32)
+    return merge(Sums(sums, empty, empty), sizes, Linkage(), np.zeros(len(sizes), np.int64))
+
+
+def block_sums(table: np.ndarray, labels: np.ndarray) -> np.ndarray:
     members = membership(labels)
-    return members @ (members @ table).T
+    return np.ascontiguousarray(members @ (members @ table).T)
 
 
 @kernel
 def _merge(
-    sums: Float32Rows, sizes: Float32s, evidence: Evidence, linkage: Linkage
+    sums: Sums, sizes: Float32s, linkage: Linkage, kinds: Int64s, least_size: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each group remembers its best partner, so that a step seldom reads more than one row.
 
     Of any two groups, the one that changed last has seen the other as it is, which is enough.
     """
-    count, total = len(sizes), sizes.sum()
+    count, logarithms = len(sizes), np.log(sizes)
     pairs, heights = np.zeros((count - 1, 2), np.int64), np.zeros(count - 1)
     partners, best = np.full(count, -1), np.zeros(count)
     for step in range(count - 1):
         for a in range(count):
             if sizes[a] and partners[a] < 0:
-                best[a] = -np.inf
-                for b in range(count):
-                    if sizes[b] and a != b:
-                        link = sums[a, b] / (sizes[a] * sizes[b])
-                        if len(evidence.cosines):
-                            link = _corrected(link, a, b, sizes, total, evidence, linkage)
-                        if link > best[a]:
-                            partners[a], best[a] = b, link
+                _choose(a, sums, sizes, logarithms, linkage, kinds, 0, partners, best)
         kept = best.argmax()
+        height = best[kept]
+        if height < 0:
+            stray = -1
+            for a in range(count):
+                if 0 < sizes[a] < least_size:
+                    _choose(a, sums, sizes, logarithms, linkage, kinds, least_size, partners, best)
+                    if best[a] > -_APART / 2 and (stray < 0 or best[a] > best[stray]):
+                        stray = a
+                    else:
+                        _choose(a, sums, sizes, logarithms, linkage, kinds, 0, partners, best)
+            if stray >= 0:
+                kept, height = stray, 0.0
         joining = partners[kept]
-        pairs[step, 0], pairs[step, 1], heights[step] = kept, joining, best[kept]
+        pairs[step, 0], pairs[step, 1], heights[step] = kept, joining, height
         sizes[kept] += sizes[joining]
-        sizes[joining], best[joining] = 0, -np.inf
-        for table in (sums, evidence.cosines):
+        sizes[joining], best[joining], logarithms[kept] = 0, -np.inf, np.log(sizes[kept])
+        for table in (sums.plain, sums.first, sums.second):
             for other in range(len(table)):
                 table[other, kept] += table[other, joining]
-        for table in (sums, evidence[0], evidence[1], evidence[2], evidence[3]):
-            for column in range(table.shape[1]):
-                table[kept, column] += table[joining, column]
+            for other in range(len(table)):
+                table[kept, other] += table[joining, other]
         for other in range(count):
             if partners[other] == kept or partners[other] == joining:
                 partners[other] = -1
@@ -137,38 +123,29 @@ def _merge(
 
 
 @inner
-def _corrected(
-    link: float,
+def _choose(
     a: int,
-    b: int,
+    sums: Sums,
     sizes: np.ndarray,
-    total: float,
-    evidence: Evidence,
+    logarithms: np.ndarray,
     linkage: Linkage,
-) -> float:
-    small, large = (a, b) if (sizes[a], a) < (sizes[b], b) else (b, a)
-    few, many = sizes[small], sizes[large]
-    both = nearest = lead = differing = names = 0.0
-    for synset in range(evidence.synset_cosines.shape[1]):
-        own, other = (
-            evidence.synset_cosines[small, synset] / few,
-            evidence.synset_cosines[large, synset] / many,
-        )
-        both, nearest, lead = max(both, min(own, other)), max(nearest, own), max(lead, own - other)
-        chosen = evidence.probabilities[small, synset] / few
-        differing += abs(chosen - evidence.probabilities[large, synset] / many) / 2
-    if evidence.names.shape[1]:
-        names = evidence.names[small, 0] / few - evidence.names[large, 0] / many
-    within = (evidence.cosines[small, small] - few) / (few * (few - 1) + _UNSEEN_PAIRS)
-    between = max(evidence.cosines[a, b] / (few * many), 0)
-    share = many / total
-    return (link + linkage.doubt * share**2 / np.sqrt(few)) * np.exp(
-        linkage.pull * np.log(share * min(total, _FULL_SIZE))
-        + linkage.dominance * share**2
-        + linkage.isolation * max(within - _CONTRAST * between, 0)
-        + linkage.agreement * both
-        + linkage.standing * nearest
-        + linkage.lead * lead**2
-        + linkage.dissent * differing**2
-        + linkage.case * names**2
-    )
+    kinds: np.ndarray,
+    least_size: int,
+    partners: np.ndarray,
+    best: np.ndarray,
+) -> None:
+    """Note a group's best partner among those of at least that size, and their link."""
+    (plain, first, second), best[a] = sums, -np.inf
+    for b in range(len(sizes)):
+        if sizes[b] and sizes[b] >= least_size and a != b:
+            link = plain[a, b] / (sizes[a] * sizes[b]) - _APART * (kinds[a] != kinds[b])
+            if len(first):
+                link += (
+                    linkage.bias
+                    + linkage.first * first[a, b] / np.sqrt(first[a, a] * first[b, b])
+                    + linkage.second * second[a, b] / np.sqrt(second[a, a] * second[b, b])
+                    + linkage.smaller * min(logarithms[a], logarithms[b])
+                    + linkage.larger * max(logarithms[a], logarithms[b])
+                )
+            if link > best[a]:
+                partners[a], best[a] = b, link

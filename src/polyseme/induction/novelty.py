@@ -13,23 +13,24 @@ from scipy.sparse import csr_array
 
 from polyseme.arrays import Ragged
 from polyseme.documents.decoding import AnyPath
-from polyseme.encoders import Encoder, get_encoder
+from polyseme.encoders import get_encoder
 from polyseme.errors import InputError
-from polyseme.induction.contexts import Texts, docs_of, sources, term_of, without_markup
-from polyseme.induction.features import capitals_of, is_lone_name
+from polyseme.induction.contexts import Texts, docs_of, language_of, sources, term_of
+from polyseme.induction.features import encoder_for
 from polyseme.induction.linking import Linker, focus, linker, specific
 from polyseme.induction.senses import (
     FEWEST_PARAGRAPHS,
     InducedSense,
     InducedSenses,
     induce,
-    language_of,
     linking_lexicon,
 )
 from polyseme.lexicon import Lexicon
 from polyseme.lexicon.registry import lexicon_for
 from polyseme.parallel import ordered_map
 from polyseme.progress import progress
+from polyseme.text.characters import CASE, TITLE_CASE, UPPER_CASE
+from polyseme.text.doc import Doc
 from polyseme.text.languages import Language, get_language
 
 _STRAY = 0.15
@@ -74,7 +75,7 @@ def departures(
     min_paragraphs: int = 20,
     language: str | None = None,
     lexicon: Lexicon | AnyPath | None = None,
-    encoder: Encoder | str | None = None,
+    method: str = "fast",
     jobs: int | None = None,
 ) -> list[Departure]:
     """The lexicon's nouns that an `Index`, or some texts, use most in senses that it lacks."""
@@ -83,9 +84,10 @@ def departures(
             f"top must be at least 1 and the least number of paragraphs at least "
             f"{FEWEST_PARAGRAPHS}, not {top} and {min_paragraphs}."
         )
-    rules, encoder = language_of(texts, language), get_encoder(encoder)
+    rules, encoder = language_of(texts, language), get_encoder()
+    encoder_for(method, rules, None)  # A method that cannot run is refused before the long scan.
     chosen = linking_lexicon(lexicon, rules) or lexicon_for(None, rules.code)
-    paragraphs = [without_markup(text) for _, own in sources(texts, None) for text in own]
+    paragraphs = [use.text for own in sources(texts, None) for use in own]
     paragraphs = list(dict.fromkeys(paragraphs))
     lemmas, table, names = _lemma_table(paragraphs, rules)
     postings = Ragged.of_matrix(table.tocsc())
@@ -100,11 +102,11 @@ def departures(
             language=rules.code,
             lexicon=chosen,
             require_word=False,
-            encoder=encoder,
+            method=method,
             jobs=1,
         )
         score = sum(sense.share * sense.departure * _trust(len(sense.numbers)) for sense in senses)
-        if not any(sense.synset and (sense.similarity or 0) > _FITTING for sense in senses):
+        if not any((sense.similarity or 0) > _FITTING for sense in senses):
             score *= _UNCONTRASTED
         return Departure(lemmas[column], score, len(postings.row(column)), senses)
 
@@ -123,9 +125,9 @@ def _lemma_table(paragraphs: list[str], language: Language) -> tuple[list[str], 
     batches, first = [np.empty((3, 0), np.int32)], 0
     for doc in docs_of(progress("Reading", paragraphs), language):
         tokens, columns = doc.words.tokens, doc.words.spellings.map(number, np.int32)
-        is_name, is_kept = is_lone_name(doc, tokens, tokens), columns >= 0
+        is_name, is_kept = _is_lone_name(doc, tokens), columns >= 0
         if not language.capitalises_nouns:  # The words of "James Baker" have no senses there.
-            capitals, goes_on = capitals_of(doc), np.append(~doc.opens_sentence, False)
+            capitals, goes_on = _capitals(doc), np.append(~doc.opens_sentence, False)
             is_joined = capitals & np.roll(capitals, 1) & goes_on
             is_kept &= ~(is_joined[tokens] | is_joined[tokens + 1])
         batches.append(np.array([first + doc.owners[tokens], columns, is_name])[:, is_kept])
@@ -134,6 +136,19 @@ def _lemma_table(paragraphs: list[str], language: Language) -> tuple[list[str], 
     table = csr_array((np.ones(len(rows), np.float32), (rows, columns)), (first, len(numbers)))
     names = Ragged.grouped(columns[is_name > 0], rows[is_name > 0], len(numbers))
     return list(numbers), table.sign(), names
+
+
+def _is_lone_name(doc: Doc, tokens: np.ndarray) -> np.ndarray:
+    """Whether each token has a capital that no sentence's opening or longer name explains."""
+    has_capital = _capitals(doc)
+    is_alone = ~(has_capital[tokens - 1] | has_capital[tokens + 1])
+    return has_capital[tokens] & is_alone & ~doc.opens_sentence[tokens]
+
+
+def _capitals(doc: Doc) -> np.ndarray:
+    """Whether each token has a capital, and then a False for what lies past either end."""
+    cases = doc.shapes & CASE
+    return np.append((cases == TITLE_CASE) | (cases == UPPER_CASE), False)
 
 
 def _screen(

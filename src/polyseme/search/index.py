@@ -205,6 +205,10 @@ class Index:
             numbers = numbers[np.linspace(0, len(numbers) - 1, max(limit, 0)).astype(int)]
         return self._store.passages(numbers.tolist())
 
+    def paragraph_count(self, word: str) -> int:
+        """How many paragraphs hold a word in any inflection, or all the words of a phrase."""
+        return self._store.count(self._having(self._parsed(word)))
+
     def tagged_paragraphs(self) -> Iterator[tuple[str, np.ndarray]]:
         """Each paragraph as it was analysed, with the `start`, `end` and `synset` of its tags."""
         for passage, tags in self._store.tagged(self._catalog.numbers.tolist()):

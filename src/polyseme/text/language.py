@@ -84,6 +84,16 @@ class Options(NamedTuple):
     """That of a store whose words cannot be analysed again."""
 
 
+class Arc(NamedTuple):
+    """A grammatical relation between two tokens."""
+
+    relation: str
+    head: int
+    dependent: int
+    marker: str = ""
+    """The preposition between them."""
+
+
 class Language:
     stop_words: frozenset[str] = frozenset()
     """In their normal forms."""
@@ -232,6 +242,10 @@ class Language:
     def states(self, doc: "Doc") -> np.ndarray:
         """A row for each token: what `pos` knows of its place in the syntax, if anything."""
         return np.zeros((len(doc), 0), np.float32)
+
+    def relations(self, doc: "Doc") -> Iterable[Arc] | None:
+        """What its sketch grammar finds, if the language has one."""
+        return None
 
     def completions(self, doc: "Doc") -> dict[int, str]:
         return {}

@@ -12,4 +12,8 @@ QUERIES = 100
 HITS = 100
 PHRASES = 20
 FIELD_WORDS = 60
+ENCODED = 1000
+"""Paragraphs that the method "accurate" reads to find senses."""
+EXPLAINED = 10
+"""Changed words whose senses are found, and those that "accurate" ranks."""
 CONCEPTS = 300

@@ -16,7 +16,7 @@ _TOPICS = {
     "model": ["model"],
     "profiles": ["profile", "concepts", "dominance", "translate", "proofread"],
     "search": ["index", "search", "document", "synonyms"],
-    "senses": ["senses"],
+    "senses": ["senses", "sketch", "changes"],
     "serve": ["serve"],
     "similarity": ["similarity", "nearest", "choose", "ic"],
     "tagging": ["tag", "train"],

@@ -147,12 +147,13 @@ def search(
     show_default=True,
     help="The part of CoarseWSD-20.",
 )
+@options.induction_method
 @options.granularity
 @options.language
 @options.encoding
 @options.as_json
 def induction(
-    path: str, split: str, granularity: float, language: str, encoding: str | None, as_json: bool
+    path: str, split: str, language: str, encoding: str | None, as_json: bool, **chosen: Any
 ) -> None:
     """Score `senses` against texts sorted by sense: ARI, Rand index and Jaccard index.
 
@@ -163,9 +164,7 @@ def induction(
     from polyseme.induction import induce
 
     def cluster(word: str, texts: list[str]) -> list[int]:
-        return induce(
-            word, texts, language=language, granularity=granularity, require_word=False
-        ).assignments
+        return induce(word, texts, language=language, require_word=False, **chosen).assignments
 
     problems = read_problems(path, split=split, encoding=encoding, language=language)
     scores = evaluate_induction(problems, cluster)

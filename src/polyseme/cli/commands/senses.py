@@ -1,30 +1,41 @@
-"""`senses`: the senses that are induced from documents, as a tree or as lists."""
+"""`senses`, `sketch` and `changes`: what a word means in documents, and how that differs."""
 
 import io
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from polyseme.cli import options, output, overwriting
-from polyseme.errors import InputError, NotFoundError, did_you_mean
+from polyseme.errors import InputError
 
 if TYPE_CHECKING:
     from rich.text import Text
     from rich.tree import Tree
 
-    from polyseme.induction import InducedSense, InducedSenses
+    from polyseme.induction import Change, InducedSense, InducedSenses, Line
     from polyseme.induction.contexts import Texts
 
 _SHOWN_CHILDREN, _SHOWN_WORDS, _SHOWN_EXAMPLES = 5, 8, 2
 _WIDTH = 60
-_GLOSSARIES = (".csv", ".tsv", ".json", ".xlsx")
+_LINE_COLUMNS = ["sense", "document", "left", "word", "right", "start", "end"]
+
+_index = click.option(
+    "--index", "folder", metavar="DIR", help="An index that `polyseme index` has made."
+)
+_language = click.option(
+    "--language", metavar="CODE", help="The texts' language.  [default: the index's, or en]"
+)
+_table = click.option(
+    "--csv", "table", metavar="FILE", help="Write the list as CSV; - for standard output."
+)
 
 
 @click.command()
 @click.argument("words", metavar="[WORD]", nargs=-1)
-@click.option("--index", "folder", metavar="DIR", help="An index that `polyseme index` has made.")
+@_index
 @options.files
+@options.induction_method
+@options.pos
 @options.granularity
 @click.option(
     "--depth",
@@ -34,12 +45,21 @@ _GLOSSARIES = (".csv", ".tsv", ".json", ".xlsx")
     help="Levels of the tree to show.",
 )
 @click.option("--concordance", is_flag=True, help="List each sense's lines, with the word centred.")
+@click.option(
+    "--sort",
+    metavar="KEY",
+    help="The lines' order: typical, document, left, word, right, or a field.  [default: typical]",
+)
+@click.option("--sample", type=click.IntRange(min=1), help="So many lines a sense, at random.")
+@click.option("--by", metavar="FIELD", help="Count each sense for each value of this field.")
 @click.option("--collocations", is_flag=True, help="List the words that each sense goes with.")
 @click.option("--sense", "label", metavar="LABEL|NUMBER", help="Only this sense or subsense.")
+@_table
 @click.option(
-    "--csv", "table", metavar="FILE", help="Write the list as CSV; - for standard output."
+    "--save",
+    metavar="FILE",
+    help="Save a lexicon to edit: .csv, .tsv, .json or .xlsx. With --concordance, a row a line.",
 )
-@click.option("--save", metavar="FILE", help="Save a lexicon to edit: .csv, .tsv, .json or .xlsx.")
 @overwriting.force
 @click.option(
     "--scan", is_flag=True, help="List the words whose use departs most from the lexicon."
@@ -52,9 +72,7 @@ _GLOSSARIES = (".csv", ".tsv", ".json", ".xlsx")
     type=click.IntRange(min=5),
     help="What a word needs for --scan.",
 )
-@click.option(
-    "--language", metavar="CODE", help="The texts' language.  [default: the index's, or en]"
-)
+@_language
 @options.lexicon
 @options.encoding
 @options.jobs
@@ -63,9 +81,14 @@ def senses(
     words: tuple[str, ...],
     folder: str | None,
     files: tuple[str, ...],
+    method: str,
+    pos: str | None,
     granularity: float,
     depth: int,
     concordance: bool,
+    sort: str | None,
+    sample: int | None,
+    by: str | None,
     collocations: bool,
     label: str | None,
     table: str | None,
@@ -82,44 +105,52 @@ def senses(
 ) -> None:
     """Discover the senses that a word or phrase has in your documents.
 
-    Each is linked to the nearest synset of the lexicon, or marked as new.
+    Each is linked to the synset that the tagger gives it, or marked as new.
     """
     from polyseme.documents.decoding import format_suffix
-    from polyseme.induction import departures, induce, lexicon_of
+    from polyseme.induction import departures, induce
+    from polyseme.induction.senses import GLOSSARIES
+    from polyseme.induction.senses import save as save_senses
 
     if scan == bool(words):
         raise InputError("Give either a WORD or --scan.")
-    if concordance + collocations + scan > 1 or (scan and label):
+    if concordance + collocations + scan + (by is not None) > 1 or (scan and (label or pos)):
         raise InputError(
-            "Give one of --concordance, --collocations and --scan at most, and --sense with a WORD."
+            "Give one of --concordance, --collocations, --by and --scan at most, "
+            "and --sense and --pos with a WORD."
         )
-    if save and (label or format_suffix(save) not in _GLOSSARIES):
+    if (sort or sample) and not concordance:
+        raise InputError("--sort and --sample are for the lines of --concordance. Add that.")
+    if save and (label or format_suffix(save) not in GLOSSARIES):
         raise InputError(
-            f"--save writes every sense, to a file whose name ends in {', '.join(_GLOSSARIES)}. "
+            f"--save writes every sense, to a file whose name ends in {', '.join(GLOSSARIES)}. "
             "To keep only some, delete the others' rows."
         )
-    if table and format_suffix(table) in _GLOSSARIES[1:]:
-        raise InputError(f"--csv writes CSV, and {table} names another format. End it in .csv.")
+    _check_table(table)
     overwriting.check_outputs([table, save], [folder, *files, lexicon], force=force)
     texts = _texts(folder, files, language, encoding)
-    shared: dict[str, Any] = {"language": language, "lexicon": lexicon, "jobs": jobs}
+    shared: dict[str, Any] = {
+        "method": method,
+        "language": language,
+        "lexicon": lexicon,
+        "jobs": jobs,
+    }
     if scan:
         departing = departures(texts, top, min_paragraphs=min_paragraphs, **shared)
         induced = [word.senses.cut(granularity) for word in departing]
         columns = ["word", "score", "paragraphs", "new_share", "new_senses"]
         _print([word.to_dict() for word in departing], columns, table, as_json)
     else:
-        induced = [found := induce(" ".join(words), texts, granularity=granularity, **shared)]
-        chosen = [_named(found, label)] if label else list(found)
+        found = induce(" ".join(words), texts, granularity=granularity, pos=pos, **shared)
+        induced, chosen = [found], [found.sense(label)] if label else list(found)
+        order: dict[str, Any] = {"sort": sort or "typical", "sample": sample}
         if concordance and not (table or as_json):
-            _show_concordance(chosen)
+            _show_concordance(chosen, order)
         elif concordance:
-            lines = [
-                {"sense": s.label, **line.to_dict()}
-                for s in chosen
-                for line in s.concordance(_WIDTH)
-            ]
-            _print(lines, ["sense", "document", "left", "word", "right"], table, as_json)
+            lines = [(s.label, line) for s in chosen for line in s.concordance(_WIDTH, **order)]
+            _print_lines(lines, table, as_json)
+        elif by is not None and (table or not as_json):
+            _print_counts(chosen, by, table)
         elif collocations:
             pairs = [
                 {"sense": s.label, **pair.to_dict()}
@@ -129,12 +160,123 @@ def senses(
             _print(pairs, ["sense", "word", "before", "after", "score"], table, as_json)
         elif table or as_json:
             columns = ["word", "label", "share", "paragraphs", "synset", "new", "words"]
-            _print([sense.to_dict() for sense in chosen], columns, table, as_json)
+            _print([sense.to_dict(by) for sense in chosen], columns, table, as_json)
         else:
             output.show(_tree(found, chosen, depth))
     if save and induced:
-        lexicon_of(induced).export(save)
+        save_senses(induced, save, lines=concordance)
         output.note(f"Saved {sum(map(len, induced))} senses to {save}.")
+
+
+@click.command()
+@click.argument("words", metavar="WORD", nargs=-1, required=True)
+@_index
+@options.files
+@click.option(
+    "--sense",
+    metavar="SENSE",
+    help="Only one sense: its number or label in `senses`, or a synset of the lexicon.",
+)
+@options.pos
+@options.top(10, "Collocates a relation.")
+@click.option(
+    "--min-count",
+    default=1,
+    show_default=True,
+    type=click.IntRange(min=1),
+    help="How often a collocate must be found.",
+)
+@options.induction_method
+@options.granularity
+@_table
+@overwriting.force
+@_language
+@options.lexicon
+@options.encoding
+@options.jobs
+@options.as_json
+def sketch(
+    words: tuple[str, ...],
+    folder: str | None,
+    files: tuple[str, ...],
+    table: str | None,
+    force: bool,
+    encoding: str | None,
+    as_json: bool,
+    **chosen: Any,
+) -> None:
+    """List a word's collocates by grammatical relation, with logDice and example lines."""
+    from polyseme import induction
+
+    _check_table(table)
+    overwriting.check_outputs([table], [folder, *files], force=force)
+    texts = _texts(folder, files, chosen["language"], encoding)
+    found = induction.sketch(" ".join(words), texts, **chosen)
+    records = [each.to_dict() for each in found]
+    if table or not as_json:
+        for record, each in zip(records, found, strict=True):
+            record["example"] = _quoted(each.examples[0])
+    _print(records, ["relation", "lemma", "count", "score", "example"], table, as_json)
+
+
+@click.command()
+@click.argument("words", metavar="[WORD]...", nargs=-1)
+@_index
+@options.files
+@click.option("--by", required=True, metavar="FIELD", help="The field whose values are compared.")
+@options.induction_method
+@options.pos
+@options.top(50, "Words to list, where none is given.")
+@click.option(
+    "--explain",
+    default=10,
+    show_default=True,
+    type=click.IntRange(min=0),
+    help="Show the senses gained and lost for so many of the first words.",
+)
+@click.option(
+    "--min-uses",
+    type=click.IntRange(min=3),
+    help="Paragraphs that a word needs under a value.  [default: 5 for a WORD, or else 20]",
+)
+@_language
+@options.encoding
+@options.jobs
+@options.as_json
+def changes(
+    words: tuple[str, ...],
+    folder: str | None,
+    files: tuple[str, ...],
+    by: str,
+    explain: int,
+    encoding: str | None,
+    as_json: bool,
+    **chosen: Any,
+) -> None:
+    """Rank words by how much their use differs between periods, sources or corpora.
+
+    Without a WORD, the whole vocabulary is ranked.
+    """
+    from polyseme import induction
+
+    texts = _texts(folder, files, chosen["language"], encoding)
+    found = induction.changes(texts, by, words, **chosen)
+    if as_json:
+        output.print_json(word.to_dict(senses=n < explain) for n, word in enumerate(found))
+        return
+    rows = ([word.word, word.score, sum(word.counts.values())] for word in found)
+    output.print_table(["word", "score", "paragraphs"], rows)
+    for word in found[:explain]:
+        if word.gained or word.lost:
+            output.write("\n")
+            output.show(_shifts(word))
+
+
+def _check_table(table: str | None) -> None:
+    from polyseme.documents.decoding import format_suffix
+
+    if table and format_suffix(table) in (".tsv", ".json", ".xlsx"):
+        raise InputError(f"--csv writes CSV, and {table} names another format. End it in .csv.")
 
 
 def _texts(
@@ -149,19 +291,26 @@ def _texts(
     return options.documents(None, files, encoding, language or "en")
 
 
-def _named(found: "InducedSenses", name: str) -> "InducedSense":
-    numbered = dict(_numbered(list(found), ""))
-    known = numbered | {sense.label.casefold(): sense for sense in numbered.values()}
-    if (key := name.strip().casefold()) not in known:
-        hint = did_you_mean(key, known) or f" It has {'; '.join(sense.label for sense in found)}."
-        raise NotFoundError(f'"{found.word}" has no sense "{name}".{hint}')
-    return known[key]
+def _print_lines(lines: "list[tuple[str, Line]]", table: str | None, as_json: bool) -> None:
+    """In CSV, each field of the documents is a column."""
+    records = [{"sense": label, **line.to_dict()} for label, line in lines]
+    names = dict.fromkeys(name for _, line in lines for name in line.fields) if table else {}
+    headings = {name: f"field {name}" if name in _LINE_COLUMNS else str(name) for name in names}
+    for record, (_, line) in zip(records, lines, strict=True):
+        record |= {heading: line.fields.get(name) for name, heading in headings.items()}
+    _print(records, [*_LINE_COLUMNS, *headings.values()], table, as_json)
 
 
-def _numbered(senses: list["InducedSense"], prefix: str) -> Iterator[tuple[str, "InducedSense"]]:
-    for number, sense in enumerate(senses, 1):
-        yield f"{prefix}{number}", sense
-        yield from _numbered(sense.children, f"{prefix}{number}.")
+def _print_counts(chosen: list["InducedSense"], field: str, table: str | None) -> None:
+    """A row for each sense and value. A terminal has each label and p-value once."""
+    records = []
+    for sense in chosen:
+        counts, shares, p_value = sense.by(field)
+        for place, value in enumerate(counts):
+            row = {"sense": sense.label, "value": value, "count": counts[value]}
+            row |= {"share": round(shares[value], 4), "p_value": f"{p_value:.3g}"}
+            records.append(row | {"sense": "", "p_value": ""} if place and not table else row)
+    _print(records, ["sense", "value", "count", "share", "p_value"], table, False)
 
 
 def _print(
@@ -177,9 +326,7 @@ def _print(
         return
     cells = ([record[column] for column in columns] for record in records)
     text = io.StringIO(newline="")
-    write_csv(
-        text, columns, ([" | ".join(c) if isinstance(c, list) else c for c in row] for row in cells)
-    )
+    write_csv(text, columns, ([_cell(cell) for cell in row] for row in cells))
     if table == "-":
         output.write(text.getvalue())
         return
@@ -187,14 +334,37 @@ def _print(
         file.write(text.getvalue().encode("utf-8-sig", "backslashreplace"))
 
 
+def _cell(value: Any) -> Any:
+    if isinstance(value, list):
+        return " | ".join(map(str, value))
+    return value if isinstance(value, int | float) else "" if value is None else str(value)
+
+
+def _quoted(line: "Line") -> str:
+    """Without the words that the line's ends have cut."""
+    left = line.left.partition(" ")[2] if len(line.left) == _WIDTH else line.left
+    right = line.right.rpartition(" ")[0] if len(line.right) == _WIDTH else line.right
+    return (left or line.left) + line.word + (right or line.right)
+
+
+def _shifts(word: "Change") -> "Tree":
+    root = output.tree(output.plain(word.word, "bold"))
+    for verb, shifts in (("gained", word.gained), ("lost", word.lost)):
+        for sense, (_, shares, p_value), lines in shifts:
+            text = output.plain(f"{verb}  ").append(output.plain(sense.label, "bold cyan"))
+            listed = ", ".join(f"{value}: {share:.0%}" for value, share in shares.items())
+            node = root.add(text.append(output.plain(f"  {listed}  (p = {p_value:.2g})")))
+            for line in lines:
+                node.add(_marked(word.senses, _quoted(line)))
+    return root
+
+
 def _tree(found: "InducedSenses", chosen: list["InducedSense"], depth: int) -> "Tree":
     from rich.text import Text
     from rich.tree import Tree
 
-    numbers = {sense: number for number, sense in _numbered(list(found), "")}
-
     def add(parent: Tree, sense: "InducedSense", level: int) -> None:
-        text = output.plain(f"{numbers[sense]}  ")
+        text = output.plain(f"{sense.number}  ")
         text.append(output.plain(sense.label, "bold cyan" if level == 1 else "cyan"))
         text.append(f"  {sense.share:.0%} ({len(sense.numbers):,})  ")
         words = output.plain(", ".join(sense.words[: _SHOWN_WORDS // level]), "green")
@@ -230,7 +400,7 @@ def _marked(found: "InducedSenses", example: str) -> "Text":
     return text
 
 
-def _show_concordance(chosen: list["InducedSense"]) -> None:
+def _show_concordance(chosen: list["InducedSense"], order: dict[str, Any]) -> None:
     import shutil
 
     from rich.cells import cell_len
@@ -240,7 +410,7 @@ def _show_concordance(chosen: list["InducedSense"]) -> None:
     rows = []
     for sense in chosen:
         rows.append(output.plain(f"{sense.label}  {sense.share:.0%}", "bold cyan"))
-        for line in sense.concordance(side):
+        for line in sense.concordance(side, **order):
             left, right = output.plain(line.left).plain, output.plain(line.right)
             while cell_len(left) > side:  # A Chinese character takes two cells.
                 left = left[1:]

@@ -12,7 +12,7 @@ from polyseme.arrays import Strings
 from polyseme.storage import BUILT_DATA, bundled
 from polyseme.text.characters import CASE, LOWER_CASE, UPPER_CASE
 from polyseme.text.folding import without_accents
-from polyseme.text.language import Inflect, Language, word_set
+from polyseme.text.language import Arc, Inflect, Language, word_set
 from polyseme.text.pos import ADV, NOUN, PERSON, PROPN, VERB
 
 if TYPE_CHECKING:
@@ -82,6 +82,11 @@ class English(Language):
         from polyseme.text.languages.en.syntax import syntax_of
 
         return doc.derived(syntax_of).states[: len(doc)]
+
+    def relations(self, doc: "Doc") -> Iterable[Arc]:
+        from polyseme.text.languages.en.relations import relations
+
+        return relations(doc)
 
     def looks_foreign(self, doc: "Doc") -> bool:
         """Most letters, names aside, are in words that are not in the English vocabulary."""

@@ -1,0 +1,153 @@
+"""Naming a group of paragraphs by something that is true of most of them."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import count, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from polyseme.induction.features import FeatureSpace
+from polyseme.induction.frames import Frames, topicalities
+from polyseme.lexicon import Synset
+from polyseme.vectors import unit
+
+_MOST_ITEMS = 3
+_EVERYDAY = 0.02
+"""The least topicality: that of a word, such as "year", that goes with any subject."""
+_PHRASE = 1.3
+"""Of a phrase and a word of it that cover nearly the same paragraphs, the phrase reads better."""
+_LEAST_SCORE = 0.15
+"""A collocate that covers most paragraphs needs this share of the best score to be their label."""
+
+
+class Label(NamedTuple):
+    text: str
+    kind: str
+    """"synonym" or "hypernym" of the linked synset, "collocate", or "number" for want of any."""
+    coverage: float
+    """The share of the paragraphs that it is true of."""
+    terms: frozenset[int] = frozenset()
+
+
+class Labeller:
+    def __init__(self, features: FeatureSpace, similarity: np.ndarray) -> None:
+        self._features, self._postings = features, features.items.T.tocsr()
+        self._totals = np.maximum(features.items.sum(0), 1)
+        self._vectors, weights = features.item_vectors()
+        self._merits = weights * np.sqrt(topicalities(self._postings, similarity) + _EVERYDAY)
+        self._merits *= np.where(features.item_lengths() > 1, _PHRASE, 1)
+        self._spelling = cache(features.spelling)
+
+    def scores(self, is_member: np.ndarray) -> np.ndarray:
+        """For each item, the members that have it, times the members' share of all that do.
+
+        An item counts for less the farther its meaning is from the members' subject.
+        """
+        inside = self._postings @ is_member.astype(np.float32)
+        scores = inside**2 / self._totals * self._merits
+        if self._vectors.shape[1]:
+            scores *= (self._vectors @ unit(self._features.sums[is_member].sum(0))).clip(0.05)
+        return scores
+
+    def words(self, scores: np.ndarray, top: int) -> list[str]:
+        best = np.argsort(-scores, kind="stable")[: 5 * top]
+        return list(islice(self._distinct(best[scores[best] > 0].tolist()), top))
+
+    def contexts(
+        self, frames: Frames, is_member: np.ndarray, scores: np.ndarray, top: int
+    ) -> list[list[str]]:
+        """The closed sets of several items that best describe the members. They share no term."""
+        intents, inside = frames.lattice.intents, frames.extents @ is_member.astype(np.float32)
+        ranks = np.bincount(intents.owners(), np.sqrt(scores[intents.values]), len(inside))
+        ranks = ranks / np.sqrt(intents.lengths().clip(1)) * inside**2 / frames.lattice.supports
+        found, seen = [], set[int]()
+        for closed in np.argsort(-ranks, kind="stable")[: 20 * top].tolist():
+            items, terms = intents.row(closed), set(seen)
+            items = items[np.argsort(-scores[items], kind="stable")].tolist()
+            if (
+                inside[closed] > 1
+                and len(words := list(islice(self._distinct(items, terms), 4))) > 1
+            ):
+                found, seen = [*found, words], terms
+        return found[:top]
+
+    def label(
+        self,
+        is_member: np.ndarray,
+        scores: np.ndarray,
+        names: Iterable[Label],
+        above: frozenset[int],
+        taken: set[str],
+    ) -> Label:
+        """The first of `names`, or else collocates that avoid the terms `above`. None is `taken`.
+
+        Where another group has the name, and no collocates cover most of this one, it has both.
+        """
+        name = next(iter(names), None)
+        if name and name.text.casefold() not in taken:
+            return name._replace(terms=above)
+        for label in self._covers(is_member, scores, above):
+            if name and label.coverage <= 0.5:
+                words = [word for word in label.text.split(", ") if word != name.text] or ["other"]
+                text = f"{name.text} ({', '.join(words[:2])})"
+                label = name._replace(text=text, terms=label.terms)
+            if label.text.casefold() not in taken:
+                return label
+        stem = name or Label("sense", "number", 0.0)
+        texts = (f"{stem.text} {number}" for number in count(1 + bool(name)))
+        return stem._replace(text=next(t for t in texts if t.casefold() not in taken), terms=above)
+
+    def _covers(
+        self, is_member: np.ndarray, scores: np.ndarray, above: frozenset[int]
+    ) -> Iterator[Label]:
+        """For each good first item, the few that greedily cover most of the members."""
+        size, terms_of = is_member.sum(), self._features.terms_of
+        best = [n for n in np.argsort(-scores, kind="stable")[:40].tolist() if scores[n] > 0]
+        best = [item for item in best if above.isdisjoint(terms_of(item))] or best
+        holds = self._postings[best].toarray()[:, is_member] > 0
+        own = scores[best]
+        is_enough = (2 * holds.sum(1) > size) & (own >= _LEAST_SCORE * own.max(initial=0))
+        for first in np.argsort(~is_enough, kind="stable").tolist():
+            chosen, covered, terms = [first], holds[first], terms_of(best[first])
+            while 2 * covered.sum() <= size and len(chosen) < _MOST_ITEMS:
+                gains = (holds & ~covered).sum(1) * np.sqrt(own / holds.sum(1))
+                gains *= [terms.isdisjoint(terms_of(item)) for item in best]
+                if not gains.any():
+                    break
+                chosen.append(step := int(gains.argmax()))
+                covered, terms = covered | holds[step], terms | terms_of(best[step])
+            text = ", ".join(self._spelling(best[row]) for row in chosen)
+            yield Label(text, "collocate", float(covered.mean()), above | terms)
+
+    def _distinct(self, items: Iterable[int], seen: set[int] | None = None) -> Iterator[str]:
+        """The spellings of the items that share no term with an earlier one."""
+        seen = set() if seen is None else seen
+        for item in items:
+            if seen.isdisjoint(terms := self._features.terms_of(item)):
+                seen |= terms
+                yield self._spelling(item)
+
+
+def names_of(synset: Synset, word: str, coverage: float) -> Iterator[Label]:
+    """Other words for a synset, best first: one that mostly means it, its hypernym's, the rest."""
+    lexicon = synset.lexicon
+
+    def others(named: Synset) -> list[str]:
+        lemmas = (lemma.replace("_", " ") for lemma in named.lemmas)
+        return [lemma for lemma in lemmas if lemma.casefold() != word.casefold()]
+
+    def mostly_means_it(lemma: str) -> bool:
+        senses = [sense for sense in lexicon.senses(lemma) if sense.synset.pos == synset.pos]
+        return bool(senses) and senses[0].synset == synset and senses[0].count > 0
+
+    if lexicon.format == "glossary" and not synset.name.casefold().startswith(
+        f"{word.casefold()}."
+    ):
+        yield Label(synset.name, "synonym", coverage)
+    synonyms = others(synset)
+    usual = [lemma for lemma in synonyms if " " not in lemma and mostly_means_it(lemma)]
+    above = [*synset.instance_hypernyms(), *synset.hypernyms()]
+    yield from (Label(lemma, "synonym", coverage) for lemma in usual)
+    yield from (Label(lemma, "hypernym", coverage) for each in above for lemma in others(each)[:1])
+    yield from (Label(lemma, "synonym", coverage) for lemma in synonyms)

@@ -1,0 +1,248 @@
+"""Word sketches (Kilgarriff et al., 2004): a word's collocates, by grammatical relation."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from polyseme import notebook
+from polyseme.documents.decoding import AnyPath
+from polyseme.errors import InputError, NotFoundError
+from polyseme.induction import contexts
+from polyseme.induction.concordance import Line, log_dice
+from polyseme.induction.contexts import Indexed, Texts, Use, term_of
+from polyseme.induction.features import encoder_for
+from polyseme.induction.linking import Readings, tagger_of
+from polyseme.induction.senses import InducedSense, checked, linking_lexicon, senses_of
+from polyseme.lexicon import Lexicon, Synset
+from polyseme.parallel import ordered_map
+from polyseme.progress import progress
+from polyseme.tagging.tagger import Tagger
+from polyseme.text.doc import Spans
+from polyseme.text.languages import Language
+from polyseme.text.occurrences import Target
+from polyseme.text.pos import PERSON, PROPN
+
+_FROM_BELOW = {
+    "object": "object of",
+    "subject": "subject of",
+    "passive subject": "passive subject of",
+    "modifier": "modifies",
+    "and/or": "and/or",
+    "prep": "pobj",
+}
+"""What each relation is called where the word is the dependent."""
+_ORDER = list(dict.fromkeys(chain(*_FROM_BELOW.items(), ("left", "right"))))
+_NEIGHBOURS = 3
+"""Without a grammar, the nearest content word counts, if it is within so many tokens."""
+_EXAMPLES = 3
+
+_NUMBER = re.compile(r"\d+(\.\d+)*")
+
+Keep = Callable[[list[Use]], np.ndarray]
+"""Which of some occurrences count."""
+Frequency = Callable[[str], float]
+"""How many paragraphs of the collection hold a lemma."""
+
+
+class Collocate(NamedTuple):
+    relation: str
+    lemma: str
+    count: int  # type: ignore[assignment]
+    score: float
+    """logDice (Rychlý, 2008): 14 if the two always go together, and 1 less for half as often."""
+    examples: list[Line]
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._asdict() | {"examples": [line.to_dict() for line in self.examples]}
+
+
+class Sketch(list[Collocate]):
+    """The collocates, relation by relation, with the most closely tied first in each."""
+
+    def __init__(self, collocates: Iterable[Collocate], word: str, uses: int) -> None:
+        super().__init__(collocates)
+        self.word = word
+        self.uses = uses
+        """How many occurrences of the word were read."""
+
+    def _repr_html_(self) -> str:
+        rows = [dict(zip(Collocate._fields[:4], row, strict=False)) for row in self]
+        return notebook.table(rows)
+
+
+def sketch(
+    word: str,
+    texts: Texts,
+    *,
+    sense: InducedSense | Synset | str | int | None = None,
+    pos: str | None = None,
+    top: int = 10,
+    min_count: int = 1,
+    method: str = "fast",
+    granularity: float = 0.5,
+    language: str | None = None,
+    lexicon: Lexicon | AnyPath | None = None,
+    limit: int | None = None,
+    jobs: int | None = None,
+) -> Sketch:
+    """The `top` collocates of each relation that a word has in some texts or an `Index`.
+
+    `sense` keeps one sense: an induced one, by itself, its number or its label, which `method` and
+    `granularity` then find; or a synset of the lexicon, which the tagger finds. With a `limit`,
+    an index gives only so many of the word's paragraphs.
+    """
+    rules = contexts.language_of(texts, language)
+    target, number = Target(word, rules), contexts.pos_number(pos, rules)
+    if min(top, min_count, 1 if limit is None else limit) < 1:
+        raise InputError("`top=`, `min_count=` and `limit=` must each be at least 1.")
+    granularity, synset = checked(granularity), _synset(sense, lexicon, rules)
+    encoder = encoder_for(method, rules, None)
+    uses, frequency = _corpus(target, texts, limit)
+    keep = None
+    if synset is not None:
+        keep = partial(_has_synset, target, synset, tagger_of(synset.lexicon, method))
+    elif isinstance(sense, str | int):
+        found = contexts.find_contexts(target, ([use] for use in uses), number, True)
+        linked = linking_lexicon(lexicon, rules)
+        senses = senses_of(target, found, method, encoder, number, granularity, linked, jobs)
+        uses = senses.sense(sense).paragraphs
+    elif isinstance(sense, InducedSense):
+        uses = sense.paragraphs
+    result = _sketch(target, uses, frequency, keep, number, top, min_count, jobs)
+    if not result.uses and synset is not None:
+        raise NotFoundError(f'No paragraph holds "{target.text}" in the sense {synset.name}.')
+    if not result.uses:
+        raise contexts.not_found(target, number)
+    return result
+
+
+def _synset(sense: object, lexicon: Lexicon | AnyPath | None, language: Language) -> Synset | None:
+    """The lexicon's, if that is what `sense` names. A glossary's label may be in any case."""
+    if not isinstance(sense, str):
+        return sense if isinstance(sense, Synset) else None
+    if _NUMBER.fullmatch(sense.strip()) or (chosen := linking_lexicon(lexicon, language)) is None:
+        return None
+    if chosen.format == "glossary":
+        sense = {name.casefold(): name for name in chosen.tables.names}.get(sense.casefold(), sense)
+    return chosen.synset(number) if (number := chosen.synset_number(sense)) >= 0 else None
+
+
+def _has_synset(target: Target, synset: Synset, tagger: Tagger, uses: list[Use]) -> np.ndarray:
+    doc = target.language.read([use.around(contexts.WINDOW) for use in uses])
+    return (
+        Readings.of(tagger, target.text, doc, contexts.places_in_windows(uses)).synsets
+        == synset.index
+    )
+
+
+def _corpus(
+    target: Target, texts: Texts, limit: int | None = None
+) -> tuple[Iterable[Use], Frequency]:
+    """The paragraphs that may hold the word, and the frequencies of the whole collection."""
+    uses = chain.from_iterable(progress("Reading", contexts.sources(texts, target, limit)))
+    if isinstance(texts, Indexed):
+        share = min(1, limit / max(texts.paragraph_count(target.text), 1)) if limit else 1
+        return uses, lambda lemma: share * texts.paragraph_count(lemma)
+    held, counts = [], Counter[str]()
+    for batch in contexts.batches_of(uses):
+        doc = target.language.read([use.text for use in batch])
+        held += [batch[row] for row in np.unique(target.find(doc).texts).tolist()]
+        counts.update(contexts.paragraph_counts(doc, target.language))
+    return held, lambda lemma: counts[term_of(lemma, target.language)[0]]
+
+
+def _sketch(
+    target: Target,
+    uses: Iterable[Use],
+    frequency: Frequency,
+    keep: Keep | None,
+    pos: int | None,
+    top: int,
+    min_count: int,
+    jobs: int | None,
+) -> Sketch:
+    pairs, count = defaultdict[tuple[str, str], list[Use]](list), 0
+    read = partial(_pairs, target, keep, pos)
+    for occurrences, found in ordered_map(read, contexts.batches_of(uses), jobs):
+        count += occurrences
+        for relation, lemma, use in found:
+            pairs[relation, lemma].append(use)
+    by_relation = defaultdict(list)
+    for (relation, lemma), own in pairs.items():
+        by_relation[relation].append((lemma, own))
+    totals = {name: sum(len(own) for _, own in rows) for name, rows in by_relation.items()}
+
+    def collocates(relation: str) -> Iterator[Collocate]:
+        scored = [
+            (log_dice(len(own), totals[relation], max(frequency(lemma), len(own))), lemma, own)
+            for lemma, own in by_relation[relation]
+            if len(own) >= min_count
+        ]
+        for score, lemma, own in sorted(scored, key=lambda row: (-row[0], row[1]))[:top]:
+            spread = own[:: max(1, len(own) // _EXAMPLES)][:_EXAMPLES]
+            yield Collocate(relation, lemma, len(own), score, list(map(Line.of, spread)))
+
+    def place(relation: str) -> tuple[int, int, str]:
+        return (
+            _ORDER.index(relation) if relation in _ORDER else len(_ORDER),
+            -totals[relation],
+            relation,
+        )
+
+    return Sketch(chain(*map(collocates, sorted(totals, key=place))), target.text, count)
+
+
+def related(spans: Spans, language: Language) -> Iterator[tuple[int, str, int]]:
+    """Each span's number, a relation, and the token outside it that it has that relation to."""
+    if (arcs := language.relations(spans.doc)) is None:
+        yield from _neighbours(spans, language)
+        return
+    firsts, lasts = spans.firsts.tolist(), spans.lasts.tolist()
+    # A phrase is tied through its last word, or if it is a verb's, through its first.
+    owners = {token: n for n, ends in enumerate(zip(firsts, lasts, strict=True)) for token in ends}
+    for relation, head, dependent, marker in dict.fromkeys(arcs):
+        if (span := owners.get(head)) is not None and not firsts[span] <= dependent <= lasts[span]:
+            yield span, f"{relation} {marker}".strip(), dependent
+        if (span := owners.get(dependent)) is not None and not firsts[span] <= head <= lasts[span]:
+            yield span, f"{_FROM_BELOW[relation]} {marker}".strip(), head
+
+
+def _neighbours(spans: Spans, language: Language) -> Iterator[tuple[int, str, int]]:
+    doc = spans.doc
+    is_content = doc.spellings.map(lambda word: term_of(word, language)[1], bool).tolist()
+    is_end = (doc.is_punctuation | is_content).tolist()
+    places = spans.firsts, spans.lasts, spans.openings, spans.closings
+    for span, (first, last, opening, closing) in enumerate(np.transpose(places).tolist()):
+        sides = range(first - 1, opening - 1, -1), range(last + 1, closing)
+        for relation, tokens in zip(("left", "right"), sides, strict=True):
+            token = next((token for token in tokens[:_NEIGHBOURS] if is_end[token]), None)
+            if token is not None and is_content[token]:
+                yield span, relation, token
+
+
+def _pairs(
+    target: Target,
+    keep: Keep | None,
+    pos: int | None,
+    batch: list[Use],
+) -> tuple[int, list[tuple[str, str, Use]]]:
+    """The number of occurrences, and each one's relations and lemmas."""
+    language, texts = target.language, [use.text for use in batch]
+    found = target.find(language.read(texts))
+    uses = [batch[row].at(start, end) for row, start, end in np.transpose(found[:3]).tolist()]
+    spans = contexts.excerpts(texts, found, language, contexts.TAGGED_REACH)
+    is_kept = np.ones(len(uses), bool) if pos is None else spans.pos == pos
+    if keep and uses:
+        is_kept &= keep(uses)
+    (ids, strings), tags, pairs = spans.doc.spellings, spans.doc.pos, []
+    for span, relation, token in related(spans, language):
+        word, tag = strings[ids[token]], int(tags[token])
+        if is_kept[span] and term_of(word, language)[1]:
+            lemma = word if tag in (PROPN, PERSON) else language.lexeme_as(word, tag).lemma
+            pairs.append((relation, lemma, uses[span]))
+    return int(is_kept.sum()), pairs

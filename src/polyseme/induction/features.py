@@ -22,7 +22,7 @@ from polyseme.text.characters import CASE, LOWER_CASE
 from polyseme.text.doc import Doc
 from polyseme.text.languages import Language, looks_foreign
 from polyseme.text.occurrences import Target
-from polyseme.text.pos import ADJ, NOUN, PERSON, PROPN
+from polyseme.text.pos import ADJ, NOUN, PERSON, PROPN, VERB
 from polyseme.vectors import unit
 
 METHODS = ("fast", "accurate")
@@ -158,7 +158,9 @@ class FeatureSpace:
         """A noun is so often taken for a verb that a few doubtful ones prove nothing."""
         if self.readings is None:
             return self.pos >= 0
-        return self.readings.shares[:, :-1].sum(1) >= _SURE
+        tagger, synsets, shares = self.readings
+        verbs = [n for n in set(synsets.tolist()) - {-1} if tagger.lexicon.synset(n).pos == "v"]
+        return (shares[:, :-1].sum(1) >= _SURE) & (np.isin(synsets, verbs) == (self.pos == VERB))
 
     def sums_by(self, encoder: Encoder) -> np.ndarray:
         """`sums` from other word vectors, for a language that has none of its own."""

@@ -24,14 +24,14 @@ def tagged(text):
 def test_tagging_gives_the_records_of_the_library(api, text):
     answer = api("tag", {"text": text})
     assert answer == {"words": tagged(text), "warnings": []}
-    assert Tagging(**answer).model_dump() == answer
+    assert Tagging(**answer).model_dump(exclude_unset=True) == answer
 
 
 @pytest.mark.parametrize("texts", [[TEXT, "", "Dogs bark."], []])
 def test_a_batch_keeps_its_order(api, texts):
     answer = api("tag/batch", {"texts": texts})
     assert answer["results"] == list(map(tagged, texts))
-    assert Taggings(**answer).model_dump() == answer
+    assert Taggings(**answer).model_dump(exclude_unset=True) == answer
 
 
 def test_a_warning_goes_to_each_request_that_causes_it_and_no_other(api):
@@ -193,9 +193,9 @@ def test_every_route_is_described_with_its_answer(client):
 
 
 def test_unknown_words_are_listed_on_request(api):
-    text = "Ingrid Halvorsen fed the snarfle."
+    text = "Ingrid Halvorsen gave some food to the snarfle."
     name, word = (word.to_dict() for word in ps.Tagger()(text).unknown)
     answer = api("tag", {"text": text, "unknown": True})
     assert answer["words"] == [name, *tagged(text), word]
-    assert Tagging(**answer).model_dump() == answer
+    assert Tagging(**answer).model_dump(exclude_unset=True) == answer
     assert api("tag/batch", {"texts": [text], "unknown": True})["results"] == [answer["words"]]

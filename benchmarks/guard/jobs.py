@@ -78,12 +78,14 @@ def glossary(data: Path) -> Iterator[Score]:
 def languages(data: Path) -> Iterator[Score]:
     for code, name in _SENSE_TAGGED.items():
         uses = samples.sense_tagged(data / f"wsd/multilingual/{name}.jsonl")[ODD]
-        f1 = samples.raw_f1(ps.Tagger(lexicon=_wordnet(data, code)), uses)
+        f1 = samples.raw_f1(ps.Tagger("fast", lexicon=_wordnet(data, code)), uses)
         yield Score(f"{code}, {name}, raw text, F1", f1, len(uses))
     english = treebanks.texts(data, "en_pud-ud-test")[ODD]
     for code in ("de", "ar", "zh"):
         texts = treebanks.texts(data, f"{code}_pud-ud-test")[ODD]
-        agreed = treebanks.agreement(ps.Tagger(lexicon=_wordnet(data, code)), texts, english)
+        agreed = treebanks.agreement(
+            ps.Tagger("fast", lexicon=_wordnet(data, code)), texts, english
+        )
         yield _share(f"{code}, PUD, agreement with English", agreed)
 
 

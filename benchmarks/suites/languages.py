@@ -25,7 +25,7 @@ def run(data: Path) -> Iterator[Figure]:
             yield Figure(f"`{method}`, {languages.GOLD[code]}, raw text, F1", f1)
         for code, treebank in _TREEBANKS.items():
             tagger = ps.Tagger(method, lexicon=languages.wordnet(data, code), dictionaries=[])
-            functions, right = treebanks.word_classes(tagger, treebanks.read(data, treebank)[::5])
+            functions, right = treebanks.word_classes(tagger, treebanks.read(data, treebank)[::10])
             yield Figure(f"`{method}`, {code}, function words among the tagged, %", functions)
             yield Figure(f"`{method}`, {code}, right part of speech, %", right)
         german = ps.Tagger(method, lexicon=languages.wordnet(data, "de"), dictionaries=[])

@@ -70,7 +70,7 @@ def _languages(data: Path, english: list[str]) -> Iterator[Figure]:
             ps.Lexicon.load(data / "wordnets/omw" / wordnet),
             treebanks.texts(data, treebank),
         )
-        tagger = ps.Tagger(lexicon=lexicon)
+        tagger = ps.Tagger("lesk", lexicon=lexicon)
         yield Figure(f"OMW {code}, words/s on one core", _speed(tagger, texts))
         if "pud" in treebank:
             ours, first = (

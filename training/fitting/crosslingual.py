@@ -21,7 +21,9 @@ from polyseme.text.languages import get_language
 from training.fitting import Fit
 
 PULL = 2e-3
-SHARES = {"de": 1, "es": 1, "it": 1, "sl": 0.25, "gl": 0.25}
+HELD = {"pos": 1.0}
+"""A sense is as likely as its part of speech. The running text has only nouns, and cannot tell."""
+SHARES = {"de": 1, "es": 1, "it": 1, "sl": 0.1, "gl": 0.1}
 """A wordnet's own examples always have a listed sense, and rare ones as often as common ones. They
 count less than running text."""
 
@@ -96,7 +98,9 @@ def likeliest(samples: Mapping[str, Sample]) -> tuple[np.ndarray, float]:
         return loss, gradient
 
     start = np.zeros(next(iter(samples.values())).features.shape[1])
-    best = minimize(cost, start, jac=True, method="L-BFGS-B", options={"ftol": 1e-12})
+    columns = columns_of(is_accurate=True)[: len(start)]
+    bounds = [(HELD.get(name), HELD.get(name)) for name in columns]
+    best = minimize(cost, start, jac=True, bounds=bounds, options={"ftol": 1e-12})
     return best.x.round(2), -best.fun
 
 

@@ -108,4 +108,5 @@ def _is_content(written: str, language: Language, is_name: bool) -> bool:
     letters = sum(map(str.isalpha, written))
     if _ADDRESS.search(written) or letters < 1 + (written.isascii() and not is_name):
         return False
-    return not language.lexeme(written).is_stop
+    is_function = written.islower() and language.is_function_word(written)
+    return not (is_function or language.lexeme(written).is_stop)

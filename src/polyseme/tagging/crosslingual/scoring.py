@@ -48,6 +48,8 @@ word in the text, and to its part of speech."""
 _NEAREST, _LONGEST_NAME = 5, 4
 _LEAST_GUESS = 0.2
 """A word that is not listed, and has no listed head, is tagged only with a sense this likely."""
+_PEOPLE = ("PER", "PERSON", "persName")
+"""Their labels in spaCy's pipelines."""
 _SURE = 0.9
 """The encoder overrules the list of function words only if it is this sure of a noun."""
 
@@ -205,7 +207,7 @@ class Crosslingual:
             text, start, end, lemma, pos = marks[place][:5]
             written = doc.texts[text][start:end].strip()
             pos = OTHER if pos is None or is_any_pos else pos
-            if last < first:
+            if last < first or (marks[place].entity in _PEOPLE and not marks[place].is_target):
                 continue
             if (form := phrases.get((first, last), -1)) >= 0:
                 entry = self._phrase(form, pos)
@@ -234,9 +236,8 @@ class Crosslingual:
             entries + others.entries,
             np.r_[kept, np.full(len(others.ids), -1, np.int32)],
         )
-        return words.take(
-            np.argsort(words.firsts, kind="stable")
-        ), 0 if is_any_pos else _LEAST_GUESS
+        least = 0 if all(mark.is_target for mark in marks) else _LEAST_GUESS
+        return words.take(np.argsort(words.firsts, kind="stable")), least
 
     # Weighing candidates
 

@@ -273,10 +273,9 @@ def decide(
     text_starts, columns, senses, confidences, probabilities, unfit, is_claimed = _decide(
         *layout[:3], *words, given, probabilities, float(min_confidence)
     )
-    return Decisions(
-        *(layout, text_starts.tolist(), columns[0], columns[1], senses, confidences),
-        *(columns[2], columns[3], found.senses, probabilities, unfit, is_claimed, marked),
-    )
+    chosen = columns[0], columns[1], senses, confidences, columns[2], columns[3]
+    rest = found.senses, probabilities, unfit, is_claimed, marked
+    return Decisions._make([layout, text_starts.tolist(), *chosen, *rest])
 
 
 @kernel

@@ -98,7 +98,7 @@ class Tagger:
         """The tagger of all-words files, whose keys are WordNet 3.0's unless a lexicon is named."""
         if not self._has_default_senses:
             return self
-        settings = {"min_confidence": self.min_confidence, "coarse": self.coarse}
+        settings: dict[str, Any] = {"min_confidence": self.min_confidence, "coarse": self.coarse}
         return Tagger(self.method, lexicon=wordnet(), priors=self.priors, **settings)
 
     def _make_finder(self) -> Finder:

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from polyseme.arrays import Ragged
 from polyseme.lexicon import Lexicon, Sense
@@ -62,7 +63,7 @@ def with_abbreviations(
     kept = np.flatnonzero(is_kept)
     kept = kept[np.argsort(np.r_[targets.firsts, firsts][kept], kind="stable")]
 
-    def spliced(old: np.ndarray, new: object) -> np.ndarray:
+    def spliced(old: np.ndarray, new: ArrayLike) -> np.ndarray:
         return np.r_[old, np.broadcast_to(new, len(uses))].astype(old.dtype)[kept]
 
     bounds = np.r_[targets.bounds, targets.bounds[-1] + senses.starts[1:]]

@@ -90,13 +90,15 @@ def text_of(doc: Doc) -> Text:
 @lru_cache(8)
 def lexis_of(lexicon: Lexicon) -> Lexis:
     tables, vectors = lexicon.tables, word_vectors()
-    return Lexis(
-        wordnet().tables.forms.arrays,
-        _added_forms(lexicon).arrays,
-        *(tables.form_words, tables.word_pos, tables.word_senses, tables.sense_synsets),
-        *map(derived(_KIND, lexicon, _compile).array, _DERIVED),
-        vectors.vectors[: len(vectors.words[0]) - 1],
-        get_encoder().senses(wordnet()),
+    return Lexis._make(
+        [
+            wordnet().tables.forms.arrays,
+            _added_forms(lexicon).arrays,
+            *(tables.form_words, tables.word_pos, tables.word_senses, tables.sense_synsets),
+            *map(derived(_KIND, lexicon, _compile).array, _DERIVED),
+            vectors.vectors[: len(vectors.words[0]) - 1],
+            get_encoder().senses(wordnet()),
+        ]
     )
 
 

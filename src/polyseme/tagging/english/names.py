@@ -23,7 +23,7 @@ from polyseme.tagging.english.units import continues
 from polyseme.text.characters import CASE, LOWER_CASE, MIXED_CASE, TITLE_CASE, UPPER_CASE
 from polyseme.text.pos import NOUN, PERSON, PROPN
 
-ENTITY_SORTS = {
+ENTITY_SORTS: dict[str | None, int] = {
     label: sum(1 << sort for sort in sorts)
     for labels, sorts in {
         "PERSON PER": (INDIVIDUAL,),

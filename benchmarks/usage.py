@@ -109,13 +109,17 @@ def share_distance(found: dict[str | None, float], examples: list[Example]) -> f
 
 
 def share_distances(
-    examples: list[Example], *profiles: ps.Profiles, **how: Any
+    examples: list[Example], profiles: ps.Profiles | None = None, *, named: bool = False
 ) -> dict[str, float]:
-    """For each word. A category's share goes to its synset that the benchmark knows, if any."""
+    """For each word. If `named`, only the synsets of its examples' senses are weighed.
+
+    A category's share goes to its synset that the benchmark knows, if any.
+    """
     distances, known = {}, set(COARSE_SYNSETS.values())
     for word in dict.fromkeys(example.word for example in examples):
         own, shares = [example for example in examples if example.word == word], Counter()
-        for found in ps.dominance(word, [example.text for example in own], *profiles, **how):
+        senses = {COARSE_SYNSETS[example.sense] for example in own} if named else ()
+        for found in ps.dominance(word, [each.text for each in own], profiles, senses=senses):
             shares[next((s.name for s in found.synsets if s.name in known), None)] += found.share
         distances[word] = share_distance(shares, own)
     return distances
@@ -167,7 +171,7 @@ def is_in(word: str, reference: str) -> bool:
 
 
 def translation_rates(
-    lexicon: ps.Lexicon, data: Path, part: slice = slice(None), **how: Any
+    lexicon: ps.Lexicon, data: Path, part: slice = slice(None), /, **how: Any
 ) -> tuple[float, float, float]:
     """How often the English sentence has our choice, our choice for the word alone, and the first.
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import polyseme as ps
 from benchmarks.corpora import chinese_documents
+from benchmarks.guard.jobs import _wordnet
 from benchmarks.measuring import Figure
 from benchmarks.usage import translation_rates
 from polyseme.evaluation.similarity import evaluate_similarity
@@ -74,6 +75,9 @@ def translation(language: str, profiles: Profiles, data: Path) -> Iterator[Figur
         label = f"{language} PUD, {name}: translation is in the English sentence (%)"
         yield Figure(label, ours, "first translation", first)
         yield Figure("The same, for each word without its context (%)", alone)
+        how = {"lexicon": _wordnet(data, dictionary.language), "dictionaries": [dictionary]}
+        ours, alone, _ = translation_rates(dictionary, data, part, **how)
+        yield Figure("The same, with a wordnet too (%)", ours, "no context", alone)
 
 
 def _score(path: Path, measure: str, profiles: Profiles) -> float:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
+from statistics import mean
 
 import polyseme as ps
 from benchmarks import coarsewsd, usage
@@ -12,8 +13,18 @@ from polyseme.spaces.profiles import profile
 
 
 def run(data: Path) -> Iterator[Figure]:
+    yield from shares(data)
     yield from dominance()
     yield from tagging(data)
+
+
+def shares(data: Path) -> Iterator[Figure]:
+    test = list(coarsewsd.read_part(data, "test"))
+    distance = mean(usage.share_distances(test).values())
+    yield Figure("CoarseWSD-20, total variation from the gold shares", distance)
+    known = [example for example in test if example.sense in usage.COARSE_SYNSETS]
+    distance = mean(usage.share_distances(known, named=True).values())
+    yield Figure("The same, among the senses that both WordNet and the benchmark have", distance)
 
 
 def dominance() -> Iterator[Figure]:

@@ -8,10 +8,11 @@ from scipy.optimize import minimize
 import polyseme as ps
 from benchmarks import usage
 from benchmarks.guard.jobs import ODD, _wordnet
+from benchmarks.suites.profiles_languages import DICTD
 from polyseme.usage.translation import BySense, SenseWeights
 from training.fitting import Fit
 
-DATA = "The odd-numbered sentences of PUD: German with its wordnet, and Chinese with CC-CEDICT"
+DATA = "The odd-numbered sentences of German and Chinese PUD, with wordnets, FreeDict and CC-CEDICT"
 
 Sample = tuple[np.ndarray, np.ndarray, np.ndarray]
 """The features, the word, and whether it is right, for each choice."""
@@ -19,15 +20,22 @@ Sample = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 def fit(data: Path) -> Fit:
     cedict = ps.Lexicon.load(data / "dictionaries/cedict_1_0_ts_utf-8_mdbg.txt.gz")
-    samples = {each.language: sample(data, each) for each in (_wordnet(data, "de"), cedict)}
+    freedict = ps.Lexicon.load(DICTD / "freedict-deu-eng.index")
+    samples = {
+        "German wordnet": sample(data, _wordnet(data, "de")),
+        "German wordnet and FreeDict": sample(data, _wordnet(data, "de"), freedict),
+        "FreeDict": sample(data, freedict),
+        "Chinese wordnet and CC-CEDICT": sample(data, _wordnet(data, "zh"), cedict),
+        "CC-CEDICT": sample(data, cedict),
+    }
     weights = best_weights(list(samples.values()))
     scores = {f"Accuracy, {code}": accuracy(weights, each) for code, each in samples.items()}
     return Fit(SenseWeights(*weights.tolist()), DATA, scores, "static")
 
 
-def sample(data: Path, lexicon: ps.Lexicon) -> Sample:
+def sample(data: Path, lexicon: ps.Lexicon, *dictionaries: ps.Lexicon) -> Sample:
     texts, words = usage.references(data, lexicon.language, ODD)
-    chooser = BySense(ps.Tagger("fast", lexicon=lexicon, dictionaries=()))
+    chooser = BySense(ps.Tagger("fast", lexicon=lexicon, dictionaries=dictionaries))
     found, features = chooser.features(chooser.language.read(texts))
     english = [words.get(span, ("", ""))[1] for span in zip(*found[:3], strict=True)]
     owners, choices = found.choices.owners(), found.choices.values

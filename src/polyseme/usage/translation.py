@@ -1,6 +1,7 @@
 """Choosing among a word's English translations: through its sense, or by profiles."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ from polyseme.dense import dots
 from polyseme.documents import Document
 from polyseme.documents.decoding import AnyPath
 from polyseme.errors import InputError
-from polyseme.lexicon import Lexicon, Synset, added_lexicons, wordnet
+from polyseme.lexicon import Lexicon, Synset, wordnet
 from polyseme.lexicon.layout import pos_number
 from polyseme.lexicon.registry import lexicon_for
 from polyseme.notebook import Table
@@ -23,6 +24,7 @@ from polyseme.spaces.profiles import Profiles
 from polyseme.spaces.profiles.inventory import lemma_of, sense_weights, whole_of
 from polyseme.spaces.profiles.profiles import ContextWords, around
 from polyseme.sparse import summing
+from polyseme.tagging.crosslingual.defaults import added_dictionaries
 from polyseme.tagging.tagger import Tagger, warn_of_language
 from polyseme.text.doc import Doc
 from polyseme.text.folding import fold, without_accents
@@ -45,6 +47,8 @@ class SenseWeights(NamedTuple):
     """The log probability of the senses that have it, each shared among its translations."""
     listed: float
     """The same, if all senses were equally likely."""
+    in_dictionary: float
+    """How prominently the dictionaries give it for the word itself."""
     frequency: float
     frequency_squared: float
     """In English. The commonest words are seldom what a content word means."""
@@ -98,7 +102,8 @@ class Translator:
     """Translates each content word that the lexicon has into English. Threads can share one.
 
     The lexicon is a bilingual dictionary or a wordnet: `lexicon`, or the one added for `language`,
-    or that of `profiles`. Only the method "profiles" uses their counts.
+    or that of `profiles`. Only the method "profiles" uses their counts. Beside a wordnet, the
+    added dictionaries count too, or else `dictionaries`.
     """
 
     def __init__(
@@ -108,6 +113,7 @@ class Translator:
         lexicon: Lexicon | AnyPath | None = None,
         language: str | None = None,
         method: str = "fast",
+        dictionaries: Sequence[Lexicon | AnyPath] | None = None,
     ) -> None:
         if method not in METHODS:
             raise InputError(f'There is no method "{method}". Use one of {", ".join(METHODS)}.')
@@ -115,7 +121,7 @@ class Translator:
         self.lexicon = _bilingual(self.profiles, lexicon, language)
         self.chooser: BySense | _ByProfiles
         if method != "profiles":
-            self.chooser = BySense(Tagger(method, lexicon=self.lexicon, language=language))
+            self.chooser = BySense(Tagger(method, lexicon=self.lexicon, dictionaries=dictionaries))
         elif self.profiles:
             self.chooser = _ByProfiles(self.profiles)
         else:
@@ -149,28 +155,30 @@ def translate(
     lexicon: Lexicon | AnyPath | None = None,
     language: str | None = None,
     method: str = "fast",
+    dictionaries: Sequence[Lexicon | AnyPath] | None = None,
 ) -> Table[Translation]:
     """The likeliest English translation of each content word of a text, as `Translator` gives."""
     opened = None if profiles is None else Profiles.open(profiles)
-    translator = _translator(opened, _Same(_bilingual(opened, lexicon, language)), method)
+    own = _bilingual(opened, lexicon, language)
+    others = added_dictionaries(own) if dictionaries is None else map(Lexicon.load, dictionaries)
+    translator = _translator(opened, _Lexicons((own, *others)), method)
     return Table(word for _, word in translator.stream([as_document(text)]))
 
 
-class _Same(NamedTuple):
-    """Each opening of a lexicon gives a new object."""
-
-    lexicon: Lexicon
+class _Lexicons(tuple[Lexicon, ...]):
+    """Equal by their contents, since each opening of a lexicon gives a new object."""
 
     def __hash__(self) -> int:
-        return self.lexicon.fingerprint
+        return hash(tuple(lexicon.fingerprint for lexicon in self))
 
     def __eq__(self, other: object) -> bool:
         return hash(self) == hash(other)
 
 
 @lru_cache(4)
-def _translator(profiles: Profiles | None, own: _Same, method: str) -> Translator:
-    return Translator(profiles, lexicon=None if profiles else own.lexicon, method=method)
+def _translator(profiles: Profiles | None, lexicons: _Lexicons, method: str) -> Translator:
+    own = None if profiles else lexicons[0]
+    return Translator(profiles, lexicon=own, method=method, dictionaries=lexicons[1:])
 
 
 def _bilingual(
@@ -188,9 +196,6 @@ def _bilingual(
     if source is None and language is None:
         raise InputError("Name the text's language with `language=`, or give `lexicon=`.")
     code = language and get_language(language).code
-    if source is None:  # A dictionary has more words than a wordnet.
-        own = [each for each in added_lexicons(code).values() if _is_dictionary(each)]
-        source = own[0] if len(own) == 1 else None
     lexicon = lexicon_for(source, code)
     if code not in (None, lexicon.language):
         raise InputError(f'{lexicon.name} is not in "{code}". Leave out `language=`.')
@@ -213,6 +218,7 @@ class BySense:
     def __init__(self, tagger: Tagger) -> None:
         self._tagger, self.language, self._english = tagger, tagger.language, cloze_model()
         self._shares = lru_cache(1 << 18)(self._look_up)
+        self._entries = lru_cache(1 << 16)(self._dictionary_entry)
 
     def __call__(self, doc: Doc) -> tuple[Options, np.ndarray]:
         found, features = self.features(doc)
@@ -242,12 +248,15 @@ class BySense:
         listed, lower = np.bincount(cells, shares), list(map(fold, translations))
         frequencies = self._frequencies(lower)[choices.values]
         spans = zip(*(column.tolist() for column in found[:3]), strict=True)
-        written = np.array([_plain(doc.texts[n][a:b]) for n, a, b in spans], object)[owners]
-        pairs = written.tolist(), np.array(lower, object)[choices.values].tolist()
-        shared = process.cpdist(*pairs, scorer=distance.Indel.normalized_similarity)
+        written = np.array([doc.texts[n][a:b] for n, a, b in spans], object)[owners].tolist()
+        chosen = np.array(lower, object)[choices.values].tolist()
+        shared = process.cpdist(
+            list(map(_plain, written)), chosen, scorer=distance.Indel.normalized_similarity
+        )
         features = [
             np.log(chances / np.bincount(owners, chances).clip(1e-9)[owners] + 1e-3),
             np.log(listed),
+            np.log(0.1 + np.fromiter(map(self._prominence, written, chosen), float, len(chosen))),
             frequencies,
             frequencies**2 / 10,
             np.array([" " in word for word in lower], bool)[choices.values],
@@ -255,6 +264,16 @@ class BySense:
             *self._cosines(found, chances * np.exp(frequencies / 2), lower),
         ]
         return found, np.array(features, np.float32)
+
+    def _prominence(self, written: str, translation: str) -> float:
+        return self._entries(written).get(translation, 0)
+
+    def _dictionary_entry(self, written: str) -> Counter[str]:
+        entry, lemma = Counter[str](), self.language.lexeme(written).lemma
+        for dictionary in self._tagger.dictionaries or [self._tagger.lexicon]:
+            for synset in dictionary.synsets(written) or dictionary.synsets(lemma):
+                entry.update({fold(w): 1 / n for n, w in enumerate(synset.translations, 1)})
+        return entry
 
     def _frequencies(self, translations: list[str]) -> np.ndarray:
         """A phrase has that of its rarest word."""

@@ -31,7 +31,7 @@ from polyseme.usage.passages import Paragraphs, as_document, batches_of, context
 from polyseme.vectors import unit
 
 METHODS = ("full", "profiles")
-MIN_CONFIDENCE = 0.4
+MIN_CONFIDENCE = 0.5
 
 _MOST_SUGGESTIONS, _MOST_LESS_LIKELY = 4, 100
 _OFF_TOPIC_GAINS = np.array([[0.5], [5.0]])

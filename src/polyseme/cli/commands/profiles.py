@@ -180,7 +180,7 @@ def translate(
 @click.option(
     "--min-confidence",
     type=click.FloatRange(0, 1, min_open=True),
-    default=0.4,
+    default=0.5,
     show_default=True,
     help="Lower finds more errors, and raises more false alarms.",
 )

@@ -41,7 +41,7 @@ FRAGMENT_STRIDE = 5
 """Every so many held-out words is also seen with only a word or two to each side."""
 
 _UNREAD = [
-    *range(evidence.LOG_COUNT, evidence.RANK + 1),
+    *range(evidence.LOG_COUNT, evidence.IS_UNSEEN + 1),
     *(evidence.LOG_SENSES, evidence.WORD_IS_UNSEEN),
 ]
 """Hiding a sense takes its count away too. A sense that is really missing leaves no such trace."""
@@ -253,7 +253,7 @@ def _scored(encoder: str, sample: Sample) -> Scored:
 def _run(text, targets, queries, old, new, weights):
     features = gather(text, targets, queries, old, new)
     scores = score(features, queries, targets, old, weights, 1.0)
-    return features, scores, summarize(features, queries, targets, len(old.synsets), scores)
+    return features, scores, summarize(text, features, queries, targets, len(old.synsets), scores)
 
 
 def _owners(targets: Targets) -> np.ndarray:

@@ -21,7 +21,7 @@ from polyseme.tagging.english.inventory import CAPITALISED, inventory
 from polyseme.tagging.english.targets import Targets
 from polyseme.text.characters import CASE, LOWER_CASE, OPENS_SENTENCE, TITLE_CASE
 from polyseme.text.doc import Spans
-from polyseme.text.languages.en.syntax import entries_of
+from polyseme.text.languages.en.syntax import Entries, entries_of
 from polyseme.vectors import SCALE, quantized
 
 FEATURES = 32
@@ -70,14 +70,14 @@ class Surroundings(NamedTuple):
     """All that the evidence needs of a text."""
 
     shapes: UInt8s
-    forms: Int32s
+    entries: Entries
     words: TokenVectors
     contexts: Contexts
 
 
 def surroundings(spans: Spans) -> Surroundings:
     doc = spans.doc
-    tokens = doc.shapes, doc.derived(entries_of).forms, doc.derived(token_vectors)
+    tokens = doc.shapes, doc.derived(entries_of), doc.derived(token_vectors)
     return Surroundings(*tokens, spans.derived(contexts_of))
 
 
@@ -231,7 +231,7 @@ def _describe(
             features[row, IS_UNSEEN] = count == 0
             features[row, RANK] = 1 / (1 + targets.ranks[row])
             form = old.word_forms[old.words[sense]]
-            features[row, IS_LEMMA] = form == text.forms[targets.lasts[target]]
+            features[row, IS_LEMMA] = form == text.entries.forms[targets.lasts[target]]
         else:
             is_name = new.is_name[sense - len(old.synsets)]
         features[row, NAME_IN_LOWER_CASE] = is_name and shape & CASE == LOWER_CASE

@@ -19,8 +19,10 @@ from polyseme.storage import bundled
 from polyseme.tagging.candidates import Candidates
 from polyseme.tagging.english.evidence import (
     FEATURES,
+    OWN_FIT,
     QUERY_EMBEDDING,
     QUERY_GLOSS,
+    RANK,
     NewSenses,
     OldSenses,
     Surroundings,
@@ -32,8 +34,10 @@ from polyseme.tagging.english.evidence import (
 from polyseme.tagging.english.finder import EnglishCandidates
 from polyseme.tagging.english.targets import Targets
 from polyseme.text.doc import Doc, Spans
+from polyseme.text.languages.en.syntax import commonest_pos
 from polyseme.weights import KIND, OPEN_SET_WEIGHTS, WEIGHTS, read_arrays
 
+IS_RARER_POS = RANK
 LOG_QUERY, LARGEST_PROBABILITY, BEST_QUERY_GLOSS, HAS_OLD = range(28, 32)
 """A word's *summary* is the expected features of its old senses, with these in the spare places."""
 VOTES = {"fast": {"static": 1.0}, "accurate": {"english": 0.8, "static": 0.2}}
@@ -134,7 +138,7 @@ def _weigh(
 ) -> np.ndarray:
     features = gather(text, targets, queries, old, new)
     scores = score(features, queries, targets, old, head, open_set.constants[SHARPNESS])
-    summaries = summarize(features, queries, targets, len(old.synsets), scores)
+    summaries = summarize(text, features, queries, targets, len(old.synsets), scores)
     units = forward(summaries.ravel(), FEATURES, len(summaries), open_set.hidden, RECTIFIED)
     for target in range(len(summaries)):
         missing = _output(open_set.missing, summaries, units, target)
@@ -179,7 +183,12 @@ def score(
 
 @subroutine
 def summarize(
-    features: np.ndarray, queries: np.ndarray, targets: Targets, olds: int, scores: np.ndarray
+    text: Surroundings,
+    features: np.ndarray,
+    queries: np.ndarray,
+    targets: Targets,
+    olds: int,
+    scores: np.ndarray,
 ) -> np.ndarray:
     """It first divides the features that come from a query by that query's length."""
     summaries = np.zeros((len(queries), FEATURES), np.float32)
@@ -196,6 +205,11 @@ def summarize(
                 top, best = max(top, scores[row]), max(best, features[row, QUERY_GLOSS])
         summaries[target, LOG_QUERY], summaries[target, LARGEST_PROBABILITY] = np.log(length), top
         summaries[target, BEST_QUERY_GLOSS], summaries[target, HAS_OLD] = best, top > 0
+        # The vector of "table" is the noun's, and says nothing of whether the verb's senses fit.
+        usual = commonest_pos(text.entries, targets.lasts[target])
+        summaries[target, IS_RARER_POS] = 0 <= usual != targets.pos[target]
+        if summaries[target, IS_RARER_POS]:
+            summaries[target, OWN_FIT] = summaries[target, OWN_FIT + 1] = 0
     return summaries
 
 

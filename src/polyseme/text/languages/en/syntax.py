@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.kernels import kernel
+from polyseme.kernels import inner, kernel
 from polyseme.kernels.signatures import (
     Float32Rows,
     Float32s,
@@ -70,6 +70,12 @@ class Syntax(NamedTuple):
 
 def entries_of(doc: Doc) -> Entries:
     return _look_up(doc.tokens, _vocabulary())
+
+
+@inner
+def commonest_pos(entries: Entries, token: int) -> int:
+    """That of a token's form in SemCor, or -1 if it has none there."""
+    return (entries.features[token, 4] - ENDINGS - SHAPES) // 2 % 5 - 1
 
 
 def syntax_of(doc: Doc) -> Syntax:

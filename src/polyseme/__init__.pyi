@@ -52,6 +52,11 @@ from .spaces.profiles import Profiles as Profiles
 from .spaces.profiles import profile as profile
 from .tagging import Tagger as Tagger
 from .tagging import train as train
+from .text.forms import inflect as inflect
 from .usage import dominance as dominance
 from .usage import proofread as proofread
+from .usage import same_sense as same_sense
+from .usage import same_senses as same_senses
+from .usage import substitutes as substitutes
+from .usage import substitutes_for as substitutes_for
 from .usage import translate as translate

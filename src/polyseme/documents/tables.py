@@ -144,7 +144,9 @@ def write_csv(
     writer.writerows(map(_guarded, row) for row in chain([header], rows))
 
 
-def read_delimited(chunks: Iterable[str], name: str, expected: Iterable[str]) -> Iterator[Cells]:
+def read_delimited(
+    chunks: Iterable[str], name: str, expected: Iterable[str], *, keeps_spaces: bool = False
+) -> Iterator[Cells]:
     """The line and the cells of each row that is not empty. The header has `expected` names."""
     lines = split_lines(chunks, name)
     head = list(islice(lines, 200))
@@ -152,8 +154,8 @@ def read_delimited(chunks: Iterable[str], name: str, expected: Iterable[str]) ->
         separator, head[0] = head[0][4], "\n"
     else:
         separator = _separator(head, expected)
-    for line, cells in _split_rows(chain(head, lines), separator, name):
-        cells = list(map(str.strip, cells))
+    for line, cells in _split_rows(chain(head, lines), separator, name, not keeps_spaces):
+        cells = cells if keeps_spaces else list(map(str.strip, cells))
         if "'" in "".join(cells):
             cells = list(map(_unguarded, cells))
         if any(cells) and not (len(cells) == 1 and cells[0].startswith("```")):
@@ -188,7 +190,7 @@ def _separator(head: list[str], expected: Iterable[str]) -> str:
     return (dialect and dialect.delimiter) or "\t"
 
 
-def _split_rows(lines: Iterator[str], separator: str, name: str) -> Iterator[Cells]:
+def _split_rows(lines: Iterator[str], separator: str, name: str, skips: bool) -> Iterator[Cells]:
     """Each record's line and cells.
 
     Spreadsheets quote the cells of tab-separated text, but its standard has no quoting. So where
@@ -202,7 +204,7 @@ def _split_rows(lines: Iterator[str], separator: str, name: str) -> Iterator[Cel
             yield line
 
     csv.field_size_limit(LONGEST_LINE)
-    reader = csv.reader(noted(), delimiter=separator, skipinitialspace=True, strict=True)
+    reader = csv.reader(noted(), delimiter=separator, skipinitialspace=skips, strict=True)
     while True:
         first = reader.line_num + 1
         try:

@@ -63,6 +63,14 @@ class TransformerEncoder(StaticEncoder):
         self._state_size = self._session.get_outputs()[0].shape[1]
 
     def states(self, spans: Spans) -> np.ndarray:
+        """A `Doc` keeps the last ones, for a job that wants both the senses and the vectors."""
+        kept, key = spans.doc.derived(_kept_states), np.r_[spans.firsts, spans.lasts].tobytes()
+        if key not in kept:
+            kept.clear()
+            kept[key] = self._states(spans)
+        return kept[key]
+
+    def _states(self, spans: Spans) -> np.ndarray:
         pieces = Ragged(*split_tokens(spans.doc.tokens, *self._pieces))
         states = np.empty((len(spans), self._state_size), np.float32)
         places = spans.firsts, spans.lasts, spans.openings, spans.closings
@@ -85,6 +93,10 @@ class TransformerEncoder(StaticEncoder):
 
     def _senses(self, lexicon: Lexicon) -> np.ndarray:
         return self._static.senses(lexicon)
+
+
+def _kept_states(_: Doc) -> dict[bytes, np.ndarray]:
+    return {}
 
 
 class Windows(NamedTuple):

@@ -10,8 +10,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
 from spacy.language import Language
-from spacy.tokens import Doc, Token
+from spacy.tokens import Doc, Span, Token
 
 import polyseme as ps
 from polyseme.errors import NotFoundError, PolysemeError
@@ -73,6 +74,29 @@ class SenseComponent:
                     doc[number]._.polyseme = (lexicon.fingerprint, *stored)
                 yield doc
 
+    def substitutes(self, word: Token | Span, *, top: int = 10) -> "ps.Table[ps.usage.Substitute]":
+        """What could replace a token or span in its sentence, best first."""
+        return ps.substitutes(*_use(word), top=top, **self._how())
+
+    def same_sense(self, first: Token | Span, second: Token | Span) -> "ps.usage.Sameness":
+        """Whether two tokens or spans, of any `Doc`s, mean the same."""
+        return ps.same_sense(_use(first), _use(second), **self._how())
+
+    def vectors(self, doc: Doc) -> np.ndarray:
+        """A row for each token of a tagged `Doc`: its vector in context, or zeros with no sense."""
+        from polyseme.tagging.vectors import word_vectors
+
+        tagged = [(t.i, t.idx, t.idx + len(t), held[1]) for t in doc if (held := _stored(t))]
+        tokens, *columns = np.array(tagged, int).reshape(-1, 4).T
+        found = word_vectors(self.tagger.lexicon, self.tagger.method, doc.text, *columns)
+        rows = np.zeros((len(doc), found.shape[1]), np.float32)
+        rows[tokens] = found
+        return rows
+
+    def _how(self) -> dict[str, Any]:
+        method = "accurate" if self.tagger.method == "accurate" else "fast"
+        return {"method": method, "lexicon": self.tagger.lexicon}
+
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         """Keep copies of the user's lexicon, model and profiles, so that the pipeline can move."""
         path, lexicon = Path(path), self.tagger.lexicon
@@ -118,6 +142,11 @@ def add_extensions(lexicon: "ps.Lexicon | None" = None) -> None:
     Token.set_extension("sense", getter=_sense, force=True)
     Token.set_extension("synset", getter=_synset, force=True)
     Token.set_extension("sense_confidence", getter=_confidence, force=True)
+
+
+def _use(word: Token | Span) -> tuple[str, int, int]:
+    start = word.idx if isinstance(word, Token) else word.start_char
+    return word.doc.text, start, start + len(word.text)
 
 
 def _forget(doc: Doc) -> None:

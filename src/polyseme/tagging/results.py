@@ -71,6 +71,7 @@ class Part(NamedTuple):
     number: int
     text: str
     offset: int
+    method: str
 
     @property
     def rows(self) -> slice:
@@ -216,6 +217,18 @@ class TaggedText(Sequence[TaggedWord]):
     def unknown(self) -> list[UnknownWord]:
         """The content words and names that have no sense, in order, each with its `reason`."""
         return [word for part in self.parts for word in unknown_words(part)]
+
+    @cached_property
+    def vectors(self) -> np.ndarray:
+        """A float32 unit row for each word in its context. The text is read again for them."""
+        from polyseme.tagging.vectors import word_vectors
+
+        rows = []
+        for part in self.parts:
+            columns = part.decisions.starts, part.decisions.ends, part.decisions.senses
+            own = (column[part.rows] for column in columns)
+            rows.append(word_vectors(part.lexicon, part.method, part.text, *own))
+        return np.concatenate(rows)
 
     def __iter__(self) -> Iterator[TaggedWord]:
         for part in self.parts:

@@ -8,6 +8,8 @@ from itertools import accumulate, tee
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from polyseme import tagging
 from polyseme.columns import filled
 from polyseme.encoders import get_encoder
@@ -17,7 +19,7 @@ from polyseme.lexicon.headwords import Headwords, headwords
 from polyseme.lexicon.registry import lexicon_for
 from polyseme.parallel import Executor, Mapper
 from polyseme.spaces import profiles as profiling
-from polyseme.tagging.candidates import Finder, FirstSense, Mark, Method
+from polyseme.tagging.candidates import Candidates, Finder, FirstSense, Mark, Method
 from polyseme.tagging.coarse import Coarse
 from polyseme.tagging.crosslingual.defaults import added_dictionaries, default_method, is_translated
 from polyseme.tagging.english.finder import EnglishFinder
@@ -197,7 +199,7 @@ class Tagger:
         passage = text[offset : end + LONGEST // 2]
         mark = Mark(0, start - offset, end - offset)
         decisions = self.decide_every_pos(self.language.read([passage]), mark)
-        words = TaggedText([Part(self.lexicon, self.coarse, decisions, 0, passage, offset)])
+        words = TaggedText([self._part(decisions, 0, passage, offset)])
         senses = (s for w in words for s in w.alternatives if s.confidence >= self.min_confidence)
         return sorted(senses, key=lambda sense: -sense.confidence)
 
@@ -256,12 +258,22 @@ class Tagger:
                 has_warned = True
                 warn_of_language(self.lexicon.language)
             for number, (offset, text, is_last, _) in enumerate(batch):
-                yield Part(self.lexicon, self.coarse, decisions, number, text, offset), is_last
+                yield self._part(decisions, number, text, offset), is_last
+
+    def _part(self, decisions: Decisions, number: int, text: str, offset: int) -> Part:
+        return Part(self.lexicon, self.coarse, decisions, number, text, offset, self.method)
 
     def decide(self, doc: Doc, marks: Sequence[Mark] | None = None) -> Decisions:
         """The senses of a `Doc` that other jobs read too: of every word, or of the marked spans."""
-        found = self._finder.find(doc) if marks is None else self._finder.find_marked(doc, marks)
-        return decide(found, self._score(found), self.min_confidence, marks or ())
+        return decide(*self.weigh(doc, marks), self.min_confidence, marks or ())
+
+    def find(self, doc: Doc, marks: Sequence[Mark] | None = None) -> Candidates:
+        return self._finder.find(doc) if marks is None else self._finder.find_marked(doc, marks)
+
+    def weigh(self, doc: Doc, marks: Sequence[Mark] | None = None) -> tuple[Candidates, np.ndarray]:
+        """Every candidate with its probability, even of a word that would get no sense."""
+        found = self.find(doc, marks)
+        return found, self._score(found)
 
     def decide_every_pos(self, doc: Doc, mark: Mark) -> Decisions:
         """One span, as a word for each part of speech that the lexicon has it in."""

@@ -126,6 +126,8 @@ class Language:
     has_compounds: ClassVar = False
     lists_inflections: ClassVar = False
     """Whether a lexicon has every form of its words and phrases, so that no stem is needed."""
+    inflects: ClassVar = False
+    """Whether `inflect` can write a lemma's forms."""
     long_word: ClassVar = 7
     """A word of so many letters is seldom one of the commonest."""
 
@@ -333,6 +335,20 @@ class Language:
     def is_phrase(self, words: Sequence[str]) -> bool:
         """Whether tokens that spell a listed phrase are that phrase, and not there by chance."""
         return True
+
+    # Steps in writing. A form goes by its Penn Treebank tag.
+
+    def inflect(self, lemma: str, tag: str, features: Mapping[str, str] | None = None) -> str:
+        """`features` tell apart the forms that share a tag."""
+        return lemma
+
+    def form_tag(self, doc: "Doc", first: int, last: int, pos: int, lemmas: Sequence[str]) -> str:
+        """That of some tokens, which are a form of one of `lemmas`, likeliest first."""
+        return ""
+
+    def replace(self, text: str, start: int, end: int, word: str, tag: str) -> tuple[str, str]:
+        """The word as it is written in place of `text[start:end]`, and the new text."""
+        return word, text[:start] + word + text[end:]
 
     # Steps on a lexicon. Its forms are folded, and compiled in with its lemmas.
 

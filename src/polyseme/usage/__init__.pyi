@@ -1,8 +1,14 @@
 from .proofreading import Proofreader as Proofreader
 from .proofreading import Suspect as Suspect
 from .proofreading import proofread as proofread
+from .sameness import Sameness as Sameness
+from .sameness import same_sense as same_sense
+from .sameness import same_senses as same_senses
 from .shares import SenseShare as SenseShare
 from .shares import dominance as dominance
+from .substitution import Substitute as Substitute
+from .substitution import substitutes as substitutes
+from .substitution import substitutes_for as substitutes_for
 from .translation import Translation as Translation
 from .translation import Translator as Translator
 from .translation import translate as translate

@@ -14,6 +14,7 @@ from polyseme.web.routes import (
     about,
     asking,
     comparing,
+    in_context,
     inducing,
     lattices,
     searching,
@@ -41,7 +42,8 @@ def create_app(workspace: Workspace | None = None, *, hosts: Iterable[str] = ())
         responses={"4XX": {"model": Problem, "description": "The request cannot be answered."}},
     )
     app.state.workspace = Workspace() if workspace is None else workspace
-    for routes in (tagging, words, comparing, lattices, inducing, searching, usage, asking, about):
+    jobs = tagging, words, comparing, lattices, inducing, searching, usage, asking, in_context
+    for routes in (*jobs, about):
         app.include_router(routes.router, prefix="/api")
     app.router.routes += page_routes()
     app.exception_handler(PolysemeError)(_refuse)

@@ -4,6 +4,8 @@ BODY_BYTES = 4_000_000
 ADDRESS_BYTES = 60_000
 CHARACTERS = 1_000_000
 """In all the texts of a request."""
+VECTOR_CHARACTERS = 20_000
+"""In the texts whose words are answered with their vectors."""
 WORD_CHARACTERS = 200
 BATCH = 10_000
 """Texts or pairs."""

@@ -8,6 +8,7 @@ _TOPICS = {
     "analyze": ["analyze"],
     "compiling": ["compile"],
     "evaluate": ["evaluate"],
+    "in_context": ["same", "substitute", "inflect", "vectors"],
     "keywords": ["keywords", "fields"],
     "lattice": ["lattice"],
     "lexicon": ["lexicon"],

@@ -49,9 +49,8 @@ class SynsetRecord(BaseModel):
     ili: str | None
 
 
-def check_length(texts: Iterable[str]) -> None:
-    if sum(map(len, texts)) > limits.CHARACTERS:
+def check_length(texts: Iterable[str], most: int = limits.CHARACTERS) -> None:
+    if sum(map(len, texts)) > most:
         raise LimitError(
-            f"The texts are past the limit of {limits.CHARACTERS:,} characters in all. "
-            "Send them in parts."
+            f"The texts are past the limit of {most:,} characters in all. Send them in parts."
         )

@@ -1,7 +1,7 @@
 """English, whose lemmas come from WordNet."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -63,6 +63,7 @@ class English(Language):
     has_ordinal_periods = False
     has_pos = True
     lists_inflections = True
+    inflects = True
 
     @cached_property
     def short_forms(self) -> dict[str, tuple[str, ...]]:
@@ -133,6 +134,22 @@ class English(Language):
 
     def stem(self, word: str, lemma: str) -> str:
         return super().stem(word, lemma if lemma.isascii() else without_accents(lemma))
+
+    def inflect(self, lemma: str, tag: str, features: Mapping[str, str] | None = None) -> str:
+        from polyseme.text.languages.en import generation
+
+        form = generation.inflect(lemma, tag)
+        return generation.agreeing(form, features) if features and tag in ("VBD", "VBP") else form
+
+    def form_tag(self, doc: "Doc", first: int, last: int, pos: int, lemmas: Sequence[str]) -> str:
+        from polyseme.text.languages.en.generation import form_tag
+
+        return form_tag(doc, first, last, pos, lemmas)
+
+    def replace(self, text: str, start: int, end: int, word: str, tag: str) -> tuple[str, str]:
+        from polyseme.text.languages.en.generation import replace
+
+        return replace(text, start, end, word, tag)
 
     def inflector(
         self, listed: Iterable[tuple[str, str, str]], lemmas: set[tuple[str, str]]

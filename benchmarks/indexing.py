@@ -67,10 +67,11 @@ def make_queries(data: Path, sentences: list[str]) -> list[str]:
 
 
 def query_milliseconds(index: Index, queries: list[str], method: str) -> list[float]:
+    """Of the processor's time. A query runs on one thread."""
     times = []
     for query in [*queries[:3], *queries]:
-        start = time.perf_counter()
+        start = time.thread_time()
         for hit in index.search(query, method=method):
             hit.to_dict()
-        times.append(1000 * (time.perf_counter() - start))
+        times.append(1000 * (time.thread_time() - start))
     return times[3:]

@@ -9,6 +9,7 @@ from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
+import numpy as np
 import pytrec_eval
 
 import polyseme as ps
@@ -30,6 +31,22 @@ class Collection(NamedTuple):
         """The first ten hits of each of the queries with these ids."""
         hits = {id: index.search(self.queries[id], top=10, method=method) for id in queries}
         return {id: [hit.id for hit in found] for id, found in hits.items()}
+
+    def bm25s_scores(self) -> np.ndarray:
+        """The peer's, with Snowball's stems: a row for a query and a column for a document."""
+        import bm25s
+        from Stemmer import Stemmer
+
+        options = {"stemmer": Stemmer(self.language), "return_ids": False, "show_progress": False}
+        options["stopwords"] = self.language if self.language in ("de", "en") else None
+        peer = bm25s.BM25()
+        peer.index(bm25s.tokenize([*self.documents.values()], **options), show_progress=False)
+        asked = bm25s.tokenize([*self.queries.values()], **options)
+        return np.array([peer.get_scores(words or [""]) for words in asked])
+
+    def run_of(self, scores: np.ndarray) -> dict[str, list[str]]:
+        ids, best = list(self.documents), np.argsort(-scores, kind="stable")[:, :10]
+        return {query: [ids[n] for n in row] for query, row in zip(self.queries, best, strict=True)}
 
     def ndcg(self, run: dict[str, list[str]]) -> float:
         """trec_eval's nDCG@10, as a mean over the run's queries."""

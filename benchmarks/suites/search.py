@@ -4,41 +4,24 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import bm25s
-from Stemmer import Stemmer
-
 from benchmarks.indexing import speed_figures
 from benchmarks.measuring import Figure
-from benchmarks.retrieval import Collection, arcd, cranfield, known_items, med
-
-SNOWBALL = {"ar": "arabic", "en": "english"}
+from benchmarks.retrieval import Collection, collections, known_items, med, xquad
+from polyseme.search.index import METHODS
 
 
 def run(data: Path) -> Iterator[Figure]:
-    for collection in (cranfield(data), med(data), arcd(data), known_items(med(data))):
+    known = known_items(med(data)), known_items(med(data), in_a_row=True)
+    for collection in (*collections(data), *known, xquad(data, "de"), xquad(data, "ar")):
         yield from quality_figures(collection)
     yield from speed_figures(data, 100_000)
 
 
 def quality_figures(collection: Collection) -> Iterator[Figure]:
-    """The settings were chosen on the odd-numbered queries."""
+    """With the shipped weights. Their file has each collection's score when it was left out."""
+    theirs = collection.ndcg(collection.run_of(collection.bm25s_scores()))
     with TemporaryDirectory() as folder:
-        found = collection.run(collection.index(folder), collection.queries, "meaning")
-    runs = found, peer_run(collection)
-    for part, ids in {"all": [*collection.queries], "even": [*collection.queries][1::2]}.items():
-        ours, theirs = (collection.ndcg({id: each[id] for id in ids}) for each in runs)
-        yield Figure(f"{collection.name}, {part} queries, nDCG@10", ours, "bm25s", theirs)
-
-
-def peer_run(collection: Collection) -> dict[str, list[str]]:
-    options = {
-        "stemmer": Stemmer(SNOWBALL[collection.language]),
-        "stopwords": "en" if collection.language == "en" else None,
-        "show_progress": False,
-    }
-    peer, ids = bm25s.BM25(), list(collection.documents)
-    peer.index(bm25s.tokenize(list(collection.documents.values()), **options), show_progress=False)
-    asked = bm25s.tokenize(list(collection.queries.values()), **options)
-    found, _ = peer.retrieve(asked, k=10, show_progress=False)
-    pairs = zip(collection.queries, found, strict=True)
-    return {query: [ids[n] for n in rows] for query, rows in pairs}
+        index = collection.index(folder)
+        for method in METHODS:
+            ours = collection.ndcg(collection.run(index, collection.queries, method))
+            yield Figure(f"{collection.name}, {method}, nDCG@10", ours, "bm25s", theirs)

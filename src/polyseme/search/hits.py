@@ -12,7 +12,7 @@ from polyseme.documents.document import title_in
 from polyseme.documents.store import Passage
 from polyseme.lexicon import Synset
 from polyseme.measures.taxonomy import taxonomy_of
-from polyseme.search.analysis import phrase_pieces
+from polyseme.search.analysis import FORM, phrase_pieces
 from polyseme.search.query import ParsedQuery
 from polyseme.search.ranking import WordRanking
 from polyseme.search.senses import CLOSE, TAG, Span
@@ -215,10 +215,11 @@ class HitBatch:
         """For each paragraph, the words that have any of the query's index terms, with theirs."""
         analyzer, words, (ids, lexemes) = self._query.analyzer, self._doc.words, self._doc.lexemes
         sought = {key for term in self._query.terms for key in (*term.stems, *term.exact)}
-        keys = list(map(analyzer.terms, lexemes))
-        places = np.flatnonzero(~np.array(list(map(sought.isdisjoint, keys)), bool)[ids]).tolist()
-        found = [(place, place, keys[ids[place]]) for place in places]
-        found += [each for each in analyzer.spanning_terms(self._doc) if sought & set(each[2])]
+        is_sought = [not sought.isdisjoint((*each.terms, FORM + each.normal)) for each in lexemes]
+        places = np.flatnonzero(np.array(is_sought, bool)[ids]).tolist()
+        found = [(place, place, analyzer.terms(lexemes[ids[place]])) for place in places]
+        found += analyzer.spanning_terms(self._doc)
+        found = [each for each in found if not sought.isdisjoint(each[2])]
         rows: list[list[tuple[Span, tuple[str, ...]]]] = [[] for _ in self.rows]
         for first, last, terms in found:
             span = words.starts.item(first), words.ends.item(last)
@@ -294,12 +295,12 @@ class _Matcher:
         return [match for _, match in sorted(found)]
 
     def _senses(self, done: set[Span]) -> Iterator[Match]:
-        synsets, similarity = self._ranked["synset"], self._query.similarity
-        weights, places = similarity(synsets), dict[int, list[int]]()
-        for place, synset in enumerate(synsets.tolist() if similarity else ()):
-            places.setdefault(synset, []).append(place)
-        for term, meant in enumerate(similarity.meant):
-            weights[[place for synset in meant for place in places.get(synset, ())], term] = 1
+        if not (similarity := self._query.similarity):
+            return
+        synsets = self._ranked["synset"]
+        weights = similarity(synsets)
+        tags, places = np.nonzero(synsets[:, None] == similarity.synsets)
+        weights[tags, similarity.owners[places]] = 1
         # A near sense is no reason where the paragraph has a better one for the same word.
         is_best = weights >= np.maximum(0.9 * weights.max(axis=0, initial=0), CLOSE)
         tags, terms = np.nonzero(is_best)

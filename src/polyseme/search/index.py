@@ -37,7 +37,6 @@ from polyseme.text.languages import Language, get_language
 METHODS = ("meaning", "bm25")
 _TEXTS_A_BATCH = 500
 _MOST_SLIPS = 5
-_FOREIGN_SHARE = 0.5
 
 Synsets = str | Synset | Iterable[str | Synset] | None
 Phrases = str | Iterable[str] | None
@@ -236,12 +235,12 @@ class Index:
         return bool(self._catalog.term_features([term]))
 
     def _is_foreign(self, query: str, language: str | None) -> bool:
-        """Whether it is in another language: most of its words are not known in the index's."""
+        """Whether it is in another language, which the encoder may read."""
         if self.encoder in ("english", ENGLISH_SEARCH):
             return False
         if language is not None:
             return not self._is_own(language)
-        return ParsedQuery(query, self._analyzer).known_share(self._is_indexed) <= _FOREIGN_SHARE
+        return ParsedQuery(query, self._analyzer).looks_foreign(self._is_indexed)
 
     def _corrected(self, query: str, parsed: ParsedQuery) -> tuple[str, dict[str, str]]:
         """Many unknown words are another language or a list of names, and no slips."""

@@ -22,6 +22,7 @@ from polyseme.search.senses import (
 from polyseme.search.spelling import SHORTEST
 from polyseme.text.doc import Doc
 from polyseme.text.folding import fold, without_accents
+from polyseme.text.languages import likeliest_stop_words
 from polyseme.text.lexeme import Lexeme
 from polyseme.vectors import unit
 
@@ -70,6 +71,8 @@ class ParsedQuery:
         self.is_foreign, found = is_foreign, QuerySenses({})
         if by_meaning and not is_foreign:
             found = analyzer.senses.read(self._doc, language)
+        elif by_meaning:
+            found = QuerySenses({}, self._likeliest_stops())
         self.is_translated = found.is_translated
         """Whether it reaches the index's language through a wordnet."""
         self.terms, self.predecessors = _merged(self._terms(found))
@@ -117,14 +120,18 @@ class ParsedQuery:
         self.phrases += phrases
         self.is_strict |= bool(phrases)
 
-    def known_share(self, is_indexed: Callable[[str], bool]) -> float:
-        """Of its words, names aside, those that the index or the language has."""
+    def looks_foreign(self, is_indexed: Callable[[str], bool]) -> bool:
+        """Whether it has another language's stop words, or else few known words, names aside."""
         text, language = self._doc.texts[0], self.analyzer.language
         words = [(text[slice(*span)], lexeme) for span, lexeme in self._words.items()]
         words = [pair for pair in words if pair[0].isalpha()]
+        if all(lexeme.is_stop or is_indexed(lexeme.terms[0]) for _, lexeme in words):
+            return False
+        if len(self._likeliest_stops()) > sum(lexeme.is_stop for _, lexeme in words):
+            return True
         words = [pair for pair in words if not pair[0][0].isupper()] or words
         known = (w.is_stop or is_indexed(w.terms[0]) or language.is_word(word) for word, w in words)
-        return sum(known) / len(words) if words else 1
+        return 2 * sum(known) <= len(words)
 
     def unknown_words(self, is_indexed: Callable[[str], bool]) -> dict[Span, str]:
         """The normal forms of the unquoted words that neither the index nor a dictionary has."""
@@ -150,6 +157,11 @@ class ParsedQuery:
         """Whether each text has its words in a row, in any inflection."""
         [phrase] = _stemmed(self._doc)
         return [phrase in text for text in _stemmed(self.analyzer.language.read(texts))]
+
+    def _likeliest_stops(self) -> frozenset[Span]:
+        words = {span: self._doc.texts[0][slice(*span)].lower() for span in self._words}
+        stops = likeliest_stop_words(set(words.values()))
+        return frozenset(span for span, word in words.items() if word in stops)
 
     def _pieces(self, start: int, end: int) -> list[str]:
         inside = (each for (first, _), each in self._words.items() if start <= first < end)

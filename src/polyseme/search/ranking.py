@@ -27,6 +27,7 @@ _LEAST_COSINE = 0.35
 _USUAL_SHARE = 0.4
 """How much of a query on the collection's own subject the learned space can express."""
 _SOFTNESS = 0.7
+"""Of the softmax that turns scores into votes for the feedback."""
 
 FIRST_ROUND, _NEAREST = 200, 100
 _MOST_POSTINGS = 600_000
@@ -205,9 +206,10 @@ class MeaningRanking(WordRanking):
 
     def features(self, rows: np.ndarray) -> dict[str, np.ndarray]:
         """Those of `Weights` for some ascending rows, but for the feedback."""
-        found = self.terms.features_of(rows)
+        found, rarest = self.terms.features_of(rows), float(self.catalog.idf(np.ones(1))[0])
         self._scales = self._scales or {
-            "words": float(found["words"].max()) or 1,
+            # The best match of a foreign query's words may be a poor one.
+            "words": rarest if self.query.is_foreign else float(found["words"].max()) or 1,
             **{name: max(float(found[name].sum()), 1) ** 0.5 for name in ("whole", "wording")},
         }
         found |= {name: found[name] / scale for name, scale in self._scales.items()}

@@ -297,6 +297,7 @@ class SenseSimilarity:
                 encoder.senses(inventory),
                 Ragged.of(list(map(list, self.meant))),
             )
+            self.synsets, self.owners = synsets.values, synsets.owners()
             shares = np.array([share for senses in self.meant for share in senses.values()])
             self._blends = unit(row_sums(synsets, shares, self._vectors[synsets.values])) / SCALE
 

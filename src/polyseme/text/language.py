@@ -72,6 +72,12 @@ def _listed_stop_words() -> dict[str, str]:
     return json.loads(STOP_WORDS.read_bytes())
 
 
+@cache
+def stop_word_sets() -> list[frozenset[str]]:
+    """Those of each listed language."""
+    return list(map(word_set, _listed_stop_words().values()))
+
+
 class Options(NamedTuple):
     """What a user or a store adds to a language's rules."""
 

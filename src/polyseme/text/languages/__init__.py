@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from polyseme.errors import InputError
 from polyseme.text.codes import language_code
-from polyseme.text.language import ANALYSIS_VERSION, Language
+from polyseme.text.language import ANALYSIS_VERSION, Language, stop_word_sets
 from polyseme.text.lexeme import Word
 
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ __all__ = [
     "Word",
     "any_language",
     "get_language",
+    "likeliest_stop_words",
     "looks_foreign",
     "own_codes",
 ]
@@ -52,6 +53,12 @@ def looks_foreign(language: Language, doc: "Doc") -> bool:
     sample = {word.lower() for word in doc.spellings.strings[:_SAMPLE]}
     most = max(len(sample & get_language(code).stop_words) for code in own_codes())
     return most >= _FEWEST_STOP_WORDS + 2 * len(sample & language.stop_words)
+
+
+def likeliest_stop_words(words: set[str]) -> set[str]:
+    """Of some words in lower case, the stop words of whichever language has most among them."""
+    own = (get_language(code).stop_words for code in own_codes())
+    return max((words & known for known in (*own, *stop_word_sets())), key=len)
 
 
 @cache

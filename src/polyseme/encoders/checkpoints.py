@@ -71,7 +71,7 @@ def read_settings(folder: Path, name: str) -> dict[str, Any]:
     """How the model wants its text, and how it pools the pieces' states."""
     config, own = _json(folder / "config.json"), _json(folder / "sentence_bert_config.json")
     general = _json(folder / "config_sentence_transformers.json")
-    pooling = next((_json(path / "config.json") for path in _modules(folder, "Pooling")), {})
+    pooling: Any = next((_json(path / "config.json") for path in _modules(folder, "Pooling")), {})
     modes = pooling.get("pooling_mode") or [
         mode for mode, older in _POOLINGS.items() if pooling.get(f"pooling_mode_{older}")
     ]

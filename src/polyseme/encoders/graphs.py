@@ -68,12 +68,12 @@ def bert(
     if taps:
         tapped = graph.node("Concat", *(layers[tap] for tap in taps), axis=-1)
         output = graph.node("Add", product(tapped, "head"), weights["head.bias"])
-    ends = (
+    inputs, outputs = (
         [helper.make_tensor_value_info(name, TensorProto.FLOAT, ["texts", "pieces", size])]
         for name, size in (("embeddings", config["hidden_size"]), (output, None))
     )
     versions = [helper.make_opsetid("", 17), helper.make_opsetid(_CONTRIB, 1)]
-    whole = helper.make_graph(graph.nodes, "bert", *ends, graph.constants)
+    whole = helper.make_graph(graph.nodes, "bert", inputs, outputs, graph.constants)
     return helper.make_model(whole, opset_imports=versions, ir_version=8)
 
 
@@ -112,8 +112,8 @@ def quantized_graph(model: onnx.ModelProto) -> np.ndarray:
     used = {name for node in new.nodes for name in node.input}
     dropped = matrices.keys() - used
     constants = [tensor for tensor in old.initializer if tensor.name not in dropped]
-    inputs = [value for value in old.input if value.name not in dropped]
-    whole = helper.make_graph(new.nodes, old.name, inputs, old.output, constants + new.constants)
+    given = [value for value in old.input if value.name not in dropped]
+    whole = helper.make_graph(new.nodes, old.name, given, old.output, constants + new.constants)
     versions = {_CONTRIB: 1} | {entry.domain: entry.version for entry in model.opset_import}
     imports = [helper.make_opsetid(*version) for version in versions.items()]
     model = helper.make_model(whole, opset_imports=imports, ir_version=max(model.ir_version, 4))

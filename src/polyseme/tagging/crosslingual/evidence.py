@@ -51,8 +51,8 @@ class Features(NamedTuple):
     translated: float
     """The log probability of the synset among the senses of the word's English translations."""
     cognate: float
-    count: float
-    """In SemCor."""
+    semcor: float
+    """Its count there."""
     frequency: float
     """As estimated for present-day English."""
     languages: float

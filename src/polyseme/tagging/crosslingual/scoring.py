@@ -269,10 +269,10 @@ class Crosslingual:
             bounds, meanings = table.bounds.tolist(), self._meanings(table)
             for entry, start, end, meaning in zip(new, bounds, bounds[1:], meanings, strict=False):
                 entry.scored = rows[start:end], meaning
-        own, meanings = zip(*(entry.scored for entry in words.entries), strict=True)
+        own, known = zip(*(entry.scored for entry in words.entries), strict=True)
         taken = Ragged(starts_of(list(map(len, own))), np.concatenate(own)).take(words.ids)
         senses, synsets, biases = np.ascontiguousarray(taken.values.T)
-        contexts = self._contexts(words, np.array(meanings), *self._weights[size:].tolist())
+        contexts = self._contexts(words, np.array(known), *self._weights[size:].tolist())
         scores = biases.view(np.float32) + dots(self._vectors, synsets, contexts, taken.owners())
         return Ragged(taken.starts, senses), scores
 
@@ -310,7 +310,8 @@ class Crosslingual:
         spellings = map(attrgetter("spelling"), words.entries)
         same = list(map(dict[str, int]().setdefault, spellings, count()))
         columns = words.ids, np.array(same, int)[words.ids], sentences, doc.owners[words.firsts]
-        return _contexts(*np.array(columns, np.int32), meanings, near / SCALE, far / SCALE)
+        ids, spelt, sentences, texts = np.array(columns, np.int32)
+        return _contexts(ids, spelt, sentences, texts, meanings, near / SCALE, far / SCALE)
 
     # The encoder's part
 

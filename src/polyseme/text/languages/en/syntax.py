@@ -55,10 +55,10 @@ class Vocabulary(NamedTuple):
 class Entries(NamedTuple):
     """What is known of each token before its neighbours are looked at. Unknown is -1."""
 
-    rows: np.ndarray
+    rows: Int32s
     """Of the static vectors."""
-    forms: np.ndarray
-    features: np.ndarray
+    forms: Int32s
+    features: Int32Rows
 
 
 class Syntax(NamedTuple):

@@ -39,5 +39,5 @@ def run(data: Path) -> Iterator[Figure]:
     yield Figure("`substitute`, `fast`, one core (targets/s)", len(uses) / elapsed)
     sides = [[[row[f"{k}{n}"] for k in ("text", "start", "end")] for n in "12"] for row in english]
     for name, call, items in (("same", ps.same_sense, sides), ("substitute", ps.substitutes, uses)):
-        times = sorted(seconds(partial(call, *item, method="accurate"), 1) for item in items[:41])
-        yield Figure(f"`{name}`, `accurate`, median call (ms)", 1000 * times[20])
+        times = sorted(seconds(partial(call, *item, method="accurate"), 1) for item in items[:21])
+        yield Figure(f"`{name}`, `accurate`, median call (ms)", 1000 * times[10])

@@ -7,6 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import polyseme as ps
+from polyseme.usage import sameness
+from tests.tiny_model import write_model
 
 SHORE = "We sat on the grassy bank of the river and watched the water."
 STREAM = "Willows line the muddy banks of the stream."
@@ -47,18 +49,20 @@ def test_same_needs_no_listed_word():
 @pytest.fixture
 def german(tmp_path):
     senses = [("Ufer", "bank.n.01"), ("Fluss", "river.n.01"), ("Bank", "bank.n.02")]
+    senses += [("Auto", "car.n.01"), ("Wagen", "car.n.01")]
     rows = (f"{ps.wordnet().synset(name).id}\tdeu:lemma\t{word}\n" for word, name in senses)
     (path := tmp_path / "wn-data-deu.tab").write_text("# Test\tdeu\t\tCC0\n" + "".join(rows))
     return ps.Lexicon.load(path)
 
 
-def test_same_across_languages(german):
+def test_another_language_compares_with_english_and_gives_lemmas(german):
     options = {"language": ("de", "en"), "lexicon": german, "method": "fast"}
     shore, lender = (
         ps.same_sense(("Wir saßen am Ufer.", "Ufer"), (text, "bank"), **options).score
         for text in (SHORE, LENDER)
     )
     assert shore > lender
+    assert words("Die Autos stehen dort.", "Auto", lexicon=german, method="fast") == ["Wagen"]
 
 
 @pytest.mark.parametrize(
@@ -137,11 +141,15 @@ def test_offsets_hold_in_a_long_text():
     assert (text[best.start : best.end], best.text) == ("bought", "She purchased a car.")
 
 
-def test_other_languages_give_lemmas(tmp_path):
-    car = ps.wordnet().synset("car.n.01").id
-    rows = "".join(f"{car}\tdeu:lemma\t{word}\n" for word in ("Auto", "Wagen"))
-    (path := tmp_path / "wn-data-deu.tab").write_text("# Test\tdeu\t\tCC0\n" + rows)
-    assert words("Die Autos stehen dort.", "Auto", lexicon=path, method="fast") == ["Wagen"]
+def test_the_multilingual_model_needs_no_lexicon(tmp_path, monkeypatch):
+    encoder = ps.get_encoder(write_model(tmp_path / "model"))
+    monkeypatch.setattr(
+        sameness, "get_encoder", lambda name=None: encoder if name else ps.get_encoder()
+    )
+    use, other = ("the dog sat on the bank", "bank"), ("a cat is money", "cat")
+    pairs = [(use, use), (use, other), (("bank", 0, 4), use)]
+    equal, unequal, bare = ps.same_senses(pairs, language=("de", "en"), method="accurate")
+    assert equal.same and equal.score > max(unequal.score, bare.score)
 
 
 def test_batches_can_be_sent_to_other_processes():

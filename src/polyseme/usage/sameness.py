@@ -121,11 +121,13 @@ def features_of(
     """Those of each pair of rows, and whether both of its words have senses."""
     features = {
         name: np.einsum("ij,ij->i", first[left], second[right])
-        for name, first, second in zip(("word", "context", "senses"), one, other, strict=False)
+        for name, first, second in zip(
+            ("word", "context", "senses"), one[:3], other[:3], strict=True
+        )
     }
     is_equal = (one.neighbours[left] == other.neighbours[right]) & (one.neighbours[left] != "")
     features |= {"neighbours": is_equal.sum(1), "bias": np.ones(len(left))}
-    return features, one.meanings.any(1)[left] & other.meanings.any(1)[right]
+    return features, np.logical_and(one.meanings[left].any(1), other.meanings[right].any(1))
 
 
 class Comparer:

@@ -80,10 +80,9 @@ class Substituter:
         self._encoder = (
             None if self._model == "other" else word_encoder(tagger.lexicon, tagger.method)
         )
-        self._form, self._keys, self._frames = (
-            lru_cache(1 << 17)(method)
-            for method in (self._inflected, self._spellings, self._frames_of)
-        )
+        self._form = lru_cache(1 << 17)(self._inflected)
+        self._keys = lru_cache(1 << 17)(self._spellings)
+        self._frames = lru_cache(1 << 17)(self._frames_of)
 
     def __call__(self, given: Sequence[Any], top: int) -> list[Table[Substitute] | InputError]:
         results: list[Any] = [checked(use, self._language) for use in given]

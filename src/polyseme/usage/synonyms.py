@@ -104,7 +104,7 @@ class SynonymFinder:
         # A word that shares any of the original's senses tends to stay a fair guess.
         shared = self._words_of(own.step(tables.synset_senses)).keys()
         features["shared_senses"] = np.log1p(_totals(keys, shared, np.ones(len(shared))))
-        senses, fits = self._nearest_senses(rows, meanings, related["synonym"])
+        nearest, fits = self._nearest_senses(rows, meanings, related["synonym"])
         features |= fits
         if self.has_word_vectors:
             unique, places = np.unique(rows.items, return_inverse=True)
@@ -113,14 +113,14 @@ class SynonymFinder:
             for name, probe in probes.items():
                 features[f"{name}_cosine"] = dots(vectors, places, probe, rows.uses)
             features["defines"] = np.sqrt(_totals(keys, defining.keys(), defining.weights))
-            features["count"] = np.log1p(tables.expected_counts[senses])
+            features["count"] = np.log1p(tables.expected_counts[nearest])
             features["word_count"] = np.log1p(self._word_counts[rows.items])
         is_offensive = (
             np.bincount(own.uses, own.weights * self._is_offensive[own.items], size) > 0.5
         )
-        kept = ~self._is_offensive[tables.sense_synsets[senses]] | is_offensive[rows.uses]
+        kept = ~self._is_offensive[tables.sense_synsets[nearest]] | is_offensive[rows.uses]
         features = {name: column[kept] for name, column in features.items()}
-        return Synonyms(rows.uses[kept], rows.items[kept], senses[kept], features)
+        return Synonyms(rows.uses[kept], rows.items[kept], nearest[kept], features)
 
     def _senses_of(self, likely: _Rows, relation: str) -> _Rows:
         if RELATIONS[relation]:

@@ -99,7 +99,7 @@ def substitute(
             output.note("No substitute was found.")
         records = (one.to_dict() for one in found)
         output.print_records(records, ["word", "score", "synset", "text"], as_json=as_json)
-    elif uses is not None and text is word is span is None:
+    elif uses is not None and (text, word, span) == (None, None, None):
         rows = read_use_records(uses, [""], encoding, how["language"] or "en")
         lists = progress("Ranking", ps.substitutes_for(rows, jobs=jobs, **how), unit=" uses")
         shown = ps.usage.Substitute.to_dict if as_json else lambda one: one.word

@@ -154,7 +154,8 @@ def same_batch(asked: ManyPairs, workspace: Opened, request: Request) -> Any:
 @router.post("/substitute", response_model=list[SubstituteRecord])
 def substitute(asked: OneUse, workspace: Opened) -> Any:
     """What could replace a word in its sentence, best first."""
-    options = asked.options(workspace) | {"word": asked.word, "top": asked.top}
+    options = asked.options(workspace)
+    options.update(word=asked.word, top=asked.top)
     return [one.to_dict() for one in ps.substitutes(asked.text, asked.start, asked.end, **options)]
 
 

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 from scipy.stats import chi2_contingency, fisher_exact
 
 import polyseme as ps
-from polyseme.induction.change import centroid_distances
+from polyseme.induction.change import distances
 from polyseme.induction.grouping import homogeneity
 from tests.induction.corpus import SUBJECTS, periods
 
@@ -64,13 +65,14 @@ def test_the_transformer_ranks_too():
     assert changed.word == "apple" and changed.score > stable.score
 
 
-def test_the_score_is_the_centroids_distance_less_twice_chance():
+def test_the_distances_of_uses_and_of_centroids():
     cells = [np.random.default_rng(n).normal(n, 1, (size, 4)) for n, size in enumerate((9, 30))]
     sums, squares = np.array([c.sum(0) for c in cells]), np.array([(c**2).sum() for c in cells])
     half = ((cells[0].mean(0) - cells[1].mean(0)) ** 2).sum() / 2
     chance = sum(cell.var(0, ddof=1).sum() / len(cell) for cell in cells) / 2
-    [score] = centroid_distances(sums, squares, np.array([9, 30]), np.array([0, 0]))
+    [mean], [score] = distances(sums, squares, np.array([9, 30]), np.array([0, 0]))
     assert score == pytest.approx(half - 2 * chance, rel=1e-4)
+    assert mean == pytest.approx(cdist(*cells, "sqeuclidean").mean() / 2, rel=1e-4)
 
 
 def test_a_rare_word_is_left_out_with_a_warning():

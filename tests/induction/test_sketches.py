@@ -46,7 +46,7 @@ def test_a_verb_and_a_phrase():
 
 def test_log_dice_and_examples():
     found = ps.sketch("bank", TEXTS, min_count=2)
-    [(relation, lemma, count, score, examples)] = found
+    [(relation, lemma, count, score, examples)] = (vars(each).values() for each in found)
     # Bank is an object 3 times, 3 paragraphs have rob, and 2 have both.
     assert (relation, lemma, count, found.uses) == ("object of", "rob", 2, 9)
     assert score == pytest.approx(14 + log2(2 * 2 / (3 + 3)), abs=1e-3)

@@ -1,7 +1,8 @@
 """Ranking words by how much their use differs between periods, sources or corpora.
 
-Each use is a vector. A word's score is the mean squared distance between the centroids of its
-uses under two values of a field, less what sampling alone would put between them.
+Each use is a vector. The mean distance between a word's uses under two values of a field (APD)
+agrees best with people, but is as high for a word that has many senses in the same shares
+everywhere. So it is blended with the distance between their centroids, beyond what chance gives.
 """
 
 import warnings
@@ -38,6 +39,8 @@ _RESCORED = 2
 _CHARACTERS_A_BATCH, _USES_A_BATCH = 200_000, 64
 _AXES, _REACH = 256, 6
 """Without vectors, the words within `_REACH` tokens are hashed into so many axes."""
+_CENTROIDS = 0.2
+"""Their weight in the geometric mean of the two distances."""
 _SIGNIFICANT, _LINES = 0.05, 3
 
 
@@ -218,7 +221,10 @@ class _Study:
             own, places = np.unique(owners[part], return_inverse=True)
             sums[own] += _summing(places) @ vectors
             squares[own] += np.bincount(places, np.einsum("ij,ij->i", vectors, vectors))
-        return centroid_distances(sums, squares, sizes, words.searchsorted(self._cell_words[cells]))
+        owners = words.searchsorted(self._cell_words[cells])
+        mean, apart = distances(sums, squares, sizes, owners)
+        blend = mean.clip(0) ** (1 - _CENTROIDS) * apart.clip(0) ** _CENTROIDS
+        return np.where(apart > 0, blend, apart)
 
     def _cuts(self, rows: np.ndarray) -> Iterator[int]:
         """Where each batch of whole paragraphs starts among the rows."""
@@ -272,21 +278,23 @@ class _Study:
         return lemmas, places.astype(np.int32)
 
 
-def centroid_distances(
+def distances(
     sums: np.ndarray, squares: np.ndarray, sizes: np.ndarray, words: np.ndarray
-) -> np.ndarray:
-    """A score for each word, from each cell's sum of vectors, of their squares, size and word.
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each word, half the mean squared distance between its cells' uses, and their centroids.
 
-    Half the squared distance of two centroids is biased by their cells' variances over their
+    A cell has its sum of vectors and of their squares, its size and its word.
+    The distance of two centroids is biased by their cells' variances over their
     sizes. That is taken off twice: once to be unbiased, and once more as a margin, or the rare
     words that chance has favoured would head a ranking of thousands.
     """
     lengths = np.einsum("ij,ij->i", sums, sums) / sizes**2
-    chance = (squares / sizes - lengths) / (sizes - 1)
+    variances = squares / sizes - lengths
     widths = np.bincount(words)
     centres = _summing(words, 1 / sizes) @ sums
     spread = np.bincount(words, lengths) - np.einsum("ij,ij->i", centres, centres) / widths
-    return spread / (widths - 1) - 2 * np.bincount(words, chance) / widths
+    apart, chance = spread / (widths - 1), np.bincount(words, variances / (sizes - 1)) / widths
+    return apart + np.bincount(words, variances) / widths, apart - 2 * chance
 
 
 def _summing(groups: np.ndarray, weights: np.ndarray | float = 1.0) -> csr_array:

@@ -3,9 +3,10 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
-from itertools import chain
-from typing import Any, NamedTuple
+from itertools import chain, islice
+from typing import Any
 
 import numpy as np
 
@@ -49,16 +50,17 @@ Frequency = Callable[[str], float]
 """How many paragraphs of the collection hold a lemma."""
 
 
-class Collocate(NamedTuple):
+@dataclass(frozen=True)
+class Collocate:
     relation: str
     lemma: str
-    count: int  # type: ignore[assignment]
+    count: int
     score: float
     """logDice (Rychlý, 2008): 14 if the two always go together, and 1 less for half as often."""
     examples: list[Line]
 
     def to_dict(self) -> dict[str, Any]:
-        return self._asdict() | {"examples": [line.to_dict() for line in self.examples]}
+        return vars(self) | {"examples": [line.to_dict() for line in self.examples]}
 
 
 class Sketch(list[Collocate]):
@@ -71,7 +73,7 @@ class Sketch(list[Collocate]):
         """How many occurrences of the word were read."""
 
     def _repr_html_(self) -> str:
-        rows = [dict(zip(Collocate._fields[:4], row, strict=False)) for row in self]
+        rows = [dict(islice(vars(each).items(), 4)) for each in self]
         return notebook.table(rows)
 
 

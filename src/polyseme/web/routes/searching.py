@@ -93,7 +93,8 @@ class Found(BaseModel):
 @router.get("/search")
 def search(asked: Annotated[OneQuery, Query()], workspace: Opened) -> Found:
     """The documents that mean what the query does, each with its best paragraph."""
-    settings = asked.model_dump(exclude={"query"}) | {"where": parse_conditions(asked.where)}
+    settings = asked.model_dump(exclude={"query"})
+    settings["where"] = parse_conditions(asked.where)
     return _found(workspace.required_index(), asked.query, **settings)
 
 

@@ -138,8 +138,8 @@ class Network(nn.Module):
 
 
 def train(texts: list[str], tables: dict) -> dict[str, np.ndarray]:
-    doc = get_language("en").read(texts)
-    units = units_of(doc)
+    doc = (english := get_language("en")).read(texts)
+    units = units_of(doc, english)
     words, ids = numbered(["", *units.forms])
     text, owners = ids[1:][units.ids], doc.owners[units.firsts]
     numbers = {word: number for number, word in enumerate(tables["words"])}

@@ -40,7 +40,7 @@ class KeyphraseWeights(NamedTuple):
 
     bias: float
     length: float
-    count: float
+    phrase_count: float
     word_count: float
     """How often the text has its words, in any phrase."""
     position: float

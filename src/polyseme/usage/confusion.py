@@ -59,14 +59,14 @@ class Candidates(NamedTuple):
     sounds_alike: np.ndarray
 
 
-def units_of(doc: Doc) -> Units:
+def units_of(doc: Doc, language: Language) -> Units:
     (ids, strings), firsts = doc.spellings, np.flatnonzero(doc.shapes & CLITIC == 0)
     lasts, own = np.r_[firsts[1:], len(doc)][: len(firsts)] - 1, ids[firsts]
     joined = np.flatnonzero(firsts < lasts)
     pairs = zip(own[joined].tolist(), ids[lasts[joined]].tolist(), strict=True)
     added, places = numbered(strings[a] + strings[b] for a, b in pairs)
     own[joined] = len(strings) + places
-    return Units(firsts, lasts, own, [form_of(each, doc.language) for each in strings + added])
+    return Units(firsts, lasts, own, [form_of(each, language) for each in strings + added])
 
 
 def deletions(form: str) -> set[str]:
@@ -96,7 +96,7 @@ class ConfusionSets:
         self._rivals = lru_cache(2**17)(self._find_rivals)
 
     def candidates(self, doc: Doc) -> Candidates:
-        units = units_of(doc)
+        units = units_of(doc, self._language)
         listed = list(map(self._rivals, units.forms))
         rivals = [rival for row in listed for rival in row]
         forms, numbers = numbered(["", *units.forms, *(rival.form for rival in rivals)])

@@ -94,7 +94,7 @@ def dominance(
     """
     if method not in (None, *METHODS):
         raise InputError(f'There is no method "{method}". Use one of {", ".join(METHODS)}.')
-    senses = [senses] if isinstance(senses, str) else list(senses)
+    senses = list[Category | Synset | str]([senses] if isinstance(senses, str) else senses)
     listed = [texts] if isinstance(texts, str | Document) else filled(texts)
     batches = batches_of(map(as_document, listed))
     if profiles is None:

@@ -91,7 +91,7 @@ def _round(inputs: np.ndarray, start: int, width: int, out: np.ndarray, place: i
     factor = np.float32(_LARGEST) / max(np.int32(top).view(np.float32), np.float32(1e-20))
     for axis in range(width):
         rounded[axis] = np.int32(np.rint(values[axis] * factor))
-    return np.float32(1) / factor
+    return np.float32(1) / factor  # type: ignore[return-value]
 
 
 @inner
@@ -101,7 +101,7 @@ def _scale(
     step: float,
     scales: np.ndarray,
     bias: np.ndarray,
-    least: float,
+    least: np.float32,
     out: np.ndarray,
     row: int,
 ) -> None:
@@ -111,7 +111,7 @@ def _scale(
         out[row, unit] = value if value > least else least
 
 
-@intrinsic
+@intrinsic  # type: ignore[untyped-decorator]
 def tile(
     typing: Any,
     inputs: Any,

@@ -482,7 +482,7 @@ def _roles(query: Query, sentence: Sentence, similarities: np.ndarray) -> _Roles
     return _Roles(
         masks[0],
         masks[1],
-        sum(fits[role][role] for role in (0, 1)),
+        int(fits[0][0]) + int(fits[1][1]),
         sum(
             bool(ours and theirs and similarities[ours].max() < SENSE_SIMILARITY)
             for ours, theirs in zip(asked, said, strict=True)

@@ -111,7 +111,9 @@ class Target:
         offsets = starts_of(list(map(len, keys)))
         matches = re.finditer(re.escape("".join(map(key, self.words))), "".join(keys))
         starts, ends = np.array([match.span() for match in matches], int).reshape(-1, 2).T
-        firsts, lasts = offsets.searchsorted(starts, "right") - 1, offsets.searchsorted(ends) - 1
+        firsts, lasts = (
+            np.array([offsets.searchsorted(starts, "right"), offsets.searchsorted(ends)]) - 1
+        )
         starts = np.maximum(doc.ends[firsts] - (offsets[firsts + 1] - starts), doc.starts[firsts])
         ends = doc.ends[lasts] - (offsets[lasts + 1] - ends)
         return Occurrences(doc.owners[firsts], starts, ends, firsts, lasts)
@@ -119,7 +121,7 @@ class Target:
     @cached_property
     def _signs(self) -> set[str]:
         """The keys of a hyphen and of its own punctuation, which a text may leave out."""
-        signs = map(self._doc.spelling, np.flatnonzero(self._doc.is_punctuation))
+        signs = map(self._doc.spelling, np.flatnonzero(self._doc.is_punctuation).tolist())
         return set(map(self.language.phrase_key, [*signs, "-"]))
 
     @cached_property

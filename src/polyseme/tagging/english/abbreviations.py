@@ -72,7 +72,8 @@ def with_abbreviations(
         bounds, np.c_[np.r_[targets.senses, senses.values], np.r_[targets.ranks, ranks]]
     )
     bounds, pairs = candidates.take(kept)
-    words = map(spliced, targets[:5], (places, firsts, lasts, NOUN, 1))
+    added: tuple[ArrayLike, ...] = places, firsts, lasts, NOUN, 1
+    words = map(spliced, targets[:5], added)
     columns = np.ascontiguousarray(pairs.T, np.int32)
     return Targets._make([*words, bounds, *columns]), spliced(particles, -1)
 

@@ -25,7 +25,7 @@ from polyseme.vectors import SCALE, row_sums, unit
 
 if TYPE_CHECKING:
     from polyseme.tagging import Tagger
-    from polyseme.tagging.results import Decisions
+    from polyseme.tagging.decisions import Decisions
 
 Span = tuple[int, int]
 Senses = dict[int, float]

@@ -22,6 +22,7 @@ from polyseme.spaces import profiles as profiling
 from polyseme.tagging.candidates import Candidates, Finder, FirstSense, Mark, Method
 from polyseme.tagging.coarse import Coarse
 from polyseme.tagging.crosslingual.defaults import added_dictionaries, default_method, is_translated
+from polyseme.tagging.decisions import Decisions, Part, decide
 from polyseme.tagging.english.finder import EnglishFinder
 from polyseme.tagging.english.head import Trained
 from polyseme.tagging.passages import (
@@ -33,7 +34,7 @@ from polyseme.tagging.passages import (
     marks_of,
     passages,
 )
-from polyseme.tagging.results import Decisions, Part, TaggedText, TaggedWord, decide
+from polyseme.tagging.results import TaggedText, TaggedWord
 from polyseme.text.codes import language_code
 from polyseme.text.doc import Doc
 from polyseme.text.languages import get_language, looks_foreign

@@ -2,17 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from polyseme.lexicon.layout import PARTS_OF_SPEECH
 from polyseme.lexicon.lexicon import tagged_sense
+from polyseme.tagging.decisions import Part
 from polyseme.text.languages import Language, get_language
 from polyseme.text.pos import ADV, OTHER, PERSON, PROPN
-
-if TYPE_CHECKING:
-    from polyseme.tagging.results import Part
 
 NAME, UNLISTED, NO_SENSE_FITS = "name", "unlisted", "no-sense-fits"
 
@@ -43,7 +41,7 @@ class _Run(NamedTuple):
     is_name: bool
 
 
-def unknown_words(part: "Part") -> list[UnknownWord]:
+def unknown_words(part: Part) -> list[UnknownWord]:
     batch, text, offset = part.decisions, part.text, part.offset
     language, layout = get_language(part.lexicon.language), batch.layout
     first, after = layout.text_starts[part.number : part.number + 2]
@@ -64,7 +62,7 @@ def unknown_words(part: "Part") -> list[UnknownWord]:
     return sorted(words, key=lambda word: word.start)
 
 
-def _runs(part: "Part", language: Language) -> list[_Run]:
+def _runs(part: Part, language: Language) -> list[_Run]:
     """The tokens of a name, or of a word with hyphens, are joined. A given span stays as it is."""
     text, layout, runs = part.text, part.decisions.layout, list[_Run]()
     is_marked = part.decisions.marked is not None
@@ -79,7 +77,7 @@ def _runs(part: "Part", language: Language) -> list[_Run]:
     return [run for run in runs if _is_content(text[run.start : run.end], language, run.is_name)]
 
 
-def _unclaimed(part: "Part", language: Language) -> Iterator[tuple[int, int, int]]:
+def _unclaimed(part: Part, language: Language) -> Iterator[tuple[int, int, int]]:
     """The last token, start and end of each token or mark that may be a content word."""
     batch, layout = part.decisions, part.decisions.layout
     tokens = np.arange(*layout.text_starts[part.number : part.number + 2])

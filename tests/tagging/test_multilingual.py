@@ -14,7 +14,7 @@ from polyseme.vectors import unit
 from polyseme.weights import pack
 from tests.tiny_model import WIDTH, states, write_model
 
-SEAT, LENDER = "chair.n.01", "depository_financial_institution.n.01"
+DOG, LENDER = "dog.n.01", "depository_financial_institution.n.01"
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def install(tmp_path, monkeypatch, wn):
     digests = {name: checkpoints.digest(folder / name) for name in models.BASE_SHA256}
     monkeypatch.setattr(models, "BASE_SHA256", digests)
 
-    def install(synset=SEAT, tag=NOUN, **arrays):
+    def install(synset=DOG, tag=NOUN, **arrays):
         numbers = np.array([wn.synset(synset).index])
         [key] = multilingual.sense_keys(ps.get_encoder().senses(wn)[numbers], wn, numbers)
         bias = np.r_[4 * key, 9 * np.eye(len(POS_TAGS))[tag]]
@@ -45,19 +45,19 @@ def install(tmp_path, monkeypatch, wn):
 
 @pytest.fixture
 def spanish(tmp_path, wn):
-    words = {SEAT: "banco", LENDER: "banco", "envelope.n.01": "sobre"}
+    words = {DOG: "banco", LENDER: "banco", "envelope.n.01": "sobre"}
     rows = (f"{wn.synset(name).id}\tspa:lemma\t{word}\n" for name, word in words.items())
     (tmp_path / "es.tab").write_text("".join(rows))
     return ps.add_lexicon(tmp_path / "es.tab")
 
 
-@pytest.mark.parametrize("synset", [SEAT, LENDER])
+@pytest.mark.parametrize("synset", [DOG, LENDER])
 def test_the_encoder_chooses_among_listed_senses_and_gives_unlisted_ones(install, spanish, synset):
     install(synset)
     tagger = pickle.loads(pickle.dumps(ps.Tagger(language="es")))
     assert tagger.method == "accurate"
-    found = [(w.text, w.synset.name, w.is_listed) for w in tagger("el banco y el poyete de Xyzzy")]
-    assert found == [("banco", synset, True), ("poyete", synset, False)]
+    found = [(w.text, w.synset.name, w.is_listed) for w in tagger("el banco y el chucho de Xyzzy")]
+    assert found == [("banco", synset, True), ("chucho", synset, False)]
     assert tagger.rank("el banco", 3, 8)[0].synset.name == synset
     assert [len(words) for words in tagger.pipe(["", "?", "de"])] == [0, 0, 0]
 

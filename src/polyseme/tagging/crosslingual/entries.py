@@ -50,6 +50,8 @@ class Entry:
     is_proper: bool = False
     """Whether the lexicon has it as the name of a place or a thing."""
     is_function: bool = False
+    is_attested: bool = False
+    """Whether a dictionary has it, or the lexicon its head, so that it surely means something."""
     is_title: bool = False
     """Whether its first sense is a kind of person, so that a name may follow."""
     scored: Any = None
@@ -95,6 +97,7 @@ class Entries:
         if not (entry.is_function or entry.is_person):
             entry.is_title = bool(entry.senses) and self._are_people[entry.senses[0]]
             entry.translations = self._translations(lemma or written, entry.pos)
+            entry.is_attested = bool(entry.translations)
             if not entry.senses:
                 self._guess(entry, written, case)
         return entry
@@ -170,7 +173,7 @@ class Entries:
             return
         lemmas = [written, *self.language.other_lemmas(written)] * self.language.closes_compounds
         if senses := next(filter(None, (self._head(word, entry.pos) for word in lemmas)), None):
-            entry.senses, entry.source = senses, HEAD
+            entry.senses, entry.source, entry.is_attested = senses, HEAD, True
         elif not is_english:
             entry.senses, entry.source = self._near(spelling, entry.pos), NEAR
 

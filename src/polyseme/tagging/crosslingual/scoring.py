@@ -24,7 +24,6 @@ from polyseme.tagging.candidates import Candidates, Mark
 from polyseme.tagging.crosslingual.entries import (
     CAPITAL,
     COMMON,
-    HEAD,
     OPENING,
     SMALL,
     Entries,
@@ -47,7 +46,7 @@ word in the text, and to its part of speech."""
 
 _NEAREST, _LONGEST_NAME = 5, 4
 _LEAST_GUESS = 0.2
-"""A word that is not listed, and has no listed head, is tagged only with a sense this likely."""
+"""A word that is neither listed nor attested is tagged only with a sense this likely."""
 _PEOPLE = ("PER", "PERSON", "persName")
 """Their labels in spaCy's pipelines."""
 _SURE = 0.9
@@ -282,8 +281,8 @@ class Crosslingual:
         totals = np.bincount(owners, odds, len(words.ids))
         is_best = odds == group_maxima(odds, owners)
         is_listed = candidates.values < len(self.lexicon.tables.sense_words)
-        has_head = np.fromiter(map(attrgetter("source"), words.entries), int)[words.ids] == HEAD
-        is_fair = is_listed | has_head[owners] | is_best & (odds >= least * (1 + totals[owners]))
+        is_attested = words.flags("is_attested")
+        is_fair = is_listed | is_attested[owners] | is_best & (odds >= least * (1 + totals[owners]))
         kept = np.unique(owners[is_fair])
         kept = kept if words.marks is None else kept[words.marks[kept] >= 0]
         bounds, places = Ragged(candidates.starts, np.arange(len(odds))).take(kept)

@@ -324,8 +324,8 @@ def _other_items(cells: list[str]) -> list[str]:
 
 def _found_sentences(words: TaggedText) -> Iterator[Sentence]:
     """The sentences and tokens that the tagger itself found."""
-    for *_, decisions, number, text, offset in words.parts:
-        layout = decisions.layout
+    for part in words.parts:
+        layout, number, text, offset = part.decisions.layout, part.number, part.text, part.offset
         rows = slice(*layout.text_starts[number : number + 2])
         tokens: list[Token] = []
         for start, end, opens, pos in zip(*(c[rows].tolist() for c in layout[1:]), strict=True):

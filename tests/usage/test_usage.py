@@ -130,3 +130,9 @@ def test_a_word_broken_at_a_lines_end_is_reported_as_written(tmp_path):
     text = "Die Hypo-\nthek"
     (word,) = ps.translate(text, toy.german_profiles(tmp_path))
     assert (word.text, word.translation) == (text[word.start : word.end], "mortgage")
+
+
+def test_a_term_of_the_corpus_is_as_common_as_the_corpus_has_it():
+    corpus = ps.Document("toy", toy.english_text() + "\n\nThe loan for an iphone is a debt." * 60)
+    profiles = ps.profile(corpus, thesaurus=toy.english_profiles().thesaurus)
+    assert ps.proofread("He answered the iphone and hung up.", profiles) == []

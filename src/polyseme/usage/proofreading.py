@@ -173,11 +173,12 @@ class Proofreader:
         places = found.doubted[found.owners]
         pair = np.array([found.rivals, found.text[places]])
         features = np.zeros((len(ProofreadingWeights._fields), len(places)), np.float32)
+        rates = np.zeros(len(found.forms))
         if self._corpus:
             features[PROFILE_FEATURES], rates = self._corpus.features(doc, found)
         is_off_topic = (features[-2:] > _OFF_TOPIC_GAINS).all(axis=0)
         if self._model:
-            features[MODEL_FEATURES], rates = _model_features(self._model, doc, found)
+            features[MODEL_FEATURES], rates = _model_features(self._model, doc, found, rates)
         lexemes = list(map(self.language.lexeme, found.forms))
         is_stop = np.array([lexeme.is_stop for lexeme in lexemes])
         lemmas = numbered(lexeme.lemma for lexeme in lexemes)[1]
@@ -232,11 +233,15 @@ def _recurrences(
 
 
 def _model_features(
-    model: ClozeModel, doc: Doc, found: Candidates
+    model: ClozeModel, doc: Doc, found: Candidates, rates: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The rows of `MODEL_FEATURES`, and each form's share of all English text."""
+    """The rows of `MODEL_FEATURES`, and each form's share of running text.
+
+    That is its share of English at large, or its `rates` in a corpus whose own term it is.
+    """
     forms, text, firsts = found.forms, found.text, found.units.firsts
     vectors, frequencies = model.encoder.lexemes(forms), model.frequencies_of(forms)
+    frequencies = np.maximum(frequencies, np.log1p(rates * 1e9))
     contexts = windows(found.doubted, text, doc.owners[firsts], 0)
     queries, words = model.queries_and_words(forms, vectors, contexts)
     ids = np.zeros(len(doc), np.int32)

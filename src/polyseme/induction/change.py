@@ -190,15 +190,15 @@ class _Study:
         quotas = np.maximum(_SAMPLE // widths.clip(1), fewest)[self._cell_words] * (sizes >= fewest)
         # A cell's uses are taken at even steps, which adding a word to the study does not alter.
         order = np.argsort(self._cells, kind="stable")
-        cells = self._cells[order]
-        ranks = np.arange(len(order)) - (sizes.cumsum() - sizes)[cells]
+        own = self._cells[order]
+        ranks = np.arange(len(order)) - (sizes.cumsum() - sizes)[own]
         self.is_sampled = np.empty(len(order), bool)
-        self.is_sampled[order] = ranks * quotas[cells] % sizes[cells] < quotas[cells]
+        self.is_sampled[order] = ranks * quotas[own] % sizes[own] < quotas[own]
 
     def ranked(self, words: np.ndarray, encoder: Encoder, top: int | None) -> list[Change]:
         scores = self.scores(words, encoder)
         order = np.argsort(self.places.words, kind="stable")
-        bounds = self.places.words[order].searchsorted(np.c_[words, words + 1])
+        bounds: np.ndarray = np.searchsorted(self.places.words[order], np.c_[words, words + 1])
         return [
             Change(self, self.words[words[n]], max(0.0, float(scores[n])), order[slice(*bounds[n])])
             for n in np.argsort(-scores, kind="stable")[:top].tolist()

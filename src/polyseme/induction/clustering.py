@@ -131,7 +131,7 @@ class Evidence:
             dots = (members @ table).T - is_own
             squares = (dots * is_own).sum(0) + sizes - is_own * (2 * dots + 1)
             links += weight * dots / np.sqrt(squares.clip(1))
-        views, readings = self.views, weights.readings * self._common
+        views, readings = self.views, weights.readings * float(self._common)
         for rows, weight in ((views.word, weights.word), (views.readings, readings)):
             dots = rows @ (members @ rows).T - is_own * np.square(rows).sum(1, keepdims=True)
             links += weight * dots / (sizes - is_own).clip(1)

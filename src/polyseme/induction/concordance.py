@@ -34,7 +34,8 @@ class Line(NamedTuple):
         left = _SPACE.sub(" ", text[max(0, start - 4 * width) : start]).lstrip()
         right = _SPACE.sub(" ", text[end : end + 4 * width]).rstrip()
         sides = left[max(0, len(left) - width) :], _SPACE.sub(" ", text[start:end]), right[:width]
-        return cls(use.document, *sides, *use.in_document(start, end), use.fields)
+        first, last = use.in_document(start, end)
+        return cls(use.document, *sides, first, last, use.fields)
 
     def to_dict(self) -> dict[str, Any]:
         return self._asdict()
@@ -67,7 +68,7 @@ def concordance(
         raise InputError(f"The width is a number of characters, not {width}.")
     if sample is not None and sample < 1:
         raise InputError(f"A sample has at least 1 line, not {sample}.")
-    places = []
+    places: list[Use] = []
     for batch in batches_of(uses):
         found = find_as(target, target.language.read([use.text for use in batch]), pos)
         places += (

@@ -142,7 +142,7 @@ class ContextWords(NamedTuple):
     def take(self, rows: np.ndarray) -> Self:
         starts = starts_of(self.lengths)
         types, is_joined = (Ragged(starts, column).take(rows).values for column in self[1:3])
-        return self._make([self.lengths[rows], types, is_joined, self.spellings])._compact()
+        return type(self)(self.lengths[rows], types, is_joined, self.spellings)._compact()
 
     def _compact(self) -> Self:
         is_used = np.bincount(self.types, minlength=len(self.spellings)) > 0

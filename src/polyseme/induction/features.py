@@ -104,9 +104,9 @@ class FeatureSpace:
         self._is_quick = encoder is static
         self._terms: dict[str, int] = defaultdict(count(1).__next__)
         self._target_term = self._terms[_TARGET]
-        for word in [*target.words, target.solid]:
-            if len(target.words) == 1 or not self._language.lexeme(word).is_stop:
-                self._terms[term_of(word, self._language)[0]] = self._target_term
+        for form in [*target.words, target.solid]:
+            if len(target.words) == 1 or not self._language.lexeme(form).is_stop:
+                self._terms[term_of(form, self._language)[0]] = self._target_term
         self._texts = [use.around(WINDOW) for use in uses]
         read = self._read(uses, jobs)
         self._words, self._spans = read.words, read.spans
@@ -218,16 +218,17 @@ class FeatureSpace:
         vectors = np.zeros((len(uses), width), np.float32)
         if width and len(held):
             vectors[held] = self._encoder.words(spans)
+        readings = None
+        if static:
+            tagger = tagger_of(lexicon_for(None, language.code), "fast")
+            readings = Readings.of(tagger, target.text, doc, places)
         return _Batch(
             words,
             np.c_[first + doc.owners, doc.starts, doc.ends][rows.values],
             _pos(doc, language)[rows.values],
             target_pos,
             vectors,
-            static
-            and Readings.of(
-                tagger_of(lexicon_for(None, language.code), "fast"), target.text, doc, places
-            ),
+            readings,
             not first and looks_foreign(language, doc),
         )
 

@@ -61,7 +61,7 @@ class Labeller:
         intents, inside = frames.lattice.intents, frames.extents @ is_member.astype(np.float32)
         ranks = np.bincount(intents.owners(), np.sqrt(scores[intents.values]), len(inside))
         ranks = ranks / np.sqrt(intents.lengths().clip(1)) * inside**2 / frames.lattice.supports
-        found, seen = [], set[int]()
+        found, seen = list[list[str]](), set[int]()
         for closed in np.argsort(-ranks, kind="stable")[: 20 * top].tolist():
             items, terms = intents.row(closed), set(seen)
             items = items[np.argsort(-scores[items], kind="stable")].tolist()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyseme.induction.similarity import membership
-from polyseme.kernels import inner, kernel
+from polyseme.kernels import inner, kernel, wide
 from polyseme.kernels.signatures import Float32Rows, Float32s, Int64s
 
 _APART = 1000.0
@@ -94,7 +94,7 @@ def _merge(
         for a in range(count):
             if sizes[a] and partners[a] < 0:
                 _choose(a, sums, sizes, logarithms, linkage, kinds, 0, partners, best)
-        kept = best.argmax()
+        kept = wide(best.argmax())
         height = best[kept]
         if height < 0:
             stray = -1

@@ -52,6 +52,7 @@ class Target:
         self.solid = "".join(self.words)
         """As one word: B52 for B-52, and cooperate for co-operate."""
         self._solid_keys = self._keys(self.solid, any_pos=is_certain)
+        self._is_form = lru_cache(1 << 17)(self._may_be_form)
 
     def find(self, doc: Doc) -> Occurrences:
         if not (self.language.is_spaced or self.solid.isascii()) and (
@@ -142,7 +143,7 @@ class Target:
 
         return PhraseMatcher.of(self.language, [self.text, unhyphenated], [0, 0], key)
 
-    def _is_form(self, written: str) -> bool:
+    def _may_be_form(self, written: str) -> bool:
         # A lemma that is not a word's likeliest begins as the word does.
         any_pos = written[:2].lower() == self.solid[:2].lower()
         return not self._solid_keys.isdisjoint(_keys(self.language, written, any_pos))

@@ -38,6 +38,8 @@ START = LeskWeights(
 """Evidence that starts at 0 stays out."""
 HELD_IN_GLOSSARIES = ("prior", "case")
 """CoarseWSD lists senses by frequency, as not every user does, and it is in lower case."""
+HELD_IN_DICTIONARIES = ("usage", "prior", "typicality")
+"""CC-CEDICT has no examples, and does not put the usual sense first as most dictionaries do."""
 
 _WORDNETS = {
     "semeval2013-de": "wordnets/omw/wikt/wn-wikt-deu.tab",
@@ -76,9 +78,7 @@ def fit(data: Path) -> Fit:
         _fit(english, START.wordnet),
         _fit(english, START.wordnet_without_priors),
         _fit(list(_translated(data)), START.translated_wordnet),
-        _fit(
-            [_dictionary(data)], START.bilingual_dictionary, held=["usage"]
-        ),  # It has no examples.
+        _fit([_dictionary(data)], START.bilingual_dictionary, HELD_IN_DICTIONARIES),
         _fit(glossaries, START.glossary, HELD_IN_GLOSSARIES),
         _fit(glossaries, START.foreign_glossary, HELD_IN_GLOSSARIES),
     ]

@@ -42,7 +42,8 @@ def test_one_meaning_gets_one_sense_and_two_get_two(wn):
     texts = [synset.definition for synset in wn.all_synsets()]
     shrub, organ = (induce(word, texts) for word in ("shrub", "organ"))
     assert len(shrub) == 1
-    assert {"noun.body", "noun.artifact"} <= {s.synset.lexname for s in organ if s.synset}
+    body, instrument = organ
+    assert body.synset.lexname == "noun.body" and {"pipe", "music"} <= set(instrument.words)
 
 
 def test_a_name_stands_apart_but_not_a_part_of_one():

@@ -198,7 +198,7 @@ class _Study:
     def ranked(self, words: np.ndarray, encoder: Encoder, top: int | None) -> list[Change]:
         scores = self.scores(words, encoder)
         order = np.argsort(self.places.words, kind="stable")
-        bounds: np.ndarray = np.searchsorted(self.places.words[order], np.c_[words, words + 1])
+        bounds = np.searchsorted(self.places.words[order], np.stack([words, words + 1], 1))
         return [
             Change(self, self.words[words[n]], max(0.0, float(scores[n])), order[slice(*bounds[n])])
             for n in np.argsort(-scores, kind="stable")[:top].tolist()

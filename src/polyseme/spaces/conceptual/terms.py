@@ -136,7 +136,7 @@ class TermCounter:
         is_telling = (columns[found.firsts] >= 0) | (
             doc.shapes[found.firsts + 1] & INNER_HYPHEN > 0
         )
-        kept = found._make(each[is_telling] for each in found).longest()
+        kept = type(found)(*(each[is_telling] for each in found)).longest()
         for first, last, form in zip(*(each.tolist() for each in kept), strict=True):
             columns[first], columns[first + 1 : last + 1] = column(self._term(form)), -1
         return np.flatnonzero(columns >= 0), columns[columns >= 0]

@@ -237,11 +237,12 @@ def _model_features(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The rows of `MODEL_FEATURES`, and each form's share of running text.
 
-    That is its share of English at large, or its `rates` in a corpus whose own term it is.
+    That is its share of English at large, or its `rates` in the corpus if the model lacks it.
     """
     forms, text, firsts = found.forms, found.text, found.units.firsts
     vectors, frequencies = model.encoder.lexemes(forms), model.frequencies_of(forms)
-    frequencies = np.maximum(frequencies, np.log1p(rates * 1e9))
+    is_own_term = np.array([form not in model.numbers for form in forms])
+    frequencies = np.maximum(frequencies, np.log1p(rates * 1e9) * is_own_term)
     contexts = windows(found.doubted, text, doc.owners[firsts], 0)
     queries, words = model.queries_and_words(forms, vectors, contexts)
     ids = np.zeros(len(doc), np.int32)

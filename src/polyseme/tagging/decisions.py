@@ -9,6 +9,7 @@ from polyseme.kernels import kernel
 from polyseme.kernels.signatures import Float32s, Int32Rows, Int32s
 from polyseme.lexicon import Lexicon
 from polyseme.tagging.candidates import Candidates, Mark
+from polyseme.text.pos import ADV
 
 _NO_MARKS, _NO_PARTICLES = np.empty((0, 5), np.int32), np.empty(0, np.int32)
 
@@ -80,6 +81,9 @@ def decide(
         rows = [(*mark[:3], -1 if mark.pos is None else mark.pos, mark.is_target) for mark in marks]
         table = np.array(rows, np.int32).reshape(-1, 5)
         marked, given = table[:, :4], table[found.marks]
+        # Where the caller overrules the part of speech, a poor fit comes from our own misreading.
+        ours = doc.pos[found.lasts]
+        given[:, 4] |= (given[:, 3] >= 0) & (given[:, 3] <= ADV) & (given[:, 3] != ours)
     particles = _NO_PARTICLES if found.particles is None else found.particles
     words = found.firsts, found.lasts, particles, found.certainties, found.bounds, found.senses
     text_starts, columns, senses, confidences, probabilities, unfit, is_claimed = _decide(

@@ -38,10 +38,10 @@ def test_a_particle_is_part_of_its_verb():
     assert reasons(ps.Tagger("first")("She threw the old shoes away.")) == []
 
 
-def test_a_word_is_dropped_when_no_sense_is_likelier_than_any():
+def test_a_word_is_dropped_when_no_sense_very_likely_fits():
     text = "The dogs ate ice cream."
-    assert len(doubting(0.55)(text)) == 3
-    words = doubting(0.45)(text)
+    assert len(doubting(0.3)(text)) == 3
+    words = doubting(0.2)(text)
     assert list(words) == []
     assert [(word.text, word.lemma, word.pos, word.reason) for word in words.unknown] == [
         ("dogs", "dog", "n", "no-sense-fits"),

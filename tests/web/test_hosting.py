@@ -66,7 +66,7 @@ def test_under_a_prefix_the_page_works(browser):
 def test_a_client_that_leaves_stops_its_searches(folder, monkeypatch, caplog):
     started, searched = threading.Event(), []
 
-    def slowly(index, query, settings):
+    def slowly(index, query, **settings):
         started.set()
         searched.append(query)
         time.sleep(0.1)

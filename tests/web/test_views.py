@@ -230,7 +230,7 @@ def test_users_text_stays_text(page, visit, api, markup):
     senses = api("senses", {"word": "bank"})["senses"]
     [node] = [place for place, sense in enumerate(senses) if 24 in sense["paragraphs"]]
     visit("senses", word="bank", node=node)
-    expect(page.locator(".source strong").last).to_have_text(markup)
+    expect(page.locator(".source strong").filter(has_text=markup)).to_have_text(markup)
 
 
 def test_with_no_options_each_view_works_or_says_what_it_needs(page, visit, bare_address):

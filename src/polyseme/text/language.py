@@ -369,8 +369,7 @@ class Language:
         is_cased, written, forms = self.capitalises_nouns, defaultdict(list), defaultdict(list)
         for lemma in dict.fromkeys(lemmas):
             written[lemma if is_cased else fold(lemma)].append(lemma)
-        for form in listed:
-            key = listed.get(form, "")
+        for form, key in listed.items():
             for lemma in written.get(key if is_cased else key.lower(), ()):
                 forms[lemma].append(form)
         return forms

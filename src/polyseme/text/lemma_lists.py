@@ -33,6 +33,10 @@ class _MappedList(Mapping[str, str]):
         number = self._forms.find(form)
         return default if number < 0 else self._lemmas[self._rows[number]]
 
+    def items(self) -> Any:
+        """In one pass, with no search for each form."""
+        return zip(self._forms, map(list(self._lemmas).__getitem__, self._rows), strict=True)
+
     def __getitem__(self, form: str) -> str:
         if (lemma := self.get(form)) is None:
             raise KeyError(form)

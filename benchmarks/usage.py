@@ -128,7 +128,8 @@ def share_distances(
 def coarse_accuracy(tagger: ps.Tagger, examples: list[Example]) -> float:
     """The mean over the words, in percent. WordNet's senses count only for the benchmark's own."""
     senses = {name: sense for sense, name in COARSE_SYNSETS.items()}
-    return coarsewsd.accuracy(tagger, examples, senses if tagger.lexicon is ps.wordnet() else None)
+    is_wordnet = tagger.lexicon.includes(ps.wordnet())
+    return coarsewsd.accuracy(tagger, examples, senses if is_wordnet else None)
 
 
 def commonest_sense_accuracy(train: list[Example], test: list[Example]) -> float:

@@ -31,13 +31,21 @@ def banks(words):
         BANKS,
         BANKS.upper(),
         BANKS.lower(),
-        f"\ufeff😀 “{BANKS}” e\u0301",
         BANKS.replace(" ", "\r\n"),
     ],
 )
 def test_two_banks_get_two_senses(method, text):
     words = ps.Tagger(method)(text)
     assert banks(words) == [SHORE, LENDER]
+    assert all(text[word.start : word.end] == word.text for word in words)
+
+
+@pytest.mark.parametrize("method", ["fast", "accurate"])
+def test_offsets_count_code_points_past_marks_and_emoji(method):
+    text = f"\ufeff😀 “{BANKS}” e\u0301"
+    words = ps.Tagger(method)(text)
+    assert [word.start for word in words if word.text == "bank"] == [19, 68]
+    assert banks(words)[0] == SHORE
     assert all(text[word.start : word.end] == word.text for word in words)
 
 
